@@ -7,6 +7,7 @@
 
   <dependencies>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-transport</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm</artifactId><version>9.11.1</version></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
   </dependencies>
 </project>

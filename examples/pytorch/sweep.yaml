@@ -1,6 +1,7 @@
 label: pytorch
 objective:
   command: [python3, train.py, "{args}", --output_dir, "{trial_dir}"]
+  torchrun_env: true   # so that it also runs with --block-size 1
 metric: val_loss
 space:
   lr:           {type: real, low: 1e-4, high: 1e-1, log: true}

@@ -14,6 +14,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>bin/*</include>
         <include>scripts/setup</include>
         <include>scripts/demo</include>

@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.blocktune.cli.asktell.AskTellCommand;
@@ -19,7 +20,6 @@ import org.blocktune.cli.inspect.TrialsCommand;
 import org.blocktune.cli.install.ClasspathCommand;
 import org.blocktune.cli.install.CompletionCommand;
 import org.blocktune.cli.install.DoctorCommand;
-import org.blocktune.cli.progress.Plain;
 import org.blocktune.cli.report.ReportCommand;
 import org.blocktune.cli.run.MpiRank;
 import org.blocktune.cli.run.ResumeCommand;
@@ -27,8 +27,13 @@ import org.blocktune.cli.run.RunCommand;
 import org.blocktune.cli.run.Site;
 import org.blocktune.coordinator.Switchboard;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.HomeFolder;
+import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.transport.secret.Secrets;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterExceptionHandler;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /** The entry point: picks the command, and turns what it throws into a message and an exit status. */
@@ -91,18 +96,33 @@ public final class Main implements Site {
     }
 
     private static CommandLine commandLine(Site site) {
-        return new CommandLine(new Main(site))
+        CommandLine commands = new CommandLine(new Main(site))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Path.class, text -> Path.of(HomeFolder.expand(text)))
                 .setExecutionExceptionHandler(Main::explain);
+        IParameterExceptionHandler usual = commands.getParameterExceptionHandler();
+        return commands.setParameterExceptionHandler((problem, args) -> {
+            String message = String.valueOf(problem.getMessage());
+            String safe = safe(message, List.of(args));
+            return usual.handleParseException(
+                    safe.equals(message) ? problem : new ParameterException(problem.getCommandLine(), safe), args);
+        });
+    }
+
+    /** A message may quote the command line, which may hold a secret. */
+    private static String safe(String message, List<String> args) {
+        return TerminalEscaper.text(Secrets.redactorOf(String.join(" ", args)).redact(message));
     }
 
     private static int explain(Exception problem, CommandLine command, ParseResult parsed) {
         if (problem instanceof BadInputException) {
-            command.getErr().println(Plain.text("blocktune: " + problem.getMessage()));
+            command.getErr().println(safe("blocktune: " + problem.getMessage(), parsed.originalArgs()));
             return 2;
         }
-        command.getErr().println(Plain.text("blocktune: internal error: " + problem + ". " + keepTrace(problem)));
+        command.getErr()
+                .println(safe(
+                        "blocktune: internal error: " + problem + ". " + keepTrace(problem), parsed.originalArgs()));
         return 1;
     }
 

@@ -14,13 +14,14 @@ import org.blocktune.coordinator.history.History;
 import org.blocktune.coordinator.history.HistoryJson;
 import org.blocktune.coordinator.ledger.Definition;
 import org.blocktune.coordinator.ledger.Evidence;
+import org.blocktune.coordinator.placement.Pins;
 import org.blocktune.coordinator.placement.Placement;
 import org.blocktune.coordinator.store.StoredSweep;
 import org.blocktune.coordinator.store.SweepDirectory;
 import org.blocktune.coordinator.store.SweepLog;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
-import org.blocktune.optimizer.Pruner;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.jspecify.annotations.Nullable;
@@ -56,10 +57,11 @@ public final class Coordinator {
         List<Evidence> evidence = request.newEvidence();
         List<BlockPlan> blocks = formBlocks(blockSize);
         Path path = request.directory();
+        FileAccess access = request.access();
         if (request.fresh() && StoredSweep.existsIn(path)) {
             listener.warned("moved the earlier sweep to " + SweepDirectory.moveAside(path, listener::warned));
         }
-        try (SweepDirectory directory = SweepDirectory.claim(path, request.stored(), listener::warned)) {
+        try (SweepDirectory directory = SweepDirectory.claim(path, request.stored(), access, listener::warned)) {
             Settings settings = settings(blocks, directory.stored(), evidence);
             List<Evidence> warm = evidence == null ? directory.stored().ledger().evidence() : evidence;
             Supplier<Optimizer> optimizer = () -> {
@@ -67,9 +69,10 @@ public final class Coordinator {
                 warm.forEach(result -> made.observe(result.point(), result.value()));
                 return made;
             };
+            directory.renameOldTrialFolders(listener::warned);
             SweepLog log = directory.begin();
             return new Loop(directory, log, switchboard, listener, new Tutor(optimizer, System::nanoTime))
-                    .run(settings, job());
+                    .run(settings, job(access));
         }
     }
 
@@ -80,7 +83,8 @@ public final class Coordinator {
 
     private List<BlockPlan> formBlocks(int blockSize) throws InterruptedException {
         Duration patience = surveyPatience(sweep.heartbeatTimeout());
-        var machines = switchboard.survey(!Double.valueOf(0).equals(sweep.gpusPerRank()), patience);
+        var machines = switchboard.survey(
+                !Double.valueOf(0).equals(sweep.gpusPerRank()) || Pins.chooseGpus(request.pins()), patience);
         if (machines.size() < switchboard.workers()) {
             listener.warned((switchboard.workers() - machines.size()) + " of the worker ranks did not answer within "
                     + patience.toSeconds() + " s, and are left out.");
@@ -93,28 +97,25 @@ public final class Coordinator {
             listener.warned((machines.size() - asked * blockSize) + " worker ranks are left over, and stay idle: "
                     + asked + " blocks fit " + asked * blockSize + " or " + asked * (blockSize + 1)
                     + " worker ranks, and mpirun needs one more rank.");
-            return placement.blocks().subList(0, asked);
+            return Pins.apply(request.pins(), placement.blocks().subList(0, asked), machines);
         }
         placement.warnings().forEach(listener::warned);
-        return placement.blocks();
+        return Pins.apply(request.pins(), placement.blocks(), machines);
     }
 
     private Settings settings(List<BlockPlan> blocks, StoredSweep stored, @Nullable List<Evidence> evidence) {
         Definition definition = request.definition(blocks.get(0).members().size(), stored.ledger());
-
-        Supplier<Pruner> pruner = sweep.pruner();
         return new Settings(
                 definition,
                 blocks,
                 sweep.trials(),
-                sweep.seed(),
                 sweep.target(),
                 request.deadline(),
                 sweep.heartbeatTimeout().toMillis(),
                 Settings.Prefetch.of(sweep),
                 sweep.first(),
                 request.fits(),
-                pruner == null ? null : pruner.get(),
+                sweep.pruner(),
                 loaded(stored),
                 evidence);
     }
@@ -136,7 +137,7 @@ public final class Coordinator {
                 .orElse(null);
     }
 
-    private Job job() {
+    private Job job(FileAccess access) {
         Duration timeout = sweep.trialTimeout();
         return new Job(
                 sweep.label(),
@@ -148,6 +149,9 @@ public final class Coordinator {
                 sweep.pruner() != null,
                 timeout == null ? 0 : Math.max(1, timeout.toMillis()),
                 sweep.heartbeatTimeout().toMillis(),
-                sweep.folder().toString());
+                sweep.folder().toString(),
+                sweep.origin().secrets(),
+                request.variables(),
+                access);
     }
 }

@@ -24,6 +24,7 @@ import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Json;
 import org.blocktune.transport.message.Message;
+import org.blocktune.transport.message.Readout;
 import org.blocktune.transport.message.SavedResult;
 
 /**
@@ -57,7 +58,8 @@ final class Loop {
             Core core = new Core(settings, directory.stored().ledger(), now());
             setUp(settings.blocks(), job);
             listener.launched(core.progress(), settings.definition().blockSize());
-            Json.rehearse(new Event.Finished(0, 0, TrialState.COMPLETE, 0.5, Map.of("", 0.5), null, 0.5, 0));
+            Json.rehearse(
+                    new Event.Finished(0, 0, TrialState.COMPLETE, 0.5, Map.of("", 0.5), null, 0.5, 0, Readout.UNKNOWN));
             long progressed = now();
             // A signal that came during the set-up is in the first turn, so no trial starts after it.
             for (List<Input> inputs = switchboard.take(0); turn(core, inputs); inputs = switchboard.take(50)) {

@@ -2,6 +2,7 @@ package org.blocktune.coordinator;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -13,7 +14,9 @@ import org.blocktune.coordinator.store.StoredSweep;
 import org.blocktune.coordinator.store.WarmStart;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.Job;
+import org.blocktune.transport.message.PinnedVariable;
 import org.blocktune.transport.message.SavedResult;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param blocks the number of blocks, where that is given in place of their size
  * @param fresh whether to move the directory aside first
  * @param deadline milliseconds since 1970; {@code Long.MAX_VALUE} for none
+ * @param variables see {@link Job}
  */
 public record Request(
         Sweep sweep,
@@ -34,7 +38,14 @@ public record Request(
         @Nullable Integer blocks,
         boolean fresh,
         boolean acceptChanges,
-        long deadline) {
+        long deadline,
+        List<PinnedVariable> pins,
+        Map<String, String> variables) {
+    /** Who may read what the launch writes. */
+    FileAccess access() {
+        return fresh ? sweep.origin().access() : sweep.origin().access().and(StoredSweep.access(stored.source()));
+    }
+
     /** The block size, where it does not depend on the number of ranks. Unless the user gives one, a resume keeps it. */
     public Optional<Integer> knownBlockSize() {
         Optional<Integer> earlier = stored.ledger().definition().map(Definition::blockSize);
@@ -64,7 +75,8 @@ public record Request(
                 sweep.parameters(),
                 blockSize,
                 sweep.document().deepCopy().put("block_size", blockSize),
-                sweep.folder().toString());
+                sweep.folder().toString(),
+                sweep.origin().file());
         List<String> changes = ledger.definition().map(next::changesSince).orElse(List.of());
         if (!changes.isEmpty() && !acceptChanges && holdsResults(ledger)) {
             throw new BadInputException(

@@ -9,6 +9,7 @@ import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Pruner;
 import org.blocktune.optimizer.space.Point;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.ObjectiveSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param gpusPerRank null for the default
  * @param folder the sweep file's folder, absolute
  * @param document the sweep file as JSON, with its overrides applied, in canonical spelling, with {@code label},
- *     {@code metric}, {@code goal}, {@code trials} and {@code seed} filled in, and with paths as they were written
+ *     {@code metric}, {@code goal}, {@code trials} and {@code seed} filled in, with paths as they were written, and with its
+ *     secrets concealed
  */
 public record Sweep(
         String label,
@@ -46,4 +48,14 @@ public record Sweep(
         List<Point> first,
         List<Path> warmStart,
         Path folder,
-        ObjectNode document) {}
+        ObjectNode document,
+        Origin origin) {
+    /**
+     * What goes with a sweep, but is no key of its file.
+     *
+     * @param file the sweep file's name, where it is known
+     * @param access who may read that file
+     * @param secrets the values that {@code document} has markers for
+     */
+    public record Origin(@Nullable String file, FileAccess access, List<String> secrets) {}
+}

@@ -14,6 +14,7 @@ import org.blocktune.coordinator.store.StoredSweep;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Json;
 import org.blocktune.transport.message.SavedResult;
@@ -29,7 +30,8 @@ class RequestTest {
         Ledger ledger = new Story().launch(1, 2).ledger;
         assertThat(request("accuracy", false).definition(1, ledger).metric()).isEqualTo("accuracy");
 
-        new SavedResult(1, ledger.trial(0).params(), 0.5, Map.of(), List.of(), 7).write(Job.trialDirectory(folder, 0));
+        new SavedResult(1, ledger.trial(0).params(), 0.5, Map.of(), List.of(), 7, null, null)
+                .write(Job.trialDirectory(folder, 0), FileAccess.EVERYONE);
         assertThatThrownBy(() -> request("accuracy", false).definition(1, ledger))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("metric was loss");
@@ -59,8 +61,18 @@ class RequestTest {
                 List.of(),
                 List.of(),
                 folder,
-                Json.MAPPER.createObjectNode());
+                Json.MAPPER.createObjectNode(),
+                new Sweep.Origin(null, FileAccess.EVERYONE, List.of()));
         return new Request(
-                sweep, point -> true, folder, StoredSweep.empty(folder), null, false, acceptChanges, Long.MAX_VALUE);
+                sweep,
+                point -> true,
+                folder,
+                StoredSweep.empty(folder),
+                null,
+                false,
+                acceptChanges,
+                Long.MAX_VALUE,
+                List.of(),
+                Map.of());
     }
 }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -19,8 +21,15 @@ import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Member;
 import org.blocktune.transport.message.Message;
 import org.blocktune.transport.message.ObjectiveSpec;
+import org.blocktune.transport.message.ObjectiveSpec.Allowance;
+import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
+import org.blocktune.transport.message.ObjectiveSpec.Restarts;
+import org.blocktune.transport.message.ObjectiveSpec.StartRules;
 import org.blocktune.transport.message.Outcome;
+import org.blocktune.transport.message.Readout;
+import org.blocktune.transport.message.Split;
 import org.blocktune.transport.message.Step;
+import org.blocktune.transport.message.StepReport;
 
 class CodecTest {
     @Property(seed = "1", tries = 300)
@@ -39,6 +48,12 @@ class CodecTest {
         byte[] bytes = Codec.encode(message);
         bytes[Math.floorMod(at, bytes.length)] = value;
         decodeOrRefuse(bytes);
+    }
+
+    @Example
+    void halfACharacterIsNeverWritten() {
+        assertThat(Codec.decode(Codec.encode(new Message.PartDone(1, Outcome.failed("a\ud83d 🚀"), 0))))
+                .isEqualTo(new Message.PartDone(1, Outcome.failed("a\ufffd 🚀"), 0));
     }
 
     private static void decodeOrRefuse(byte[] bytes) {
@@ -69,27 +84,54 @@ class CodecTest {
 
     private static List<Message> all(long run, double real, String text, Map<String, Object> params) {
         BlockPlan block = new BlockPlan(0, List.of(new Member(1, text, text, 2, List.of(text))));
-        ObjectiveSpec command =
-                new ObjectiveSpec.Command(List.of(text), text, null, Map.of(text, text), text, null, true);
+        ObjectiveSpec command = new ObjectiveSpec.Command(
+                List.of(text),
+                text,
+                null,
+                Map.of(text, text),
+                new ReadingRules(text, null, true, Restarts.MEAN),
+                new StartRules(true, Set.of(Allowance.SHARED_OUTPUT), Map.of(text, Map.of("true", text))));
         List<Message> messages = new ArrayList<>(List.of(
                 new Message.Survey(true),
                 new Message.Hello(new Machine(text, text, 1, 2, List.of(text))),
                 new Message.Heartbeat(),
                 new Message.Start(run, new Attempt(1, 2, run, params), 3, true),
-                new Message.Report(run, 1, Step.of(real, Double.NaN)),
+                new Message.Report(
+                        run,
+                        1,
+                        new StepReport(Step.of(real, Double.NaN), StepReport.Kind.FIRST, 3, Map.of(text, real))),
                 new Message.Proceed(run, 1),
                 new Message.Stop(run),
                 new Message.PartDone(run, Outcome.failed(text), 4),
                 new Message.Returned(run, 1, 4),
-                new Message.Result(run, Outcome.of(real, Map.of(text, real), text), real, Step.of(1, real), false),
-                new Message.Result(run, Outcome.signalled(text + '\ud83d'), real, null, true),
-                new Message.Result(run, Outcome.stopped(Map.of()), real, Step.of(real, Double.NaN), false),
+                new Message.Result(
+                        run,
+                        Outcome.of(real, Map.of(text, real), text, new Readout(real, text, Split.TEST)),
+                        real,
+                        StepReport.only(1, real),
+                        false),
+                new Message.Result(run, Outcome.signalled(text + "🚀"), real, null, true),
+                new Message.Result(run, Outcome.stopped(), real, StepReport.only(real, Double.NaN), false),
                 new Message.Free(run),
                 new Message.Leaving(),
                 new Message.Exit(false)));
         for (ObjectiveSpec objective : List.of(command, new ObjectiveSpec.JavaClass(text, List.of(text), params))) {
             messages.add(new Message.Setup(
-                    new Job(text, objective, text, true, List.of(text), text, true, run, run, text), block));
+                    new Job(
+                            text,
+                            objective,
+                            text,
+                            true,
+                            List.of(text),
+                            text,
+                            true,
+                            run,
+                            run,
+                            text,
+                            List.of(text),
+                            Map.of(text, text),
+                            new FileAccess(false, text)),
+                    block));
         }
         assertThat(messages.stream().map(Object::getClass).distinct())
                 .hasSize(Message.class.getPermittedSubclasses().length);

@@ -12,14 +12,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.local.LocalTransport;
 import org.blocktune.transport.message.Attempt;
 import org.blocktune.transport.message.Outcome;
+import org.blocktune.transport.secret.Redactor;
 import org.blocktune.worker.java.JavaRunner;
 import org.blocktune.worker.runner.Context;
 import org.blocktune.worker.runner.Lockstep;
 import org.blocktune.worker.runner.Runner;
+import org.blocktune.worker.runner.StepValue;
 
 /**
  * Runs single trials of an objective outside any sweep, with threads as ranks: for its tests, or to train once more with
@@ -105,7 +108,13 @@ public final class LocalTrials {
                 return member == 0 && stopWhen.test(step, value);
             });
             Runner runner = new JavaRunner(
-                    factory::get, args, Path.of("").toAbsolutePath(), List.of(), () -> transport.connect(members));
+                    factory::get,
+                    args,
+                    Path.of("").toAbsolutePath(),
+                    List.of(),
+                    () -> transport.connect(members),
+                    Redactor.NONE,
+                    FileAccess.EVERYONE);
             parts.add(CompletableFuture.supplyAsync(
                     () -> {
                         Outcome outcome = runner.run(context);
@@ -149,8 +158,8 @@ public final class LocalTrials {
         }
 
         @Override
-        public CompletableFuture<Void> report(double step, double value) {
-            if (stops.test((long) step, value)) {
+        public CompletableFuture<Void> report(StepValue value) {
+            if (stops.test((long) value.step(), value.value())) {
                 stop.complete(null);
             }
             return CompletableFuture.completedFuture(null);

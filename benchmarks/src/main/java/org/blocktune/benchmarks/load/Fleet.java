@@ -55,7 +55,7 @@ final class Fleet {
     private Fleet(Bench bench, OutputStream journal) {
         this.bench = bench;
         this.journal = journal;
-        SweepFile file = SweepFile.read(bench.file(), List.of());
+        SweepFile file = SweepFile.read(bench.file(), List.of(), SweepFile.EarlierLaunches.NONE);
         Sweep sweep = file.sweep();
         Definition definition = new Definition(
                 sweep.label(),
@@ -64,13 +64,13 @@ final class Fleet {
                 sweep.parameters(),
                 1,
                 sweep.document(),
-                sweep.folder().toString());
+                sweep.folder().toString(),
+                null);
         core = new Core(
                 new Settings(
                         definition,
                         Plans.of(BLOCKS, 1),
                         sweep.trials(),
-                        sweep.seed(),
                         null,
                         Long.MAX_VALUE,
                         sweep.heartbeatTimeout().toMillis(),

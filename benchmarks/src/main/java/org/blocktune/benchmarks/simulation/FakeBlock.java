@@ -13,7 +13,7 @@ import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Message;
 import org.blocktune.transport.message.Outcome;
 import org.blocktune.transport.message.SavedResult;
-import org.blocktune.transport.message.Step;
+import org.blocktune.transport.message.StepReport;
 import org.jspecify.annotations.Nullable;
 
 /** A block's ranks, speaking the workers' protocol, with trials that only take virtual time. */
@@ -55,7 +55,7 @@ final class FakeBlock {
                     && !stopping) {
                 stopping = true;
                 Message.Start stopped = current;
-                later(schedule.random.nextInt(300), () -> finish(stopped, Outcome.stopped(Map.of()), 0.1));
+                later(schedule.random.nextInt(300), () -> finish(stopped, Outcome.stopped(), 0.1));
             }
         });
     }
@@ -125,8 +125,8 @@ final class FakeBlock {
         }
         long length = failing ? 5 : schedule.random.nextLong(200, 3000);
         for (int index = 1; schedule.pruning && !failing && index <= REPORTS; index++) {
-            Message report =
-                    new Message.Report(start.run(), index, Step.of(index, Schedule.loss(attempt) + 1.0 / index));
+            Message report = new Message.Report(
+                    start.run(), index, StepReport.only(index, Schedule.loss(attempt) + 1.0 / index));
             later(length * index / (REPORTS + 1), () -> whileRunning(start, () -> say(report)));
         }
         later(
@@ -154,7 +154,8 @@ final class FakeBlock {
         if (seconds >= 1) {
             schedule.auditor.save(
                     attempt.trial(),
-                    new SavedResult(SavedResult.FORMAT, attempt.params(), value, Map.of(), List.of(), seconds));
+                    new SavedResult(
+                            SavedResult.FORMAT, attempt.params(), value, Map.of(), List.of(), seconds, null, null));
         }
         return value;
     }

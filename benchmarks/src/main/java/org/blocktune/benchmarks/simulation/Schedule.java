@@ -62,7 +62,14 @@ final class Schedule {
         failsAbove = random.nextInt(3) == 0 ? random.nextDouble(0.3, 1) : 1;
         rankKiller = random.nextInt(16) == 0 ? random.nextInt(budget) : -1;
         definition = new Definition(
-                "s", "loss", Goal.MINIMIZE, SPACE.names(), 1 + random.nextInt(2), Json.MAPPER.createObjectNode(), "/");
+                "s",
+                "loss",
+                Goal.MINIMIZE,
+                SPACE.names(),
+                1 + random.nextInt(2),
+                Json.MAPPER.createObjectNode().put("seed", seed),
+                "/",
+                null);
     }
 
     /** Gives the faults that really happened, at least one; throws at the first broken promise. */
@@ -156,14 +163,13 @@ final class Schedule {
                 definition,
                 Plans.of(blocks, definition.blockSize()),
                 budget,
-                seed,
                 null,
                 deadline,
                 HEARTBEAT_TIMEOUT,
                 prefetch,
                 List.of(),
                 point -> true,
-                pruning ? Pruners.asha(Goal.MINIMIZE, 1, 2) : null,
+                pruning ? () -> Pruners.asha(Goal.MINIMIZE, 1, 2) : null,
                 null,
                 null);
     }

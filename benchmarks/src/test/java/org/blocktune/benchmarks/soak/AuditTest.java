@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.transport.message.Readout;
 import org.junit.jupiter.api.Test;
 
 /** Each of the audit's checks can fail. A ledger's line is its kind, leader, trial, attempt and number. */
@@ -84,7 +85,10 @@ class AuditTest {
                 attempts,
                 ORDERED_MILLIS,
                 1,
-                Collections.nCopies(attempts - 1, new TrialRecord.Span(0, ORDERED_MILLIS, 1)));
+                Collections.nCopies(attempts - 1, new TrialRecord.Span(0, ORDERED_MILLIS, 1)),
+                null,
+                Readout.UNKNOWN,
+                null);
         return Audit.violations(
                 List.of(trial), Stream.of(ledger).map(Entry::parse).toList(), 1);
     }

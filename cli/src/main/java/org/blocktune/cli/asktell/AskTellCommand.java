@@ -40,7 +40,7 @@ public final class AskTellCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        SweepFile sweepFile = SweepFile.read(file, options.settings());
+        SweepFile sweepFile = SweepFile.read(file, options.settings(), SweepFile.EarlierLaunches.NONE);
         sweepFile.checkFirst();
         Sweep sweep = sweepFile.sweep();
         Optimizer optimizer = sweep.optimizer().get();

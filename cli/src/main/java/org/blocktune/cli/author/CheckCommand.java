@@ -2,21 +2,25 @@ package org.blocktune.cli.author;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.progress.Plain;
 import org.blocktune.cli.progress.Words;
 import org.blocktune.cli.sweepfile.SettingOptions;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
+import org.blocktune.coordinator.ledger.Ledger;
+import org.blocktune.coordinator.store.StoredSweep;
 import org.blocktune.optimizer.Optimizers;
+import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.ObjectiveSpec;
 import org.blocktune.worker.command.CommandCheck;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -34,28 +38,43 @@ public final class CheckCommand implements Callable<Integer> {
     @Mixin
     private SettingOptions options;
 
+    @Option(
+            names = "--log",
+            paramLabel = "FILE",
+            description = "Reads this old log as a trial's output, and shows the value, the steps and their lines.")
+    private @Nullable Path log;
+
     @Override
     public Integer call() {
-        SweepFile sweepFile = SweepFile.read(file, options.settings());
+        SweepFile sweepFile =
+                SweepFile.read(file, options.settings(), label -> stored(label).definition());
         Sweep sweep = sweepFile.sweep();
+        if (log != null) {
+            if (!(sweep.objective() instanceof ObjectiveSpec.Command command)) {
+                throw new BadInputException(
+                        "--log reads a command's output, and " + file + " has no objective.command.");
+            }
+            new LogCheck(sweep, command).print(log, spec.commandLine().getOut());
+            return 0;
+        }
         if (sweep.objective() == null) {
             sweepFile.checkFirst();
             sweepFile.warmStart();
             warn("there is no objective, so this file serves ask-tell only.");
         } else {
-            sweepFile.checkRunnable();
+            sweepFile.checkRunnable(stored(sweep.label()).trials().isEmpty());
         }
         sweepFile.warnings().forEach(this::warn);
 
         PrintWriter out = spec.commandLine().getOut();
-        out.println(Plain.line("%s is valid. Sweep '%s': %s of %s search over %s, to %s %s."
+        out.println(TerminalEscaper.line("%s is valid. Sweep '%s': %s of %s search over %s, to %s %s."
                 .formatted(
                         file,
                         sweep.label(),
                         Words.count(sweepFile.plannedTrials(), "trial"),
                         sweep.optimizerType(),
                         Words.count(sweep.parameters().size(), "parameter"),
-                        sweep.goal().name().toLowerCase(Locale.ROOT),
+                        Words.goal(sweep.goal()),
                         sweep.metric())));
         Map<String, Object> sample = sweep.first().stream()
                 .findFirst()
@@ -64,19 +83,27 @@ public final class CheckCommand implements Callable<Integer> {
                 .values();
         out.println("A sample trial:");
         out.println(Words.paramLines(sample).stripTrailing());
-        if (sweep.objective() instanceof ObjectiveSpec.Command command) {
+        // From the stored form, which has no secrets.
+        ObjectiveSpec objective =
+                SweepFile.stored(sweep.document(), sweep.folder()).sweep().objective();
+        if (objective instanceof ObjectiveSpec.Command command) {
             Path directory = Job.trialDirectory(Path.of("runs", sweep.label()).toAbsolutePath(), 0);
             out.println("Its command:");
-            out.println(Plain.text(
+            out.println(TerminalEscaper.text(
                     "  " + CommandCheck.quote(CommandCheck.expand(command, sweep.parameters(), sample, 0, directory))));
-        } else if (sweep.objective() instanceof ObjectiveSpec.JavaClass java) {
-            out.println(
-                    Plain.line("Its class: " + java.name() + (java.args().isEmpty() ? "" : ", with " + java.args())));
+        } else if (objective instanceof ObjectiveSpec.JavaClass java) {
+            out.println(TerminalEscaper.line(
+                    "Its class: " + java.name() + (java.args().isEmpty() ? "" : ", with " + java.args())));
         }
         return 0;
     }
 
+    /** What {@code run} would go on with, given no {@code --out}. */
+    private static Ledger stored(String label) {
+        return StoredSweep.ofDirectory(Path.of("runs", label)).ledger();
+    }
+
     private void warn(String warning) {
-        spec.commandLine().getErr().println(Plain.text("warning: " + warning));
+        spec.commandLine().getErr().println(TerminalEscaper.text("warning: " + warning));
     }
 }

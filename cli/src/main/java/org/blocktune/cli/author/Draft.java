@@ -1,6 +1,7 @@
 package org.blocktune.cli.author;
 
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.blocktune.cli.install.Installation;
+import org.blocktune.cli.progress.Words;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.transport.message.Json;
 import org.blocktune.worker.command.CommandCheck;
@@ -52,8 +54,9 @@ final class Draft {
     private final Map<String, BigDecimal> today = new LinkedHashMap<>();
 
     /** Tunes the command's placeholders; or, if it has none, its well-known options; or else a learning rate. */
-    Draft(List<String> command) {
-        words = new ArrayList<>(command);
+    Draft(List<String> command, Path workdir) {
+        words = new ArrayList<>(CommandCheck.withOwnOutput(command, workdir));
+        boolean hydra = CommandCheck.usesHydra(command, workdir);
         for (String name : CommandCheck.placeholders(words)) {
             space.put(name, usual(name).map(usual -> usual.around(null)).orElse("{type: real, low: 0, high: 1}"));
         }
@@ -62,7 +65,7 @@ final class Draft {
                 tuneOption(i);
             }
             if (space.isEmpty()) {
-                words.add("{args}");
+                words.add(hydra ? "lr={lr}" : "{args}");
             }
         }
         if (space.isEmpty()) {
@@ -100,7 +103,7 @@ final class Draft {
     }
 
     /** The file. {@code workdir} is empty where the command runs in the file's own folder. */
-    String text(String workdir, String metric, Goal goal) {
+    String text(String workdir, String metric, @Nullable Goal goal) {
         String first = today.entrySet().stream()
                 .map(entry -> yaml(entry.getKey()) + ": " + entry.getValue())
                 .collect(Collectors.joining(
@@ -116,7 +119,7 @@ final class Draft {
                 %s
                 # The program prints its result as name=0.31, as name: 0.31, or in a line of JSON. The last one counts.
                 metric: %s
-                goal: %s
+                %s
 
                 # These ranges are guesses: change them.
                 space:
@@ -131,13 +134,15 @@ final class Draft {
                 # gpus_per_rank: 1    # 0.5 shares a GPU between two trials
                 # time_limit: 11h30m  # for each launch
                 # trial_timeout: 20m
-                # pruning: asha       # stops poor trials early, if the program prints epoch=3 on the metric's line
+                # pruning: asha       # stops poor trials early, if the program prints its epochs or steps
                 """.formatted(
                         Installation.schema().toUri(),
                         words.stream().map(Draft::yaml).collect(Collectors.joining(", ")),
                         workdir.isEmpty() ? "" : "  workdir: " + yaml(workdir) + "\n",
                         yaml(metric),
-                        goal.name().toLowerCase(Locale.ROOT),
+                        goal == null
+                                ? "# goal: minimize   # follows from a name such as loss or accuracy; any other name needs it"
+                                : "goal: " + Words.goal(goal),
                         space.entrySet().stream()
                                 .map(entry -> "  " + yaml(entry.getKey()) + ": " + entry.getValue() + "\n")
                                 .collect(Collectors.joining()),

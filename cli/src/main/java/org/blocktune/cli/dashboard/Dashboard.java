@@ -140,7 +140,7 @@ final class Dashboard implements AutoCloseable {
         if (!trial.matches("\\d{1,9}") || !rank.matches("-1|\\d{1,9}")) {
             return new Reply(400, TEXT, "The trial and the rank must be whole numbers.");
         }
-        LogTail tail = LogTail.read(feed.directory(), Integer.parseInt(trial), Integer.parseInt(rank));
+        LogTail tail = LogTail.read(feed.directory(), Integer.parseInt(trial), Integer.parseInt(rank), feed.secrets());
         return new Reply(200, JSON, Json.MAPPER.writeValueAsString(tail));
     }
 

@@ -6,8 +6,8 @@ import java.net.BindException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.blocktune.cli.inspect.SweepArgument;
-import org.blocktune.cli.progress.Plain;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.ThisHost;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,7 +36,7 @@ public final class DashboardCommand implements Callable<Integer> {
         }
         try (Dashboard dashboard = Dashboard.start(sweep.path(), port)) {
             PrintWriter out = spec.commandLine().getOut();
-            out.print(Plain.text("""
+            out.print(TerminalEscaper.text("""
                     Open %s
                     From another machine, first run this there, and then open the same address:
                       ssh -N -L %d:127.0.0.1:%d %s@%s

@@ -23,7 +23,12 @@ final class Feed {
     record Edition(String json, String tag) {}
 
     private record Reading(
-            Edition edition, @Nullable Path directory, boolean running, List<String> files, long restUntil) {}
+            Edition edition,
+            @Nullable Path directory,
+            LogSecrets secrets,
+            boolean running,
+            List<String> files,
+            long restUntil) {}
 
     Feed(Path sweep) throws IOException {
         this.sweep = sweep;
@@ -44,15 +49,21 @@ final class Feed {
         return reading.directory();
     }
 
+    synchronized LogSecrets secrets() {
+        return reading.secrets();
+    }
+
     private static Reading read(Path sweep, int rest) throws IOException {
         long began = System.nanoTime();
         List<String> files = files(sweep);
         Survey survey = Survey.of(sweep);
         String json = PageData.json(survey, System.currentTimeMillis());
+        LogSecrets secrets = LogSecrets.of(survey);
         long ended = System.nanoTime();
         return new Reading(
                 new Edition(json, "\"" + Page.digest(json) + "\""),
                 survey.directory(),
+                secrets,
                 survey.state() == Survey.State.RUNNING,
                 files,
                 ended + rest * (ended - began));

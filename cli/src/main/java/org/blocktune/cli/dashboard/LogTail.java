@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.blocktune.cli.progress.Plain;
+import org.blocktune.transport.TerminalEscaper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +30,11 @@ import org.jspecify.annotations.Nullable;
  */
 record LogTail(List<Integer> ranks, @Nullable Integer rank, String text, long skipped) {
     static final int MOST_BYTES = 256 * 1024;
+    private static final Pattern TERMINAL_CODE = Pattern.compile("\\e\\[[0-?]*+[ -/]*+[@-~]");
     private static final Pattern NAME = Pattern.compile("rank-(\\d{1,9})\\.log");
 
     /** Reads that rank's log or, if it has none, the lowest rank's. */
-    static LogTail read(@Nullable Path directory, int trial, int rank) throws IOException {
+    static LogTail read(@Nullable Path directory, int trial, int rank, LogSecrets secrets) throws IOException {
         NavigableMap<Integer, Path> logs = directory == null ? new TreeMap<>() : logs(directory.toRealPath(), trial);
         Map.Entry<Integer, Path> log = logs.containsKey(rank) ? logs.floorEntry(rank) : logs.firstEntry();
         if (log == null) {
@@ -45,7 +46,11 @@ record LogTail(List<Integer> ranks, @Nullable Integer rank, String text, long sk
             long skipped = Math.max(0, channel.size() - MOST_BYTES);
             channel.position(skipped);
             String text = new String(in.readNBytes(MOST_BYTES), StandardCharsets.UTF_8);
-            return new LogTail(List.copyOf(logs.keySet()), log.getKey(), Plain.text(overwritten(text)), skipped);
+            // The cut may have left the end of a secret, which would not be found.
+            String whole = skipped == 0 ? text : text.replaceFirst("^\\S{1,4096}+(?=\\s)", "");
+            String plain = overwritten(TERMINAL_CODE.matcher(whole).replaceAll(""));
+            return new LogTail(
+                    List.copyOf(logs.keySet()), log.getKey(), TerminalEscaper.text(secrets.redact(plain)), skipped);
         }
     }
 

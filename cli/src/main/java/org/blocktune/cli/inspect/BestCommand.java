@@ -2,14 +2,15 @@ package org.blocktune.cli.inspect;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.progress.Plain;
 import org.blocktune.cli.progress.Words;
 import org.blocktune.coordinator.history.HistoryJson;
 import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.message.ObjectiveSpec;
+import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.transport.secret.Secrets;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,10 +26,12 @@ public final class BestCommand implements Callable<Integer> {
     @Mixin
     private SweepArgument sweep = new SweepArgument();
 
-    @Option(names = "--json", description = "As JSON: trial, value and params.")
+    @Option(names = "--json", description = "As JSON: trial, value, params, step, seed and the trials that tie.")
     private boolean json;
 
-    @Option(names = "--command", description = "Its command line, quoted for a shell.")
+    @Option(
+            names = "--command",
+            description = "A line for a shell that runs it again, with its variables and its seed, in a new folder.")
     private boolean command;
 
     @Override
@@ -46,14 +49,23 @@ public final class BestCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         TrialRecord best = survey.history().best().orElse(null);
         if (json) {
-            JsonAnswer.print(out, best == null ? null : HistoryJson.best(best));
+            JsonAnswer.print(out, HistoryJson.best(survey.history()));
         } else if (best != null && command) {
-            out.println(Plain.text(survey.commandLine(best).orElseThrow()));
-            spec.commandLine()
-                    .getErr()
-                    .println(Plain.line(surroundings(survey.program().orElseThrow())));
+            out.println(TerminalEscaper.text(survey.commandLine(best).orElseThrow()));
+            List<String> secrets =
+                    Secrets.variables(Objects.requireNonNull(survey.history().sweep()));
+            if (!secrets.isEmpty()) {
+                spec.commandLine()
+                        .getErr()
+                        .println("# Secrets are not stored. First set " + String.join(" and ", secrets)
+                                + " in the environment.");
+            }
         } else if (best != null) {
             out.print(result(survey, best) + "\n" + Words.paramLines(best.params()));
+            Words.tie(survey.history()).ifPresent(out::println);
+            if (best.seed() != null) {
+                out.println("Its seed: " + best.seed());
+            }
             if (!best.metrics().isEmpty()) {
                 out.print("It also recorded:\n" + Words.paramLines(best.metrics()));
             }
@@ -66,15 +78,7 @@ public final class BestCommand implements Callable<Integer> {
     }
 
     static String result(Survey survey, TrialRecord best) {
-        return Plain.line(survey.history().metric()) + "=" + Words.exact(Objects.requireNonNull(best.value()))
-                + ", from trial " + best.id();
-    }
-
-    /** What the line alone does not carry. */
-    private static String surroundings(ObjectiveSpec.Command program) {
-        return "# It ran in " + (program.workdir() == null ? "" : program.workdir() + ", from ") + program.folder()
-                + (program.env().isEmpty()
-                        ? ""
-                        : ", with " + String.join(", ", program.env().keySet()) + " set by objective.env");
+        return TerminalEscaper.line(survey.history().metric()) + "=" + Words.exact(Objects.requireNonNull(best.value()))
+                + ", from trial " + best.id() + Words.atStep(best.readout());
     }
 }

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.blocktune.coordinator.history.History;
 import org.blocktune.coordinator.history.TrialRecord;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Column(String name, boolean minor, Cell cell) {
     static final String VALUE = "value";
+    private static final String STEP = "step";
     /** Always with milliseconds, so that times sort as text. */
     private static final DateTimeFormatter TIME =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
@@ -30,7 +32,7 @@ record Column(String name, boolean minor, Cell cell) {
         Object of(TrialRecord trial);
     }
 
-    /** Names are unique: a parameter or a metric whose name is taken gets {@code params.} or {@code metrics.} before it. */
+    /** Names are unique: a parameter or a metric whose name is taken gets {@code params.} or {@code metrics.} before it. The step and the seed give way to both. */
     static List<Column> of(Survey survey, long now) {
         History history = survey.history();
         List<Column> columns = new ArrayList<>(List.of(
@@ -54,12 +56,23 @@ record Column(String name, boolean minor, Cell cell) {
             columns.add(new Column(
                     free(name, "params.", taken), false, trial -> trial.params().get(name)));
         }
+        // A line's own step= is among its metrics, and needs no second column.
+        boolean stepIsMetric = history.trials().stream()
+                .allMatch(trial -> !trial.metrics().containsKey(STEP)
+                        || Objects.equals(
+                                trial.metrics().get(STEP), trial.readout().step()));
         for (String name : survey.otherMetrics()) {
+            if (stepIsMetric && name.equals(STEP)) {
+                continue;
+            }
             columns.add(new Column(
                     free(name, "metrics.", taken),
                     true,
                     trial -> trial.metrics().get(name)));
         }
+        columns.add(new Column(
+                free(STEP, "trial.", taken), false, trial -> trial.readout().step()));
+        columns.add(new Column(free("seed", "trial.", taken), false, TrialRecord::seed));
         columns.addAll(last);
         return columns;
     }

@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import org.apache.commons.text.WordUtils;
 import org.blocktune.cli.advice.Advice;
 import org.blocktune.cli.advice.Evidence;
-import org.blocktune.cli.progress.Plain;
 import org.blocktune.cli.progress.Words;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.history.History;
@@ -22,6 +21,7 @@ import org.blocktune.coordinator.history.Launch;
 import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.coordinator.history.TrialState;
 import org.blocktune.optimizer.importance.Importance;
+import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.message.Json;
 
 /** What {@code status} prints. */
@@ -54,7 +54,7 @@ final class Status {
                 .put("finished", history.finished());
         ObjectNode counts = json.putObject("counts");
         Arrays.stream(TrialState.values()).forEach(state -> counts.put(state.word(), survey.count(state)));
-        json.set("best", history.best().map(HistoryJson::best).orElse(null));
+        json.set("best", HistoryJson.best(history));
         OptionalDouble left = secondsLeft();
         return json.put("launches", history.launches().size())
                 .put("seconds_left", left.isPresent() ? (Double) left.getAsDouble() : null)
@@ -65,7 +65,7 @@ final class Status {
     }
 
     String text() {
-        return Plain.line(history.label()) + ": " + survey.state().word() + "\n" + survey.headline() + "\n\n"
+        return TerminalEscaper.line(history.label()) + ": " + survey.state().word() + "\n" + survey.headline() + "\n\n"
                 + section("Trials", List.of(counts()))
                 + section("Time", time())
                 + section("Running", cut(running()))
@@ -156,7 +156,8 @@ final class Status {
 
     private List<String> best() {
         return history.best()
-                .map(best -> (BestCommand.result(survey, best) + "\n" + Words.paramLines(best.params()))
+                .map(best -> (BestCommand.result(survey, best) + "\n" + Words.paramLines(best.params())
+                                + Words.tie(history).orElse(""))
                         .lines()
                         .toList())
                 .orElse(List.of("no trial has succeeded"));
@@ -187,7 +188,11 @@ final class Status {
     private List<String> advice() {
         return Advice.from(evidence).stream()
                 .flatMap(advice -> ("- "
-                                + WordUtils.wrap(Plain.line(advice.text()), WIDTH - INDENT.length() - 2, "\n  ", false))
+                                + WordUtils.wrap(
+                                        TerminalEscaper.line(advice.text()),
+                                        WIDTH - INDENT.length() - 2,
+                                        "\n  ",
+                                        false))
                         .lines())
                 .toList();
     }
@@ -208,7 +213,7 @@ final class Status {
         return lines.isEmpty()
                 ? ""
                 : lines.stream()
-                        .map(Plain::line)
+                        .map(TerminalEscaper::line)
                         .collect(Collectors.joining("\n" + INDENT, name + INDENT.substring(name.length()), "\n"));
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import org.blocktune.cli.advice.Evidence;
 import org.blocktune.cli.progress.Words;
@@ -15,8 +16,10 @@ import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.coordinator.history.TrialState;
 import org.blocktune.coordinator.store.Inspection;
 import org.blocktune.optimizer.importance.Importance;
+import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.transport.message.Attempt;
 import org.blocktune.transport.message.ObjectiveSpec;
-import org.blocktune.worker.command.CommandCheck;
+import org.blocktune.worker.command.RerunLine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,10 +58,7 @@ public record Survey(
         State state = switch (inspection.liveness()) {
             case RUNNING -> State.RUNNING;
             case CRASHED -> State.CRASHED;
-            case ENDED ->
-                reason != null && (reason.early() || reason == StopReason.FAILURES || reason == StopReason.STORAGE)
-                        ? State.STOPPED
-                        : State.FINISHED;
+            case ENDED -> reason != null && (reason.early() || reason.needsFix()) ? State.STOPPED : State.FINISHED;
         };
         ObjectNode sweep = history.sweep();
         String folder = history.folder();
@@ -66,7 +66,7 @@ public record Survey(
                 history,
                 state,
                 inspection.directory(),
-                sweep == null || folder == null ? null : SweepFile.stored(sweep, Path.of(folder), List.of()));
+                sweep == null || folder == null ? null : SweepFile.stored(sweep, Path.of(folder)));
     }
 
     public @Nullable Integer budget() {
@@ -95,8 +95,11 @@ public record Survey(
             case RUNNING -> "Its coordinator is at work.";
             case FINISHED -> "It ran to its end" + why + ".";
             case STOPPED ->
-                "It ended early" + why + (reason != null && reason.early() ? ". Run" : ". Mend the cause, then run")
-                        + " the same command again to go on.";
+                "It ended early" + why
+                        + Words.stopAdvice(history)
+                                .map(advice -> ".\n" + TerminalEscaper.text(advice))
+                                .orElse((reason != null && reason.early() ? ". Run" : ". Fix the cause, then run")
+                                        + " the same command again to go on.");
             case CRASHED ->
                 "Its coordinator is gone, and recorded no stop. Finished trials are safe: run the same command again to go on.";
         };
@@ -128,16 +131,15 @@ public record Survey(
                 : Optional.empty();
     }
 
-    /** A trial's command line, quoted for a shell. */
+    /** A line for a shell that runs the trial again, in a new folder. */
     public Optional<String> commandLine(TrialRecord trial) {
-        Path root = directory == null ? Path.of("") : directory;
+        Attempt attempt = new Attempt(trial.id(), 1, Objects.requireNonNullElse(trial.seed(), 0L), trial.params());
         return program()
-                .map(command -> CommandCheck.quote(CommandCheck.expand(
+                .map(command -> RerunLine.of(
                         command,
                         history.parameters(),
-                        trial.params(),
-                        trial.id(),
-                        root.toAbsolutePath().normalize().resolve("trials/" + trial.id()))));
+                        attempt,
+                        Math.max(1, trial.ranks().size())));
     }
 
     /** A trial's state as it is now: without a coordinator, nothing runs. */

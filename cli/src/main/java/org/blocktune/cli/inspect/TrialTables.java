@@ -5,17 +5,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
-import org.blocktune.cli.progress.Plain;
 import org.blocktune.cli.progress.Words;
 import org.blocktune.coordinator.history.TrialRecord;
+import org.blocktune.transport.TerminalEscaper;
 import org.jspecify.annotations.Nullable;
 
 /** Trials in rows, for people and for spreadsheets. */
 final class TrialTables {
     private static final CSVFormat CSV =
             CSVFormat.RFC4180.builder().setRecordSeparator('\n').get();
-    /** Where a spreadsheet would start a formula. Set to split at semicolons or tabs, it also starts a cell after one. */
-    private static final Pattern FORMULA = Pattern.compile("(?<=^|[;\\t\\n])(?=[ \"]*[-+=@])");
+    /**
+     * Where a spreadsheet would start a formula. Set to split at semicolons or tabs, it also starts a cell after one, where a
+     * signed number is harmless. Text that has the guard already gets a second, so that the two can be told apart.
+     */
+    private static final Pattern FORMULA = Pattern.compile(
+            "^(?=[ \"']*[-+=@])|(?<=[;\\t\\n])(?=[ \"']*+(?:[=@]|[-+](?![\\d.]*+(?:[eE][-+]?\\d++)?(?:[;\\t\\n]|$))))");
 
     private static final int WIDEST = 40;
 
@@ -41,7 +45,7 @@ final class TrialTables {
                     && (trials.isEmpty()
                             || trials.stream().anyMatch(trial -> column.cell().of(trial) != null))) {
                 boolean result = column.name().equals(Column.VALUE);
-                List<String> cells = new ArrayList<>(List.of(Plain.line(result ? metric : column.name())));
+                List<String> cells = new ArrayList<>(List.of(TerminalEscaper.line(result ? metric : column.name())));
                 trials.forEach(trial -> cells.add(shown(column.cell().of(trial), result)));
                 columns.add(cells);
             }
@@ -64,12 +68,15 @@ final class TrialTables {
         if (value == null) {
             return "-";
         }
-        return result && value instanceof Double real ? Words.number(real) : Plain.line(Words.brief(value));
+        boolean whole = value instanceof Double real && real == Math.rint(real);
+        return value instanceof Double real && (result || whole)
+                ? (result ? Words.number(real) : Words.exact(real))
+                : Words.brief(value);
     }
 
     private static String csvCell(@Nullable Object value) {
         if (value instanceof String text) {
-            return FORMULA.matcher(Plain.text(text)).replaceAll("'");
+            return FORMULA.matcher(TerminalEscaper.text(text)).replaceAll("'");
         }
         return value == null ? "" : Words.exact(value);
     }

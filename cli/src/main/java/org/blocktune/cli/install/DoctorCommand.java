@@ -2,8 +2,8 @@ package org.blocktune.cli.install;
 
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.progress.Plain;
 import org.blocktune.optimizer.Optimizers;
+import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.worker.machine.Machines;
 import picocli.CommandLine.Command;
@@ -77,6 +77,8 @@ public final class DoctorCommand implements Callable<Integer> {
 
     private void line(String verdict, String subject, String detail) {
         String head = "%-8s %-10s ".formatted(verdict, subject);
-        spec.commandLine().getOut().println(head + Plain.text(detail).replace("\n", "\n" + " ".repeat(head.length())));
+        spec.commandLine()
+                .getOut()
+                .println(head + TerminalEscaper.text(detail).replace("\n", "\n" + " ".repeat(head.length())));
     }
 }

@@ -12,6 +12,8 @@ import org.blocktune.coordinator.history.History;
 import org.blocktune.coordinator.history.StopReason;
 import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.transport.message.Split;
 import org.blocktune.worker.command.CommandCheck;
 import org.jspecify.annotations.Nullable;
 
@@ -47,13 +49,15 @@ final class Narrator implements Listener {
         String budget = finishedBefore == 0
                 ? Words.count(total(progress), "trial")
                 : "going on from " + finishedBefore + " of " + Words.count(total(progress), "trial");
-        screen.print(Plain.line("Sweep %s: %s, %s search, %s of %s"
+        screen.print(TerminalEscaper.line("Sweep %s: %s, %s search, %s of %s, to %s %s"
                         .formatted(
                                 sweep.label(),
                                 budget,
                                 sweep.optimizerType(),
                                 Words.count(progress.blocks(), "block"),
-                                Words.count(blockSize, "rank")))
+                                Words.count(blockSize, "rank"),
+                                Words.goal(sweep.goal()),
+                                sweep.metric()))
                 + "\n");
         progressed(progress);
     }
@@ -66,7 +70,9 @@ final class Narrator implements Listener {
             text.append(details(trial));
         } else if (trial.state() == TrialState.COMPLETE && line != null && !showedSource) {
             showedSource = true;
-            text.append("  read from: ").append(Plain.line(line.strip())).append('\n');
+            Split split = trial.readout().split();
+            String as = split == null || split == Split.UNSTATED ? "" : " (taken as " + split.describe() + ")";
+            text.append("  read from: " + TerminalEscaper.line(line.strip()) + as + "\n");
         }
         screen.print(text.toString());
         if (screen.hasFooter() && nanos.getAsLong() - drawn >= REDRAW_NANOS) {
@@ -84,7 +90,7 @@ final class Narrator implements Listener {
 
     @Override
     public void warned(String message) {
-        screen.printError(screen.paint(Colour.YELLOW, "warning:") + " " + Plain.text(message) + "\n");
+        screen.printError(screen.paint(Colour.YELLOW, "warning:") + " " + TerminalEscaper.text(message) + "\n");
     }
 
     @Override
@@ -103,16 +109,19 @@ final class Narrator implements Listener {
                 .map(best ->
                         "Best: " + result(best) + ", from trial " + best.id() + "\n" + Words.paramLines(best.params()))
                 .orElse("No trial has succeeded.\n"));
-        String place = Plain.line(CommandCheck.quote(List.of(directory.toString())));
+        Words.tie(history).ifPresent(tie -> text.append(tie).append('\n'));
+        String place = TerminalEscaper.line(CommandCheck.quote(List.of(directory.toString())));
         text.append("Files: ")
-                .append(Plain.line(directory
+                .append(TerminalEscaper.line(directory
                         .resolve("coordinator-" + history.label() + ".json")
                         .toString()))
                 .append("\nSee them with: blocktune report " + place + "\n");
         if (reason.early()) {
             text.append("To go on, run the same command again, or: blocktune resume " + place + "\n");
-        } else if (reason == StopReason.FAILURES || reason == StopReason.STORAGE) {
-            text.append("Mend the cause, then run the same command again to go on.\n");
+        } else if (reason.needsFix()) {
+            text.append(TerminalEscaper.text(Words.stopAdvice(history)
+                            .orElse("Fix the cause, then run the same command again to go on.")))
+                    .append('\n');
         }
         screen.print(text.toString());
     }
@@ -120,8 +129,8 @@ final class Narrator implements Listener {
     private String describe(TrialRecord trial, Listener.Progress progress) {
         String state = trial.state().word();
         String outcome = switch (trial.state()) {
-            case FAILED -> screen.paint(Colour.RED, state) + "  " + Plain.line(Words.cause(trial));
-            case PRUNED -> screen.paint(Colour.YELLOW, state) + "  " + result(trial) + lastStep(trial);
+            case FAILED -> screen.paint(Colour.RED, state) + "  " + TerminalEscaper.line(Words.cause(trial));
+            case PRUNED -> screen.paint(Colour.YELLOW, state) + "  " + result(trial) + Words.atStep(trial.readout());
             default -> state + "  " + result(trial);
         };
         TrialRecord best = progress.best();
@@ -132,13 +141,13 @@ final class Narrator implements Listener {
                             ? screen.paint(Colour.GREEN, "new best")
                             : "best " + value(best) + " in trial " + best.id());
         }
-        return "trial " + trial.id() + " " + outcome + "  " + Plain.line(Words.params(trial.params())) + "  ["
+        return "trial " + trial.id() + " " + outcome + "  " + TerminalEscaper.line(Words.params(trial.params())) + "  ["
                 + Words.duration(trial.seconds()) + ", " + progress.finished() + "/" + total(progress) + standing
                 + "]";
     }
 
     private String details(TrialRecord trial) {
-        List<String> lines = Plain.text(Objects.requireNonNullElse(trial.error(), ""))
+        List<String> lines = TerminalEscaper.text(Objects.requireNonNullElse(trial.error(), ""))
                 .lines()
                 .skip(1)
                 .toList();
@@ -146,7 +155,7 @@ final class Narrator implements Listener {
         lines.subList(Math.max(0, lines.size() - ERROR_LINES), lines.size())
                 .forEach(line -> text.append("  | ").append(line).append('\n'));
         return text + "  its files: "
-                + Plain.line(directory.resolve("trials/" + trial.id()).toString()) + "\n";
+                + TerminalEscaper.line(directory.resolve("trials/" + trial.id()).toString()) + "\n";
     }
 
     /** Trials from an earlier space may outnumber a grid, and then the budget stands in. */
@@ -175,18 +184,10 @@ final class Narrator implements Listener {
     }
 
     private String result(TrialRecord trial) {
-        return Plain.line(sweep.metric()) + "=" + value(trial);
+        return TerminalEscaper.line(sweep.metric()) + "=" + value(trial);
     }
 
     private static String value(TrialRecord trial) {
         return Words.number(Objects.requireNonNullElse(trial.value(), Double.NaN));
-    }
-
-    private static String lastStep(TrialRecord trial) {
-        return trial.steps().isEmpty()
-                ? ""
-                : " at step "
-                        + Words.exact(
-                                trial.steps().get(trial.steps().size() - 1).step());
     }
 }

@@ -5,12 +5,22 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.blocktune.coordinator.history.History;
 import org.blocktune.coordinator.history.StopReason;
+import org.blocktune.coordinator.history.Tie;
 import org.blocktune.coordinator.history.TrialRecord;
+import org.blocktune.optimizer.Goal;
+import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.transport.message.Readout;
+import org.blocktune.transport.message.Split;
 
-/** Numbers, times and outcomes as people read them. The results may hold users' text: see {@link Plain}. */
+/** Numbers, times and outcomes as people read them. The results may hold users' text: see {@link TerminalEscaper}. */
 public final class Words {
+    private static final int MOST_TIED = 8;
+
     private Words() {}
 
     /** Six significant digits. */
@@ -29,7 +39,7 @@ public final class Words {
 
     /** A parameter's value, a real one to four significant digits. */
     public static String brief(Object value) {
-        return value instanceof Double real ? number(real, 4) : value.toString();
+        return value instanceof Double real ? number(real, 4) : TerminalEscaper.value(value.toString());
     }
 
     public static String params(Map<String, Object> params) {
@@ -41,8 +51,9 @@ public final class Words {
     /** A line for each parameter, indented and exact, safe for a terminal. */
     public static String paramLines(Map<String, ?> params) {
         StringBuilder lines = new StringBuilder();
-        params.forEach((name, value) ->
-                lines.append(Plain.line("  " + name + " = " + exact(value))).append('\n'));
+        params.forEach((name, value) -> lines.append(
+                        TerminalEscaper.line("  " + name + " = " + TerminalEscaper.value(exact(value))))
+                .append('\n'));
         return lines.toString();
     }
 
@@ -65,6 +76,55 @@ public final class Words {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
+    public static String goal(Goal goal) {
+        return goal.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** As in " at step 3"; empty for a value that belongs to no step. */
+    public static String atStep(Readout readout) {
+        return readout.step() == null ? "" : " at step " + exact(readout.step());
+    }
+
+    /** As in ", a validation value"; empty where the output does not say. */
+    public static String split(Readout readout) {
+        return readout.split() == null || readout.split() == Split.UNSTATED
+                ? ""
+                : ", " + readout.split().describe();
+    }
+
+    /** A sentence or two on the trials that share the best value, if any do. */
+    public static Optional<String> tie(History history) {
+        return history.best()
+                .map(best -> Tie.of(history, best))
+                .filter(tie -> tie.trials().size() > 1)
+                .map(tie -> tie.trials().size() + " trials tie for this value ("
+                        + tie.trials().stream()
+                                .limit(MOST_TIED)
+                                .map(String::valueOf)
+                                .collect(Collectors.joining(", "))
+                        + (tie.trials().size() > MOST_TIED ? ", ..." : "") + "), and this is the first of them."
+                        + (tie.rounded() == null
+                                ? ""
+                                : " The output, " + tie.rounded()
+                                        + ", has too few digits to tell them apart: print more."));
+    }
+
+    /** What to look into, where the results show that the sweep cannot go on as it is. */
+    public static Optional<String> stopAdvice(History history) {
+        if (history.stopReason() == StopReason.IDENTICAL_RESULTS) {
+            return Optional.of("""
+       Nothing tells the trials apart. The likely causes:
+         - The metric is printed with too few digits, as a progress bar shows 2.5e-5 as 0.000. Print it in full.
+         - Every trial loads the first one's checkpoint. Give the script "{trial_dir}" as its output folder.
+         - The script ignores the parameters, or the metric is a line that does not depend on them.
+       If one of these is so, fix it and add --fresh. If the results are right, run the same command again to go on.""");
+        }
+        return history.ambiguousTrial()
+                .map(
+                        trial -> "In trial " + trial.id() + ", " + trial.error()
+                                + "\nThis trial used no budget. If other trials have finished, add --accept-changes to keep them.");
+    }
+
     /** The first line of a trial's error. */
     public static String cause(TrialRecord trial) {
         String error = trial.error();
@@ -81,6 +141,8 @@ public final class Words {
             case FAILURES -> "every trial fails";
             case NO_BLOCKS -> "no block is left to run trials";
             case STORAGE -> "its files could not be written";
+            case AMBIGUOUS_OUTPUT -> "a trial's output can be read in two ways";
+            case IDENTICAL_RESULTS -> "the first results are all the same";
         };
     }
 

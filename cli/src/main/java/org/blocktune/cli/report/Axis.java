@@ -12,6 +12,7 @@ import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.RealParameter;
+import org.blocktune.transport.TerminalEscaper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +37,22 @@ record Axis(String name, double low, double high, boolean log, boolean whole, Li
                 .toList();
     }
 
+    /** A parameter's value, as the page gets it. */
+    static Object shown(Object value) {
+        return value instanceof String text ? TerminalEscaper.value(text) : value;
+    }
+
     private static Axis of(String name, @Nullable Parameter declared, List<Object> tried) {
         List<Object> values =
                 Stream.concat(stated(declared).stream(), tried.stream()).toList();
         if (declared instanceof ChoiceParameter || !values.stream().allMatch(Number.class::isInstance)) {
-            return new Axis(name, 0, 0, false, false, values.stream().distinct().toList());
+            return new Axis(
+                    name,
+                    0,
+                    0,
+                    false,
+                    false,
+                    values.stream().distinct().map(Axis::shown).toList());
         }
         if (values.isEmpty()) {
             return new Axis(name, 0, 1, false, false, List.of());

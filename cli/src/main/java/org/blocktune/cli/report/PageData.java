@@ -6,14 +6,16 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.blocktune.cli.advice.Advice;
 import org.blocktune.cli.advice.Evidence;
 import org.blocktune.cli.inspect.FailureGroup;
 import org.blocktune.cli.inspect.Survey;
-import org.blocktune.cli.progress.Plain;
+import org.blocktune.cli.progress.Words;
 import org.blocktune.coordinator.history.History;
 import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.optimizer.importance.Importance;
+import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.message.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ public record PageData(
         String headline,
         @Nullable Integer budget,
         @Nullable Integer best,
+        @Nullable String tie,
         @Nullable String command,
         double utilization,
         List<RunningTime.Stretch> launches,
@@ -87,6 +90,7 @@ public record PageData(
                 survey.headline(),
                 survey.plannedTrials(),
                 history.best().map(TrialRecord::id).orElse(null),
+                Words.tie(history).orElse(null),
                 history.best().flatMap(survey::commandLine).orElse(null),
                 history.usage().utilization(),
                 time.stretches(),
@@ -97,7 +101,9 @@ public record PageData(
                 FailureGroup.of(history).stream()
                         .limit(MOST_CAUSES)
                         .map(group -> new FailureGroup(
-                                Plain.text(group.cause()), group.trials(), Plain.text(group.example())))
+                                TerminalEscaper.text(group.cause()),
+                                group.trials(),
+                                TerminalEscaper.text(group.example())))
                         .toList(),
                 Curves.of(history, evidence.ranked()),
                 history.trials().stream()
@@ -113,7 +119,7 @@ public record PageData(
                 trial.state().finished() ? trial.value() : null,
                 row(survey.history().parameters(), trial.params()),
                 row(metrics, trial.metrics()),
-                trial.error() == null ? null : Plain.text(FailureGroup.causeOf(trial)),
+                trial.error() == null ? null : TerminalEscaper.text(FailureGroup.causeOf(trial)),
                 trial.hosts(),
                 span.block(),
                 span.start(),
@@ -122,6 +128,9 @@ public record PageData(
     }
 
     private static List<@Nullable Object> row(List<String> names, Map<String, ?> values) {
-        return names.stream().<@Nullable Object>map(values::get).toList();
+        return names.stream()
+                .map(name -> Optional.<Object>ofNullable(values.get(name)))
+                .<@Nullable Object>map(value -> value.map(Axis::shown).orElse(null))
+                .toList();
     }
 }

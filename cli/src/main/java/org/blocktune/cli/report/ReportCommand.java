@@ -7,8 +7,9 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.blocktune.cli.inspect.Survey;
 import org.blocktune.cli.inspect.SweepArgument;
-import org.blocktune.cli.progress.Plain;
+import org.blocktune.coordinator.store.StoredSweep;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.TerminalEscaper;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,7 +40,8 @@ public final class ReportCommand implements Callable<Integer> {
         Survey survey = Survey.of(sweep.path());
         Path file = target();
         try {
-            Files.writeString(file, Page.report(survey, System.currentTimeMillis()));
+            Files.writeString(
+                    StoredSweep.access(sweep.path()).prepare(file), Page.report(survey, System.currentTimeMillis()));
         } catch (IOException e) {
             throw new BadInputException(
                     "the report cannot be written to " + file + " ("
@@ -47,7 +49,7 @@ public final class ReportCommand implements Callable<Integer> {
                             + "). Give another place with --out.",
                     e);
         }
-        spec.commandLine().getOut().println(Plain.line(file.toString()));
+        spec.commandLine().getOut().println(TerminalEscaper.line(file.toString()));
         return 0;
     }
 

@@ -69,7 +69,8 @@ public final class ResumeCommand implements Callable<Integer> {
         }
         Definition last = stored.ledger().definition().orElseThrow();
         List<String> warnings = new ArrayList<>();
-        SweepFile sweepFile = SweepFile.stored(last.sweep(), folder(last, warnings), options.overrides.settings());
+        SweepFile sweepFile = SweepFile.resumed(
+                last, folder(last, warnings), stored.ledger().storedSecrets(), options.overrides.settings());
         return new Session(sweepFile, options, directory, stored, false, warnings).run(site);
     }
 

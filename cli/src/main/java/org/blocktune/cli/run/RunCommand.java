@@ -1,10 +1,13 @@
 package org.blocktune.cli.run;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.store.StoredSweep;
@@ -32,9 +35,15 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         options.check();
-        SweepFile sweepFile = SweepFile.read(file, options.overrides.settings());
+        Map<String, StoredSweep> read = new HashMap<>();
+        Function<String, StoredSweep> stored = label -> read.computeIfAbsent(
+                label, key -> fresh ? StoredSweep.empty(directory(label)) : StoredSweep.ofDirectory(directory(label)));
+        SweepFile sweepFile = SweepFile.read(
+                file,
+                options.overrides.settings(),
+                label -> stored.apply(label).ledger().definition());
         Sweep sweep = sweepFile.sweep();
-        Path directory = Objects.requireNonNullElse(options.out, Path.of("runs", sweep.label()));
+        Path directory = directory(sweep.label());
         if (fresh && StoredSweep.existsIn(directory)) {
             Path whole = directory.toAbsolutePath().normalize();
             LaunchOptions.refuse(
@@ -43,7 +52,10 @@ public final class RunCommand implements Callable<Integer> {
                     "--fresh would move " + whole
                             + " aside, and your own files with it. Give the new sweep another --out.");
         }
-        StoredSweep stored = fresh ? StoredSweep.empty(directory) : StoredSweep.ofDirectory(directory);
-        return new Session(sweepFile, options, directory, stored, fresh, List.of()).run(site);
+        return new Session(sweepFile, options, directory, stored.apply(sweep.label()), fresh, List.of()).run(site);
+    }
+
+    private Path directory(String label) {
+        return Objects.requireNonNullElse(options.out, Path.of("runs", label));
     }
 }

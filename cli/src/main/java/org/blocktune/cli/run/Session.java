@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.blocktune.cli.install.OpenMpi;
-import org.blocktune.cli.progress.Plain;
 import org.blocktune.cli.progress.Progress;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Coordinator;
@@ -23,10 +22,14 @@ import org.blocktune.coordinator.history.StopReason;
 import org.blocktune.coordinator.store.JsonFile;
 import org.blocktune.coordinator.store.StoredSweep;
 import org.blocktune.optimizer.Optimizers;
+import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.Threads;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.local.LocalTransport;
 import org.blocktune.transport.message.Machine;
+import org.blocktune.transport.message.ObjectiveSpec;
+import org.blocktune.worker.command.CommandCheck;
+import org.blocktune.worker.command.PinnedVariables;
 import org.blocktune.worker.java.TrialLog;
 import org.blocktune.worker.loop.Worker;
 import org.blocktune.worker.machine.Machines;
@@ -56,6 +59,10 @@ final class Session {
                 Files.exists(directory) && !Files.isDirectory(directory),
                 directory + " is a file, and the sweep needs a directory there; give another --out");
 
+        Optional<ObjectiveSpec.Command> command = Optional.ofNullable(
+                        file.sweep().objective())
+                .filter(ObjectiveSpec.Command.class::isInstance)
+                .map(ObjectiveSpec.Command.class::cast);
         request = new Request(
                 file.sweep(),
                 file.space()::contains,
@@ -64,11 +71,13 @@ final class Session {
                 options.blocks,
                 fresh,
                 options.acceptChanges,
-                Deadline.of(file.sweep().timeLimit(), System.getenv()));
+                Deadline.of(file.sweep().timeLimit(), System.getenv()),
+                command.map(PinnedVariables::of).orElse(List.of()),
+                command.map(CommandCheck::variables).orElse(Map.of()));
         if (stored.ledger().definition().isEmpty()) {
-            file.checkRunnable();
+            file.checkRunnable(true);
         } else {
-            file.checkObjective();
+            file.checkObjective(stored.ledger().trials().isEmpty());
             if (request.readsWarmStart()) {
                 file.warmStart();
             }
@@ -114,6 +123,8 @@ final class Session {
                         "rank-" + rank.rank(),
                         new Worker(rank, gpus -> machine.computeIfAbsent(gpus, Machines::probe))::run))
                 .toList();
+        Thread exitGuard = new Thread(Session::refuseEarlyExit, "exit-guard");
+        Runtime.getRuntime().addShutdownHook(exitGuard);
         try (Switchboard switchboard = new Switchboard(ranks.get(0))) {
             Signals.catchAll().forward(switchboard::drain, switchboard::halt);
             return coordinate(switchboard, Optional.of(ProcessHandle.current()));
@@ -121,7 +132,15 @@ final class Session {
             for (Thread thread : threads) {
                 thread.join();
             }
+            Runtime.getRuntime().removeShutdownHook(exitGuard);
         }
+    }
+
+    /** For the calls that the objective's class loader cannot turn into a failure: those by reflection, or from native code. */
+    private static void refuseEarlyExit() {
+        System.err.println(
+                "blocktune: a trial has ended the JVM that the sweep runs in. Every finished trial is safe. Let the trial return or throw in place of System.exit, then run the same command to go on.");
+        Runtime.getRuntime().halt(1);
     }
 
     private int coordinate(Switchboard switchboard, Optional<ProcessHandle> printer) throws InterruptedException {
@@ -151,12 +170,12 @@ final class Session {
             if (reason.early()) {
                 return STOPPED_EARLY;
             }
-            return reason == StopReason.FAILURES || history.best().isEmpty() ? 1 : 0;
+            return reason.needsFix() || history.best().isEmpty() ? 1 : 0;
         } catch (IOException e) {
             System.err.println(
-                    Plain.text(
-                            "blocktune: cannot write to " + request.directory() + ": " + JsonFile.reason(e)
-                                    + ". The sweep has stopped, and every result printed so far is safe. Mend the disk, then run the same command to go on."));
+                    TerminalEscaper.text("blocktune: cannot write to " + request.directory() + ": " + JsonFile.reason(e)
+                            + ". The sweep has stopped, and every result printed so far is safe. Fix the disk, then run the same command to go on."
+                            + LargestFiles.in(request.directory())));
             return 1;
         }
     }

@@ -30,7 +30,11 @@ record Field(String key, Node node) {
     }
 
     static String shown(String text) {
-        return "'" + (text.length() > 60 ? text.substring(0, 57) + "..." : text) + "'";
+        return "'"
+                + (text.codePointCount(0, text.length()) > 60
+                        ? text.substring(0, text.offsetByCodePoints(0, 57)) + "..."
+                        : text)
+                + "'";
     }
 
     static String repeated(String key, Node first) {

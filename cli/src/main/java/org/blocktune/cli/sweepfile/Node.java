@@ -18,12 +18,17 @@ sealed interface Node {
         return false;
     }
 
-    record Scalar(String text, boolean quoted, String place) implements Node {
+    /** {@code tight} is for an item that follows its comma with no space, as the second does in {@code [1,024]}. */
+    record Scalar(String text, boolean quoted, boolean tight, String place) implements Node {
         private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+
+        Scalar(String text, boolean quoted, String place) {
+            this(text, quoted, false, place);
+        }
 
         @Override
         public Node at(String place) {
-            return new Scalar(text, quoted, place);
+            return new Scalar(text, quoted, tight, place);
         }
 
         @Override

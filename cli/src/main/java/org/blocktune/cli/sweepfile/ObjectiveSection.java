@@ -2,15 +2,21 @@ package org.blocktune.cli.sweepfile;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.HomeFolder;
 import org.blocktune.transport.message.ObjectiveSpec;
 import org.blocktune.worker.command.CommandCheck;
+import org.blocktune.worker.command.ParameterNames;
 import org.blocktune.worker.java.ObjectiveClass;
-import org.jspecify.annotations.Nullable;
+import org.blocktune.worker.output.UserPattern;
 
 /**
  * Reads {@code objective}. Later launches compare its canonical spelling to see whether results still mean the same, so
@@ -19,15 +25,16 @@ import org.jspecify.annotations.Nullable;
 final class ObjectiveSection {
     static final String EXAMPLE = "{command: [python3, train.py, \"{args}\"]}";
 
-    private static final List<String> COMMAND_KEYS = List.of("command", "workdir", "env", "step", "pattern", "reduce");
+    private static final List<String> COMMAND_KEYS =
+            List.of("command", "workdir", "env", "step", "pattern", "reduce", "restarts", "torchrun_env", "allow");
     private static final List<String> CLASS_KEYS = List.of("class", "classpath", "args");
 
     private final Section section;
-    private final List<String> parameters;
+
     private final ObjectiveSpec spec;
 
-    ObjectiveSection(Field whole, Path folder, List<String> parameters) {
-        this.parameters = parameters;
+    /** {@code spellings} are those of the space's booleans. */
+    ObjectiveSection(Field whole, Path folder, Map<String, Map<String, String>> spellings) {
         section = new Section(whole, EXAMPLE)
                 .allow(Stream.concat(COMMAND_KEYS.stream(), CLASS_KEYS.stream()).toList());
         boolean command = section.find("command").isPresent();
@@ -43,7 +50,7 @@ final class ObjectiveSection {
                                         : "it goes with 'command', not with 'class'. Remove it.");
             }
         }
-        spec = command ? command(folder) : javaClass(folder);
+        spec = command ? command(folder, spellings) : javaClass(folder);
     }
 
     ObjectiveSpec spec() {
@@ -54,9 +61,17 @@ final class ObjectiveSection {
         return section.canonical();
     }
 
-    void checkRunnable() {
+    /** {@code isNew} is for a sweep that has started no trial. */
+    void checkRunnable(ParameterNames parameters, boolean isNew) {
         if (spec instanceof ObjectiveSpec.Command command) {
-            section.at("command").check(() -> CommandCheck.checkProgram(command));
+            section.at("env").check(() -> CommandCheck.checkVariables(command));
+            section.at("command").check(() -> {
+                CommandCheck.checkProgram(command);
+                CommandCheck.checkMeaning(command, parameters);
+                if (isNew) {
+                    CommandCheck.checkNoOldOutput(command, parameters);
+                }
+            });
         } else if (spec instanceof ObjectiveSpec.JavaClass java) {
             for (int i = 0; i < java.classpath().size(); i++) {
                 Path entry = Path.of(java.classpath().get(i));
@@ -69,7 +84,7 @@ final class ObjectiveSection {
         }
     }
 
-    List<String> warnings() {
+    List<String> warnings(ParameterNames parameters) {
         return spec instanceof ObjectiveSpec.Command command ? CommandCheck.warnings(command, parameters) : List.of();
     }
 
@@ -81,43 +96,74 @@ final class ObjectiveSection {
     static List<Path> paths(Section section, String key, Path folder) {
         List<String> written = section.unlessDefault(
                 key, field -> field.items().stream().map(Field::name).toList(), List.<String>of());
-        return section.at(key).blame(() -> written.stream().map(folder::resolve).toList());
+        return section.at(key)
+                .blame(() -> written.stream()
+                        .map(HomeFolder::expand)
+                        .map(folder::resolve)
+                        .toList());
     }
 
-    private ObjectiveSpec command(Path folder) {
+    private ObjectiveSpec command(Path folder, Map<String, Map<String, String>> spellings) {
         List<String> words = section.required("command", ObjectiveSection::words, "");
         String workdir = section.unlessDefault("workdir", field -> field.name().replaceFirst("(?<=[^/])/+$", ""), ".");
-        ObjectiveSpec.Command command = new ObjectiveSpec.Command(
+        return new ObjectiveSpec.Command(
                 words,
                 folder.toString(),
                 workdir.equals(".") ? null : workdir,
                 section.unlessDefault("env", ObjectiveSection::env, Map.of()),
-                section.optional("step", Field::name),
-                section.optional("pattern", Field::text),
-                section.unlessDefault("reduce", field -> field.keyword("last", "best"), "last")
-                        .equals("best"));
-        // The parts are checked one by one, so that an error gets the right line.
+                readingRules(),
+                startRules(spellings));
+    }
+
+    private ObjectiveSpec.ReadingRules readingRules() {
+        String step = section.optional("step", Field::name);
+        String pattern = section.optional("pattern", Field::text);
+        if (pattern != null) {
+            section.at("pattern").blame(() -> UserPattern.compile(pattern));
+        }
+        String reduce = section.unlessDefault("reduce", field -> field.keyword("last", "best"), "last");
+        String restarts = section.unlessDefault("restarts", field -> field.keyword("auto", "mean", "last"), "auto");
+        return new ObjectiveSpec.ReadingRules(
+                step,
+                pattern,
+                reduce.equals("best"),
+                ObjectiveSpec.Restarts.valueOf(restarts.toUpperCase(Locale.ROOT)));
+    }
+
+    private ObjectiveSpec.StartRules startRules(Map<String, Map<String, String>> spellings) {
+        String[] allowances = Arrays.stream(ObjectiveSpec.Allowance.values())
+                .map(allowance -> allowance.name().toLowerCase(Locale.ROOT))
+                .toArray(String[]::new);
+        List<String> allowed = section.unlessDefault(
+                "allow",
+                field -> field.items().stream()
+                        .map(item -> item.keyword(allowances))
+                        .toList(),
+                List.<String>of());
+        return new ObjectiveSpec.StartRules(
+                section.unlessDefault("torchrun_env", Field::flag, false),
+                allowed.stream()
+                        .map(word -> ObjectiveSpec.Allowance.valueOf(word.toUpperCase(Locale.ROOT)))
+                        .collect(Collectors.toSet()),
+                spellings);
+    }
+
+    /** The parts are checked one by one, so that an error gets the right line. */
+    void checkPlaceholders(List<String> parameters) {
+        if (!(spec instanceof ObjectiveSpec.Command command)) {
+            return;
+        }
+        BiConsumer<Field, ObjectiveSpec.Command> check =
+                (field, part) -> field.check(() -> CommandCheck.checkTemplate(part, parameters));
         Field list = section.at("command");
         for (Field word : list.items()) {
             if (!word.node().place().equals(list.node().place()) && word.text().contains("{")) {
-                checkTemplate(word, List.of("program", word.text()), null, Map.of(), null);
+                check.accept(word, ObjectiveSpec.Command.of(List.of("program", word.text()), "", null, Map.of()));
             }
         }
-        checkTemplate(list, words, null, Map.of(), null);
-        checkTemplate(section.at("workdir"), words, workdir, Map.of(), null);
-        checkTemplate(section.at("env"), words, null, command.env(), null);
-        checkTemplate(section.at("pattern"), words, null, Map.of(), command.pattern());
-        return command;
-    }
-
-    private void checkTemplate(
-            Field field,
-            List<String> words,
-            @Nullable String workdir,
-            Map<String, String> env,
-            @Nullable String pattern) {
-        field.check(() -> CommandCheck.checkTemplate(
-                new ObjectiveSpec.Command(words, "", workdir, env, null, pattern, false), parameters));
+        check.accept(list, ObjectiveSpec.Command.of(command.words(), "", null, Map.of()));
+        check.accept(section.at("workdir"), ObjectiveSpec.Command.of(command.words(), "", command.workdir(), Map.of()));
+        check.accept(section.at("env"), ObjectiveSpec.Command.of(command.words(), "", null, command.env()));
     }
 
     private static List<String> words(Field field) {
@@ -125,6 +171,7 @@ final class ObjectiveSection {
             String line = field.text().strip();
             return field.blame(() -> CommandCheck.split(line));
         }
+        SplitLists.checkArguments(field);
         return field.items().stream().map(Field::text).toList();
     }
 
@@ -138,7 +185,23 @@ final class ObjectiveSection {
         return new ObjectiveSpec.JavaClass(
                 section.required("class", Field::name, ""),
                 paths(section, "classpath", folder).stream().map(Path::toString).toList(),
-                section.unlessDefault("args", ObjectiveSection::arguments, Map.of()));
+                withHomeFolder(section.unlessDefault("args", ObjectiveSection::arguments, Map.of())));
+    }
+
+    private static Map<String, Object> withHomeFolder(Map<?, ?> arguments) {
+        Map<String, Object> expanded = new LinkedHashMap<>();
+        arguments.forEach((name, value) -> expanded.put(name.toString(), valueWithHomeFolder(value)));
+        return expanded;
+    }
+
+    private static Object valueWithHomeFolder(Object value) {
+        if (value instanceof List<?> list) {
+            return list.stream().map(ObjectiveSection::valueWithHomeFolder).toList();
+        }
+        if (value instanceof Map<?, ?> map) {
+            return withHomeFolder(map);
+        }
+        return value instanceof String text ? HomeFolder.expand(text) : value;
     }
 
     private static Map<String, Object> arguments(Field field) {

@@ -1,22 +1,33 @@
 package org.blocktune.cli.sweepfile;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.RealParameter;
 import org.blocktune.optimizer.space.Space;
 import org.blocktune.optimizer.space.SpaceException;
+import org.blocktune.transport.secret.SecretNames;
+import org.blocktune.worker.command.ParameterNames;
 
 /** Reads {@code space} and {@code first}. */
 final class SpaceSection {
-    static final List<String> KEYS = List.of("type", "low", "high", "log", "step", "values", "when");
+    static final List<String> KEYS = List.of("type", "low", "high", "log", "step", "values", "spelling", "when");
     static final String EXAMPLE = "{lr: {type: real, low: 1e-5, high: 0.1, log: true}}";
 
     private final Map<String, Section> sections = new LinkedHashMap<>();
+    private final Map<String, Map<String, String>> spellings = new LinkedHashMap<>();
+    private final List<String> conditional = new ArrayList<>();
+    private final Set<String> parents = new HashSet<>();
     private final Space space;
 
     SpaceSection(Field whole) {
@@ -34,6 +45,30 @@ final class SpaceSection {
 
     Space space() {
         return space;
+    }
+
+    ParameterNames names() {
+        return new ParameterNames(space.names(), conditional, parents);
+    }
+
+    /** By parameter, what a command gets for true and false, where that is not the word in lower case. */
+    Map<String, Map<String, String>> spellings() {
+        return spellings;
+    }
+
+    /** Parameters are in every record and table, so a secret cannot be one. */
+    void checkNoSecrets() {
+        for (Parameter parameter : space.parameters()) {
+            if (parameter instanceof ChoiceParameter choice
+                    && choice.values().stream()
+                            .anyMatch(value ->
+                                    value instanceof String text && SecretNames.isCredential(choice.name(), text))) {
+                throw Objects.requireNonNull(sections.get(choice.name()))
+                        .at("values")
+                        .problem(
+                                "this looks like a secret, and a parameter's values are stored and printed. Move it to objective.env or to the command. If it is none, rename it.");
+            }
+        }
     }
 
     Map<String, Object> canonical() {
@@ -67,7 +102,8 @@ final class SpaceSection {
         String type = section.find("type").isEmpty() && section.find("values").isPresent()
                 ? section.keep("type", "choice")
                 : section.required("type", t -> t.keyword("real float", "int integer", "choice categorical"), "real");
-        for (String key : type.equals("choice") ? List.of("low", "high", "log", "step") : List.of("values")) {
+        for (String key :
+                type.equals("choice") ? List.of("low", "high", "log", "step") : List.of("values", "spelling")) {
             if (section.find(key).isPresent()) {
                 throw section.at(key)
                         .problem("type " + type + " takes no '" + key + "'. Remove it, or change the type.");
@@ -76,12 +112,16 @@ final class SpaceSection {
         Parameter parameter = switch (type) {
             case "real" -> real(name, section);
             case "int" -> integer(name, section);
-            default -> Parameter.choice(name, section.required("values", SpaceSection::values, "[adam, sgd]"));
+            default -> choice(name, section);
         };
         Map<String, List<Object>> conditions =
                 section.unlessDefault("when", when -> conditions(when, List.copyOf(all.keySet())), Map.of());
         for (Map.Entry<String, List<Object>> condition : conditions.entrySet()) {
             parameter = parameter.when(condition.getKey(), condition.getValue());
+        }
+        if (!conditions.isEmpty()) {
+            conditional.add(name);
+            parents.addAll(conditions.keySet());
         }
         return parameter;
     }
@@ -101,12 +141,34 @@ final class SpaceSection {
         return integer.withStep(section.unlessDefault("step", Field::whole, 1L));
     }
 
+    private Parameter choice(String name, Section section) {
+        Parameter choice = Parameter.choice(name, section.required("values", SpaceSection::values, "[adam, sgd]"));
+        Map<String, String> words = new TreeMap<>();
+        section.at("values").items().stream()
+                .filter(item -> item.value() instanceof Boolean)
+                .forEach(item -> words.put(item.value().toString(), item.text()));
+        section.find("spelling")
+                .ifPresent(spelling -> spelling.entries("{true: \"1\", false: \"0\"}")
+                        .forEach((meaning, word) -> {
+                            if (words.replace(meaning.toLowerCase(Locale.ROOT), word.text()) == null) {
+                                throw word.problem(
+                                        Field.shown(meaning) + " is not a boolean among the values. Remove it.");
+                            }
+                        }));
+        words.entrySet().removeIf(word -> word.getKey().equals(word.getValue()));
+        if (!words.isEmpty()) {
+            spellings.put(name, section.keep("spelling", words));
+        }
+        return choice;
+    }
+
     private static List<Object> values(Field field) {
         if (field.node() instanceof Node.Scalar scalar
                 && !scalar.quoted()
                 && scalar.text().contains(",")) {
             throw field.expected("a list in brackets, such as [adam, sgd]");
         }
+        SplitLists.checkChoices(field);
         return field.items().stream().map(Field::value).toList();
     }
 

@@ -9,11 +9,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
+import org.blocktune.cli.progress.Words;
 import org.blocktune.coordinator.Sweep;
+import org.blocktune.coordinator.ledger.Definition;
 import org.blocktune.coordinator.ledger.Evidence;
 import org.blocktune.coordinator.placement.GpuDemand;
 import org.blocktune.coordinator.store.WarmStart;
@@ -22,7 +25,9 @@ import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.Json;
+import org.blocktune.transport.secret.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep file, checked whole. A mistake is a {@link BadInputException} that names the file, line, key and mend. */
@@ -48,6 +53,7 @@ public final class SweepFile {
             "warm_start",
             "$schema");
 
+    private static final String SAVED = "the saved sweep";
     private static final long DEFAULT_SEED = 13579;
     private static final Duration DEFAULT_HEARTBEAT_TIMEOUT = Duration.ofMinutes(2);
     /** A label is part of file names, which may have 255 bytes. */
@@ -56,20 +62,29 @@ public final class SweepFile {
     /** Counting more of a grid would slow every command. */
     private static final int MAX_COUNTED_POINTS = 2000;
 
-    private static final Pattern HIGHER_IS_BETTER =
-            Pattern.compile("(?i)(?!neg|1\\W).*(?<![a-z])(acc|accuracy|auc|auroc|f1|bleu|m?iou|reward)[@_]?\\d*");
-
     private final Section root;
     private final SpaceSection space;
     private final @Nullable ObjectiveSection objective;
-    private final List<String> warnings;
+    private final List<String> warnings = new ArrayList<>();
+    private final Secrets secrets = new Secrets();
     /** Why each point of {@code first} that was left out does not fit the space. */
     private final List<BadInputException> misfits = new ArrayList<>();
 
     private final Sweep sweep;
 
-    private SweepFile(Node file, String name, Path folder, List<Setting> settings, List<String> warnings) {
-        this.warnings = warnings;
+    /** Where a sweep comes from. {@code file} is the sweep file's name, if that is known. */
+    private record Place(Path folder, @Nullable String file, FileAccess access) {}
+
+    /** Finds the last launch of the sweep that a file would go on with. It is asked only where the file has no goal. */
+    @FunctionalInterface
+    public interface EarlierLaunches {
+        EarlierLaunches NONE = label -> Optional.empty();
+
+        Optional<Definition> lastOf(String label);
+    }
+
+    private SweepFile(Node file, String name, Place place, List<Setting> settings, EarlierLaunches earlier) {
+        Path folder = place.folder();
         if (!(file instanceof Node.Mapping)) {
             throw new Field("", file)
                     .expected("a sweep file: keys such as 'objective:' and 'space:'. 'blocktune init' writes one");
@@ -80,20 +95,14 @@ public final class SweepFile {
         space = new SpaceSection(root.require("space", SpaceSection.EXAMPLE));
         List<String> parameters = space.space().names();
         objective = root.find("objective")
-                .map(field -> new ObjectiveSection(field, folder, parameters))
+                .map(field -> new ObjectiveSection(field, folder, space.spellings()))
                 .orElse(null);
         if (objective != null) {
+            objective.checkPlaceholders(parameters);
             root.keep("objective", objective.canonical());
         }
         String metric = root.filled("metric", Field::name, "loss");
-        String direction = root.filled(
-                "goal", field -> field.keyword("minimize min minimise", "maximize max maximise"), "minimize");
-        Goal goal = direction.equals("minimize") ? Goal.MINIMIZE : Goal.MAXIMIZE;
-        if (goal == Goal.MINIMIZE && HIGHER_IS_BETTER.matcher(metric).matches()) {
-            warnings.add(root.at("metric")
-                    .problem("the sweep looks for the lowest " + metric + ". If higher is better, write goal: maximize")
-                    .getMessage());
-        }
+        Goal goal = goal(metric, () -> earlier.lastOf(label));
         root.keep("space", space.canonical());
         long seed = root.filled("seed", Field::whole, DEFAULT_SEED);
         SearchSections.Search search = SearchSections.search(root, settings, space.space(), goal, seed);
@@ -120,26 +129,71 @@ public final class SweepFile {
                 first,
                 ObjectiveSection.paths(root, "warm_start", folder),
                 folder,
-                Json.MAPPER.valueToTree(root.canonical()));
+                secrets.conceal(Json.MAPPER.<ObjectNode>valueToTree(root.canonical())),
+                new Sweep.Origin(
+                        place.file(),
+                        place.access(),
+                        List.copyOf(secrets.values().values())));
     }
 
     /** Reads a YAML or JSON file, and lays the settings over it in order. */
-    public static SweepFile read(Path file, List<Setting> settings) {
-        List<String> warnings = new ArrayList<>();
-        Node tree = YamlReader.read(Source.read(file, warnings::add), line -> file + ":" + line);
-        String name = String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
+    public static SweepFile read(Path file, List<Setting> settings, EarlierLaunches earlier) {
+        String text = Source.read(file);
+        String fileName = String.valueOf(file.getFileName());
         try {
             Path folder =
                     Objects.requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
-            return new SweepFile(tree, name, folder, settings, warnings);
+            Node tree = YamlReader.read(text, line -> file + ":" + line);
+            return new SweepFile(
+                    tree,
+                    fileName.replaceFirst("(?<=.)\\.[^.]*$", ""),
+                    new Place(folder, fileName, FileAccess.of(file)),
+                    settings,
+                    earlier);
         } catch (IOException e) {
             throw new BadInputException(file + ": its folder cannot be read: " + e.getMessage(), e);
+        } catch (BadInputException e) {
+            throw Secrets.redactorOf(text).redact(e);
         }
     }
 
-    /** The sweep of a {@code Sweep.document} from a journal or a snapshot. Touches no file. */
-    public static SweepFile stored(ObjectNode document, Path folder, List<Setting> settings) {
-        return new SweepFile(Node.of(document, "the saved sweep"), "sweep", folder, settings, new ArrayList<>());
+    /** The sweep of a {@code Sweep.document}, with markers in place of its secrets. Touches no file. */
+    public static SweepFile stored(ObjectNode document, Path folder) {
+        return new SweepFile(
+                Node.of(document, SAVED),
+                "sweep",
+                new Place(folder, null, FileAccess.EVERYONE),
+                List.of(),
+                EarlierLaunches.NONE);
+    }
+
+    /**
+     * The sweep of a launch, to go on with: with its secrets, and with the settings laid over it.
+     *
+     * @param storedSecrets see {@code Ledger.storedSecrets}
+     */
+    public static SweepFile resumed(
+            Definition launch, Path folder, Map<String, String> storedSecrets, List<Setting> settings) {
+        ObjectNode document = SecretSource.reveal(launch, folder, storedSecrets);
+        document.remove("goal"); // It goes with the metric, which a setting may change.
+        List<Path> files = SecretSource.files(launch, folder);
+        FileAccess access = files.stream().map(FileAccess::of).reduce(FileAccess.EVERYONE, FileAccess::and);
+        SweepFile file;
+        try {
+            file = new SweepFile(
+                    Node.of(document, SAVED),
+                    "sweep",
+                    new Place(folder, launch.file(), access),
+                    settings,
+                    label -> Optional.of(launch));
+        } catch (BadInputException e) {
+            throw Secrets.redactorOf(document.toString()).redact(e);
+        }
+        List<String> missing = Secrets.variables(Json.MAPPER.valueToTree(file.root.canonical()));
+        if (!missing.isEmpty()) {
+            throw SecretSource.missing(missing, files.get(0));
+        }
+        return file;
     }
 
     public Sweep sweep() {
@@ -169,9 +223,10 @@ public final class SweepFile {
     }
 
     /** Checks what a new sweep needs: first points that fit, an objective, and that all which the file names is there. */
-    public void checkRunnable() {
+    public void checkRunnable(boolean isNew) {
         checkFirst();
-        checkObjective();
+        redacted(space::checkNoSecrets);
+        checkObjective(isNew);
         warmStart();
     }
 
@@ -182,10 +237,10 @@ public final class SweepFile {
         }
     }
 
-    /** Checks that there is an objective, and that its class loads or its program exists. */
-    public void checkObjective() {
+    /** Checks that there is an objective that can run as it is meant to. {@code isNew} if no trial has started. */
+    public void checkObjective(boolean isNew) {
         root.require("objective", ObjectiveSection.EXAMPLE);
-        Objects.requireNonNull(objective).checkRunnable();
+        redacted(() -> Objects.requireNonNull(objective).checkRunnable(space.names(), isNew));
     }
 
     /** Reads the results in the files of {@code warm_start}. */
@@ -207,9 +262,43 @@ public final class SweepFile {
         List<String> all = new ArrayList<>(warnings);
         misfits.forEach(misfit -> all.add(misfit.getMessage() + " This point is left out."));
         if (objective != null) {
-            all.addAll(objective.warnings());
+            all.addAll(objective.warnings(space.names()));
         }
-        return all;
+        return all.stream().map(secrets.redactor()::redact).toList();
+    }
+
+    private void redacted(Runnable check) {
+        try {
+            check.run();
+        } catch (BadInputException e) {
+            throw secrets.redactor().redact(e);
+        }
+    }
+
+    /** The file's own; else the one that the sweep has had so far; else the one that the metric's name implies. */
+    private Goal goal(String metric, Supplier<Optional<Definition>> earlier) {
+        Optional<Goal> implied = MetricGoals.of(metric);
+        Goal goal = root.find("goal")
+                .map(field -> field.keyword("minimize min minimise", "maximize max maximise")
+                                .equals("minimize")
+                        ? Goal.MINIMIZE
+                        : Goal.MAXIMIZE)
+                .or(() -> earlier.get()
+                        .filter(launch -> launch.metric().equals(metric))
+                        .map(Definition::goal))
+                .or(() -> implied)
+                .orElseThrow(
+                        () -> root.at("metric")
+                                .problem(
+                                        "the name " + Field.shown(metric)
+                                                + " does not say whether lower or higher is better. Add goal: minimize or goal: maximize"));
+        root.keep("goal", Words.goal(goal));
+        implied.filter(usual -> usual != goal)
+                .ifPresent(usual -> warnings.add(root.at("metric")
+                        .problem("this sweep's goal is to " + Words.goal(goal) + " " + metric
+                                + ". If that is not meant, write goal: " + Words.goal(usual))
+                        .getMessage()));
+        return goal;
     }
 
     private void checkLabel(String label) {

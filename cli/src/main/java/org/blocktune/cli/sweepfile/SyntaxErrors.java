@@ -16,7 +16,7 @@ final class SyntaxErrors {
             int line = (int) text.chars().limit(before).filter(c -> c == '\n').count() + 1;
             return Field.problem(
                     places.apply(line),
-                    "the character U+%04X is not text. Remove it, or check that this is the sweep file."
+                    "the character U+%04X is not text. Remove it, or save the file as UTF-8, or check that this is the sweep file."
                             .formatted(unreadable.getCodePoint()));
         }
         if (!(error instanceof MarkedYamlEngineException marked)) {

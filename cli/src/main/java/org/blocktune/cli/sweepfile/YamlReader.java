@@ -1,6 +1,7 @@
 package org.blocktune.cli.sweepfile;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.blocktune.transport.BadInputException;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -36,11 +38,16 @@ final class YamlReader {
 
     private static final Pattern CURLY = Pattern.compile("[\u201C\u2018].*[\u201D\u2019]");
 
+    private static final Pattern HALF_CHARACTER = Pattern.compile("\\p{Cs}");
+
     private record Anchored(Node node, long size, int height) {}
 
     private final Iterator<Event> events;
     private final IntFunction<String> places;
     private final Map<String, Anchored> anchors = new HashMap<>();
+    /** The places, in code points, that come straight after a comma. */
+    private final BitSet commas = new BitSet();
+
     private long size;
     private int deepest;
 
@@ -52,6 +59,10 @@ final class YamlReader {
                 .build();
         this.events = new Parse(settings).parseString(text).iterator();
         this.places = places;
+        int[] characters = text.codePoints().toArray();
+        IntStream.range(0, characters.length)
+                .filter(at -> characters[at] == ',')
+                .forEach(at -> commas.set(at + 1));
     }
 
     /** Reads one document. {@code places} names a line, counted from 1. */
@@ -101,8 +112,13 @@ final class YamlReader {
             if (scalar.isPlain() && CURLY.matcher(scalar.getValue()).matches()) {
                 throw problem(event, Field.shown(scalar.getValue()) + " is in curly quotes. Use straight ones.");
             }
+            if (HALF_CHARACTER.matcher(scalar.getValue()).find()) {
+                throw problem(
+                        event,
+                        "this text has half of a surrogate pair, which is no character. Write the character itself.");
+            }
             boolean tagged = scalar.getTag().filter(tag -> isText(event, tag)).isPresent();
-            node = new Node.Scalar(scalar.getValue(), tagged || !scalar.isPlain(), place(event));
+            node = new Node.Scalar(scalar.getValue(), tagged || !scalar.isPlain(), followsComma(event), place(event));
         } else if (event.getEventId() == Event.ID.SequenceStart) {
             List<Node> items = new ArrayList<>();
             while (events.next() instanceof NodeEvent item) {
@@ -116,6 +132,12 @@ final class YamlReader {
         event.getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), anchored));
         deepest = Math.max(deepest, deepestBefore);
         return node;
+    }
+
+    private boolean followsComma(Event event) {
+        return event.getStartMark()
+                .filter(start -> commas.get(start.getIndex()))
+                .isPresent();
     }
 
     private boolean isText(Event event, String tag) {

@@ -48,6 +48,7 @@ interface Sweep {
   headline: string;
   budget: number | null;
   best: number | null;
+  tie: string | null;
   command: string | null;
   utilization: number;
   launches: Launch[];

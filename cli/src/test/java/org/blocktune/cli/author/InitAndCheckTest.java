@@ -69,7 +69,8 @@ class InitAndCheckTest {
     void theCommentedKeysWorkOnceUncommented() throws IOException {
         assertThat(words(init("echo 'a b'"))).containsExactly("echo", "a b", "{args}");
         Files.writeString(file, Files.readString(file).replaceAll("(?m)^( *)# ([a-z_]+: )", "$1$2"));
-        Sweep sweep = SweepFile.read(file, List.of()).sweep();
+        Sweep sweep =
+                SweepFile.read(file, List.of(), SweepFile.EarlierLaunches.NONE).sweep();
         assertThat(sweep.parameters()).containsExactly("lr", "units", "solver", "decay");
         assertThat(sweep.pruner()).isNotNull();
     }
@@ -86,8 +87,9 @@ class InitAndCheckTest {
     void checkWarnsAndRefuses() {
         init("echo", "{lr}");
         String path = file.toString();
-        assertThat(run(0, "check", path, "--set", "space.unused=[a, b]", "--trials", "7"))
-                .contains("warning", "unused", "7 trials");
+        assertThat(run(0, "check", path, "--set", "objective.command=echo", "--trials", "7"))
+                .contains("warning", "never given a parameter", "7 trials");
+        assertThat(run(2, "check", path, "--set", "space.unused=[a, b]")).contains("never given unused");
         assertThat(run(0, "check", path, "--set", "objective=")).contains("ask-tell only");
         assertThat(run(2, "check", path, "--set", "objective.command=no-such-program"))
                 .contains("no-such-program")
@@ -99,7 +101,7 @@ class InitAndCheckTest {
                 0,
                 Stream.concat(Stream.of("init", "-o", file.toString()), Stream.of(arguments))
                         .toArray(String[]::new));
-        return SweepFile.read(file, List.of()).sweep();
+        return SweepFile.read(file, List.of(), SweepFile.EarlierLaunches.NONE).sweep();
     }
 
     private static List<String> words(Sweep sweep) {

@@ -66,7 +66,7 @@ class GangsIT {
         try (Hosts hosts = new Hosts(folder, 2)) {
             Map<String, String> env = hosts.slots(2, 1);
             env.putAll(PYTORCH);
-            // A checkpoint of 2 epochs, where the first trial will look for one.
+            // A checkpoint of 2 epochs, which the trial is pointed at.
             List<String> alone = List.of(
                     "env",
                     "RANK=0",
@@ -77,12 +77,25 @@ class GangsIT {
                     EXAMPLE.resolve("train.py").toString(),
                     "--lr=0.01",
                     "--epochs=2",
-                    "--output_dir=runs/pytorch/trials/0");
+                    "--output_dir=earlier");
             try (Cli cli = hosts.start(0, env, alone)) {
                 cli.exits(0);
             }
             // The other host's daemon gets its PATH from the stand-in for ssh, which passes the environment on.
-            try (Cli cli = hosts.mpirun(env, 3, "run", SWEEP, "--trials", "1", "--set", GOOD_POINT)) {
+            try (Cli cli = hosts.mpirun(
+                    env,
+                    3,
+                    "run",
+                    SWEEP,
+                    "--trials",
+                    "1",
+                    "--set",
+                    GOOD_POINT,
+                    "--set",
+                    "objective.allow=shared_output",
+                    "--set",
+                    "objective.command=[python3, train.py, '{args}', --output_dir, '" + folder.resolve("earlier")
+                            + "']")) {
                 cli.exits(0).leavesNoProcess();
             }
             JsonNode trial = ScriptSweep.trials(folder, "pytorch").get(0);

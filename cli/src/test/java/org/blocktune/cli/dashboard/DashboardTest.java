@@ -8,14 +8,18 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.inspect.FakeSweep;
+import org.blocktune.transport.secret.Redactor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DashboardTest {
+    private static final LogSecrets NO_SECRETS = new LogSecrets(Redactor.NONE, List.of());
+
     @TempDir
     private Path folder;
 
@@ -91,8 +95,8 @@ class DashboardTest {
         Path trial = Files.createDirectories(folder.resolve("trials/7"));
         Files.writeString(trial.resolve("rank-0.log"), "10%\r50%\r100%\r\n\033[32mdone\033[0m\n");
         Files.writeString(trial.resolve("rank-1.log"), "a".repeat(LogTail.MOST_BYTES) + "end");
-        assertThat(LogTail.read(folder, 7, -1).text()).isEqualTo("100%\ndone\n");
-        LogTail tail = LogTail.read(folder, 7, 1);
+        assertThat(LogTail.read(folder, 7, -1, NO_SECRETS).text()).isEqualTo("100%\ndone\n");
+        LogTail tail = LogTail.read(folder, 7, 1, NO_SECRETS);
         assertThat(tail.ranks()).containsExactly(0, 1);
         assertThat(tail.skipped()).isEqualTo(3);
         assertThat(tail.text()).endsWith("aend");
@@ -106,7 +110,7 @@ class DashboardTest {
         Files.createSymbolicLink(
                 Files.createDirectories(run.resolve("trials/0")).resolve("rank-0.log"), secret);
         Files.createSymbolicLink(run.resolve("trials/1"), outside);
-        assertThat(LogTail.read(run, 0, 0).text()).isEmpty();
-        assertThat(LogTail.read(run, 1, 0).text()).isEmpty();
+        assertThat(LogTail.read(run, 0, 0, NO_SECRETS).text()).isEmpty();
+        assertThat(LogTail.read(run, 1, 0, NO_SECRETS).text()).isEmpty();
     }
 }

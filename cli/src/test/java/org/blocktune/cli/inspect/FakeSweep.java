@@ -24,6 +24,7 @@ import org.blocktune.coordinator.history.Usage;
 import org.blocktune.coordinator.store.Inspection;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.transport.message.Json;
+import org.blocktune.transport.message.Readout;
 import org.blocktune.transport.message.Step;
 
 /** A sweep's history, made up without running it. Trial i takes 1 s from second i, on block i % 4 and host node(i % 4). */
@@ -41,7 +42,7 @@ public final class FakeSweep {
     public FakeSweep(String document) {
         try {
             String json = document.replace('\'', '"').replace("HOSTILE", Json.MAPPER.writeValueAsString(HOSTILE));
-            file = SweepFile.stored((ObjectNode) Json.MAPPER.readTree(json), Path.of("/project"), List.of());
+            file = SweepFile.stored((ObjectNode) Json.MAPPER.readTree(json), Path.of("/"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -116,7 +117,10 @@ public final class FakeSweep {
                 1,
                 START + 1000L * id,
                 state == TrialState.RUNNING ? 0 : 1,
-                List.of()));
+                List.of(),
+                TrialRecord.seedOf(sweep().seed(), id),
+                Readout.UNKNOWN,
+                null));
         return this;
     }
 

@@ -94,7 +94,7 @@ class InspectTest {
         FakeSweep sweep =
                 FakeSweep.cube("").add(TrialState.INTERRUPTED, Map.of("x", 0, "y", 0, "z", 0), null, "a typo");
         assertThat(new Status(sweep.stopped(StopReason.FAILURES).survey(), 0).text())
-                .contains("Mend the cause", "1 trial (first: 0): a typo");
+                .contains("Fix the cause", "1 trial (first: 0): a typo");
         assertThat(new Status(sweep.stopped(StopReason.INTERRUPTED).survey(), 0).text())
                 .doesNotContain("a typo");
     }
@@ -161,9 +161,10 @@ class InspectTest {
     @Test
     void aShellRunsTheBestCommandWithTheSameWords() throws IOException {
         Answer answer = ask("best", small().write(folder), "--command");
-        Process shell = new ProcessBuilder("bash", "-c", answer.out()).start();
+        Process shell = new ProcessBuilder("sh", "-c", answer.out())
+                .directory(folder.toFile())
+                .start();
         assertThat(shell.getInputStream()).hasContent("[0.30000000000000004][a; b $HOME]");
-        assertThat(answer.err()).contains("/project");
     }
 
     @Test
@@ -187,8 +188,8 @@ class InspectTest {
         assertThat(ask("trials", file, "--json").json())
                 .isEqualTo(Json.MAPPER.readTree(file.toFile()).get("trials"));
         assertThat(ask("trials", file, "--limit", "1").out()).isEqualTo("""
-                id  state     acc  lr    params.state  seconds
-                0   complete  0.5  -0.5  =cmd()        1
+                id  state     acc  lr    params.state  seed       seconds
+                0   complete  0.5  -0.5  =cmd()        121542161  1
                 """);
     }
 

@@ -14,6 +14,7 @@ import org.blocktune.coordinator.history.History;
 import org.blocktune.coordinator.history.StopReason;
 import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.message.Step;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +29,7 @@ class NarratorTest {
                 .complete(POINT, 0.25)
                 .complete(POINT, 0.5)
                 .add(TrialState.PRUNED, POINT, 0.9, null, new Step(3, 0.9))
-                .failed(POINT, "status 1 \033]0;title\007\n\033[31mTraceback\033[0m\nKeyError: 'a'")
+                .failed(POINT, "status 1 \033]0;title\007\nTraceback\nKeyError: 'a'")
                 .failed(POINT, "status 2\nnot shown")
                 .stopped(reason);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -53,7 +54,7 @@ class NarratorTest {
     @Test
     void aLogGetsPlainLines() {
         assertThat(narrate(false, Map.of(), StopReason.TIME_LIMIT)).isEqualTo("""
-                Sweep sweep: 10 trials, bayesian search, 4 blocks of 2 ranks
+                Sweep sweep: 10 trials, bayesian search, 4 blocks of 2 ranks, to minimize loss
                 trial 0 complete  loss=0.25  x=0.1235 y=1e-7 z=1  [1s, 1/10, new best]
                   read from: epoch 3 loss=0.25
                 trial 1 complete  loss=0.5  x=0.1235 y=1e-7 z=1  [1s, 2/10, best 0.25 in trial 0]
@@ -115,9 +116,9 @@ class NarratorTest {
 
     @Test
     void everyKindOfControlCharacterIsSpelledOut() {
-        assertThat(Plain.text("a\r\nb\rc\u009b2J" + (char) 0x202e + "é\t"))
+        assertThat(TerminalEscaper.text("a\r\nb\rc\u009b2J" + (char) 0x202e + "é\t"))
                 .isEqualTo("a\nb\\x0dc\\x9b2J\\" + "u202eé\t");
-        assertThat(Plain.line("a\ntrial 9 complete")).isEqualTo("a\\ntrial 9 complete");
+        assertThat(TerminalEscaper.line("a\ntrial 9 complete")).isEqualTo("a\\ntrial 9 complete");
     }
 
     @Test

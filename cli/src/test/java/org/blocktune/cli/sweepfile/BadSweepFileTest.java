@@ -114,9 +114,10 @@ class BadSweepFileTest {
         refused("trials: 5", 1, "'space' is missing");
         refused("space: {}", 1, "no parameters");
         refused(SPACE + "label: a\u0001", 2, "U+0001");
-        assertThatThrownBy(() -> SweepFile.read(folder.resolve("absent"), List.of()))
+        assertThatThrownBy(() -> SweepFile.read(folder.resolve("absent"), List.of(), SweepFile.EarlierLaunches.NONE))
                 .hasMessageContaining("absent: no such file");
-        assertThatThrownBy(() -> SweepFile.read(folder, List.of())).hasMessageContaining("blocktune resume");
+        assertThatThrownBy(() -> SweepFile.read(folder, List.of(), SweepFile.EarlierLaunches.NONE))
+                .hasMessageContaining("blocktune resume");
     }
 
     @Test
@@ -146,7 +147,7 @@ class BadSweepFileTest {
         String sweep = SPACE + "objective:\n  class: " + Picky.class.getName() + "\n  args: ";
         refused(sweep + "{epochs: ten}", 4, "objective.args: 'epochs' is ten, which is not a number");
         refused(sweep + "{epoch: 3}", 4, "objective.args: 'epoch' is unknown", "[epochs]");
-        read(folder, sweep + "{epochs: 3}").checkRunnable();
+        read(folder, sweep + "{epochs: 3}").checkRunnable(true);
     }
 
     private static String lines(int count, String format) {
@@ -156,7 +157,7 @@ class BadSweepFileTest {
     }
 
     private void refused(String text, int line, String... parts) {
-        assertThatThrownBy(() -> read(folder, text).checkRunnable())
+        assertThatThrownBy(() -> read(folder, text).checkRunnable(true))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith(folder.resolve("sweep.yaml") + ":" + line + ": ")
                 .hasMessageContainingAll(parts)

@@ -8,7 +8,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.blocktune.coordinator.Sweep;
+import org.blocktune.coordinator.ledger.Definition;
 import org.blocktune.transport.message.Json;
 
 final class Samples {
@@ -54,19 +57,33 @@ final class Samples {
     static SweepFile read(Path folder, byte[] bytes, String... settings) throws IOException {
         return SweepFile.read(
                 Files.write(folder.resolve("sweep.yaml"), bytes),
-                Stream.of(settings).map(Setting::parse).toList());
+                Stream.of(settings).map(Setting::parse).toList(),
+                SweepFile.EarlierLaunches.NONE);
+    }
+
+    static SweepFile resumed(Sweep sweep, List<Setting> settings) {
+        Definition launch = new Definition(
+                sweep.label(),
+                sweep.metric(),
+                sweep.goal(),
+                sweep.parameters(),
+                1,
+                sweep.document(),
+                sweep.folder().toString(),
+                sweep.origin().file());
+        return SweepFile.resumed(launch, sweep.folder(), Map.of(), settings);
     }
 
     /** Checks that the document, once written and read as a journal's is, gives the same sweep. */
     static void assertRoundTrip(SweepFile file) throws IOException {
         ObjectNode saved = (ObjectNode)
                 Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(file.sweep().document()));
-        SweepFile again = SweepFile.stored(saved, file.sweep().folder(), List.of());
+        SweepFile again = SweepFile.stored(saved, file.sweep().folder());
         assertThat(saved).isEqualTo(file.sweep().document());
         assertThat(again.space()).isEqualTo(file.space());
         assertThat(again.sweep())
                 .usingRecursiveComparison()
-                .ignoringFields("optimizer", "pruner")
+                .ignoringFields("optimizer", "pruner", "origin")
                 .withEqualsForType(ObjectNode::equals, ObjectNode.class)
                 .isEqualTo(file.sweep());
     }

@@ -45,7 +45,7 @@ class SchemaTest {
     @MethodSource("examples")
     void acceptsEveryExample(Path example) throws IOException {
         assertThat(SCHEMA.validate(asAnEditorReads(Files.readString(example)))).isEmpty();
-        SweepFile file = SweepFile.read(example, List.of());
+        SweepFile file = SweepFile.read(example, List.of(), SweepFile.EarlierLaunches.NONE);
         assertThat(file.warnings()).isEmpty();
         assertThat(SCHEMA.validate(file.sweep().document())).isEmpty();
         Samples.assertRoundTrip(file);

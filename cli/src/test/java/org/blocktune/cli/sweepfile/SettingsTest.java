@@ -57,12 +57,9 @@ class SettingsTest {
         Sweep sweep = read(folder, SPACE + "optimizer: {type: genetic, population: 4, generations: 2}")
                 .sweep();
         Setting generations = Setting.parse("optimizer.generations=5");
-        assertThat(SweepFile.stored(sweep.document(), folder, List.of(generations))
-                        .sweep()
-                        .trials())
+        assertThat(Samples.resumed(sweep, List.of(generations)).sweep().trials())
                 .isEqualTo(20);
-        assertThat(SweepFile.stored(
-                                sweep.document(), folder, List.of(new Setting("--trials", "trials", "9"), generations))
+        assertThat(Samples.resumed(sweep, List.of(new Setting("--trials", "trials", "9"), generations))
                         .sweep()
                         .trials())
                 .isEqualTo(9);
@@ -83,7 +80,7 @@ class SettingsTest {
     void anErrorNamesTheFlag(String argument, String message) throws IOException {
         Sweep sweep = read(folder, SPACE).sweep();
         SettingOptions options = CommandLine.populateCommand(new SettingOptions(), argument);
-        assertThatThrownBy(() -> SweepFile.stored(sweep.document(), folder, options.settings()))
+        assertThatThrownBy(() -> Samples.resumed(sweep, options.settings()))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith(message);
     }

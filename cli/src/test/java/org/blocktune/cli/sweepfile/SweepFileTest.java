@@ -1,6 +1,7 @@
 package org.blocktune.cli.sweepfile;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.blocktune.cli.sweepfile.Samples.FULL;
 import static org.blocktune.cli.sweepfile.Samples.SPACE;
 import static org.blocktune.cli.sweepfile.Samples.read;
@@ -19,6 +20,9 @@ import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 import org.blocktune.transport.message.ObjectiveSpec;
+import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
+import org.blocktune.transport.message.ObjectiveSpec.Restarts;
+import org.blocktune.transport.message.ObjectiveSpec.StartRules;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,9 +49,8 @@ class SweepFileTest {
                         folder.toRealPath().toString(),
                         "{trial_dir}",
                         Map.of("SEED", "010"),
-                        "iter",
-                        null,
-                        true));
+                        new ReadingRules("iter", null, true, Restarts.AUTO),
+                        StartRules.DEFAULT));
         assertThat(sweep)
                 .extracting("label", "metric", "goal", "optimizerType", "trials", "blockSize", "seed", "target")
                 .containsExactly("resnet", "accuracy", Goal.MAXIMIZE, "genetic", 60, 2, 7L, 0.0);
@@ -77,7 +80,9 @@ class SweepFileTest {
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
     void readsAnyEncodingAndLineEnd(String charset) throws IOException {
         Object clean = read(folder, FULL).sweep().document();
-        for (String text : List.of(FULL, "\uFEFF" + FULL.replace("\n", "\r\n"), FULL.replace('\n', '\r'))) {
+        String mark = charset.equals("UTF-8") ? "" : "\uFEFF";
+        for (String text :
+                List.of(mark + FULL, "\uFEFF" + FULL.replace("\n", "\r\n"), mark + FULL.replace('\n', '\r'))) {
             assertThat(read(folder, text.getBytes(Charset.forName(charset)))
                             .sweep()
                             .document())
@@ -85,11 +90,11 @@ class SweepFileTest {
         }
     }
 
-    @Test
-    void readsAWindowsCodePageWithAWarning() throws IOException {
-        SweepFile file = read(folder, (SPACE + "label: café").getBytes(Charset.forName("windows-1252")));
-        assertThat(file.sweep().label()).isEqualTo("café");
-        assertThat(file.warnings()).singleElement().asString().contains("Save it as UTF-8");
+    @ParameterizedTest
+    @ValueSource(strings = {"windows-1252", "UTF-16LE", "UTF-32BE"})
+    void refusesAnEncodingThatWouldHaveToBeGuessed(String charset) {
+        assertThatThrownBy(() -> read(folder, (SPACE + "label: café").getBytes(Charset.forName(charset))))
+                .hasMessageContaining("as UTF-8");
     }
 
     @Test
@@ -238,24 +243,58 @@ class SweepFileTest {
     void aFirstPointThatAChangedSpaceExcludesIsLeftOutOfAResume() throws IOException {
         Sweep before = read(folder, SPACE + "objective: {command: [echo, '{args}']}\nfirst: [{x: 0.1}, {x: 0.9}]")
                 .sweep();
-        SweepFile narrowed = SweepFile.stored(before.document(), folder, List.of(Setting.parse("space.x.low=0.5")));
-        narrowed.checkObjective();
+        SweepFile narrowed = Samples.resumed(before, List.of(Setting.parse("space.x.low=0.5")));
+        narrowed.checkObjective(false);
         assertThat(narrowed.sweep().first()).containsExactly(new Point(Map.of("x", 0.9)));
         assertThat(narrowed.warnings()).singleElement().asString().contains("first[0]", "cannot be 0.1", "left out");
         Samples.assertRoundTrip(narrowed);
 
-        SweepFile widened = SweepFile.stored(before.document(), folder, List.of(Setting.parse("space.y=[a, b]")));
+        SweepFile widened = Samples.resumed(before, List.of(Setting.parse("space.y=[a, b]")));
         assertThat(widened.sweep().first()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "accuracy,MAXIMIZE",
+        "mAP,MAXIMIZE",
+        "r2,MAXIMIZE",
+        "eval_f1_macro,MAXIMIZE",
+        "val/mAP50-95,MAXIMIZE",
+        "Acc@1,MAXIMIZE",
+        "acc/top1,MAXIMIZE",
+        "rougeL,MAXIMIZE",
+        "val loss,MINIMIZE",
+        "dice_loss,MINIMIZE",
+        "reward_loss,MINIMIZE",
+        "top1_error,MINIMIZE",
+        "validation_0-rmse,MINIMIZE",
+        "ppl,MINIMIZE"
+    })
+    void theGoalFollowsFromAKnownWordAndIsStored(String metric, Goal goal) throws IOException {
+        SweepFile file = read(folder, SPACE + "metric: " + metric);
+        assertThat(file.sweep().goal()).isEqualTo(goal);
+        assertThat(file.sweep().document().get("goal").asText()).isEqualToIgnoringCase(goal.name());
+        assertThat(file.warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"score", "neg_accuracy", "1-acc", "acc_drop", "loss_dice", "neg_log_loss", "value"})
+    void anyOtherNameNeedsAGoal(String metric) throws IOException {
+        assertThatThrownBy(() -> read(folder, SPACE + "metric: " + metric))
+                .hasMessageContainingAll("sweep.yaml:2", "goal: maximize");
+        assertThat(read(folder, SPACE + "goal: max\nmetric: " + metric).sweep().goal())
+                .isEqualTo(Goal.MAXIMIZE);
+    }
+
     @Test
-    void warnsOfMinimizingAnAccuracy() throws IOException {
-        assertThat(read(folder, SPACE + "metric: val_acc").warnings())
-                .singleElement()
-                .asString()
-                .contains("sweep.yaml:2", "goal: maximize");
-        for (String meant : List.of("val_acc\ngoal: max", "neg_accuracy", "reward_loss", "loss")) {
-            assertThat(read(folder, SPACE + "metric: " + meant).warnings()).isEmpty();
-        }
+    void aResumeKeepsItsGoalUnlessTheMetricChanges() throws IOException {
+        Sweep lowest = read(folder, SPACE + "metric: accuracy\ngoal: min").sweep();
+        SweepFile same = Samples.resumed(lowest, List.of());
+        assertThat(same.sweep().goal()).isEqualTo(Goal.MINIMIZE);
+        assertThat(same.warnings()).singleElement().asString().contains("goal: maximize");
+        assertThat(Samples.resumed(lowest, List.of(Setting.parse("metric=f1")))
+                        .sweep()
+                        .goal())
+                .isEqualTo(Goal.MAXIMIZE);
     }
 }

@@ -53,7 +53,15 @@ final class Books {
     /** Journals a trial's end, and passes it on to the optimizer and the user. */
     void finish(int trial, TrialState state, Outcome outcome, double seconds) {
         journal(new Event.Finished(
-                now, trial, state, outcome.value(), outcome.metrics(), outcome.error(), seconds, batch));
+                now,
+                trial,
+                state,
+                outcome.value(),
+                outcome.metrics(),
+                outcome.error(),
+                seconds,
+                batch,
+                outcome.readout()));
         decide(new Decision.Tell(ledger.trial(trial)));
         decide(new Decision.Announce(ledger.trial(trial), outcome.line()));
     }

@@ -26,6 +26,7 @@ public final class Core {
     private final Supply supply;
     private final Blame blame;
     private final Pace pace;
+    private final Comparability comparability;
     private final Runs runs;
 
     private boolean draining;
@@ -49,7 +50,8 @@ public final class Core {
         supply = new Supply(books, settings);
         blame = new Blame(books, roster.blocks(), backlog);
         pace = new Pace(books, settings);
-        runs = new Runs(books, settings, backlog, blame, pace);
+        comparability = new Comparability(ledger);
+        runs = new Runs(books, settings, backlog, blame, pace, comparability);
         Hindsight hindsight = new Hindsight(ledger);
         hindsight.repeatedCrashes().forEach(books::warn);
         blame.reopen(hindsight.unexplainedFailures());
@@ -62,11 +64,13 @@ public final class Core {
     public List<Decision> step(List<Input> inputs, long now) {
         books.open(now);
         inputs.forEach(this::accept);
-        if (halt == null && now >= settings.deadline()) {
+        if (runs.hasAmbiguousOutput()) {
+            halt = StopReason.AMBIGUOUS_OUTPUT;
+        } else if (halt == null && now >= settings.deadline()) {
             halt = StopReason.TIME_LIMIT;
         }
         if (halt != null) {
-            String why = halt == StopReason.TIME_LIMIT ? "the time limit came" : "the job was stopped";
+            String why = halt == StopReason.TIME_LIMIT ? "the time limit came" : TrialRecord.JOB_STOPPED;
             roster.blocks().forEach(block -> runs.takeBack(block, Event.Cause.STOPPED, why));
         } else {
             roster.check(now, this::healthChanged);
@@ -165,7 +169,11 @@ public final class Core {
 
     private void dispatch() {
         int waiting = 0;
-        if (!draining && !backlog.isLooking() && !targetMet() && !blame.isHopeless(false)) {
+        if (!draining
+                && !backlog.isLooking()
+                && !targetMet()
+                && !blame.isHopeless(false)
+                && !comparability.areIdentical()) {
             for (BlockState block : roster.blocks()) {
                 if (block.available(books.now())
                         && pace.hasTimeFor(block)
@@ -218,10 +226,14 @@ public final class Core {
     private Optional<StopReason> reasonToStop() {
         boolean spent = ledger.finished() >= settings.budget();
         boolean exhausted = supply.isExhausted() && backlog.size() == 0;
-        if (blame.isHopeless(spent || exhausted)) {
+        if (halt == StopReason.AMBIGUOUS_OUTPUT) {
+            return Optional.of(halt);
+        } else if (blame.isHopeless(spent || exhausted)) {
             return Optional.of(StopReason.FAILURES);
         } else if (targetMet()) {
             return Optional.of(StopReason.TARGET);
+        } else if (comparability.areIdentical()) {
+            return Optional.of(StopReason.IDENTICAL_RESULTS);
         } else if (spent) {
             return Optional.of(StopReason.BUDGET);
         } else if (exhausted) {

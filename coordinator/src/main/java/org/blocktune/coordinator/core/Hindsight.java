@@ -93,6 +93,9 @@ final class Hindsight {
 
     private static boolean wasCutShort(Launch launch) {
         StopReason reason = launch.stopReason();
-        return reason == null || reason.early() || reason == StopReason.STORAGE;
+        return reason == null
+                || reason.early()
+                || reason == StopReason.STORAGE
+                || reason == StopReason.AMBIGUOUS_OUTPUT;
     }
 }

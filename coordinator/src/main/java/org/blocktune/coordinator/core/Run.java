@@ -2,8 +2,10 @@ package org.blocktune.coordinator.core;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.blocktune.transport.message.CurveShape;
 import org.blocktune.transport.message.Message;
 import org.blocktune.transport.message.Step;
+import org.blocktune.transport.message.StepReport;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt that a block was sent, until the block says that it is free of it. */
@@ -18,9 +20,15 @@ final class Run {
 
     int reports;
     boolean hasJournaledSteps;
+    /** Of the trial's curve, earlier attempts included. */
+    @Nullable
+    CurveShape shape;
+    /** A step's first value, which is judged if other trials show that it is also the last. */
+    @Nullable
+    StepReport undecided;
     /** The report at which it was pruned. */
     @Nullable
-    Step pruned;
+    StepReport pruned;
     /** False once the trial has ended or been taken back, while the block may still be winding down. */
     boolean attached = true;
     /** Whether its block has just woken, so that a result may be on its way, and the trial should not start again yet. */

@@ -3,17 +3,17 @@ package org.blocktune.coordinator.core;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SplittableRandom;
 import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.coordinator.history.TrialState;
 import org.blocktune.coordinator.ledger.Event;
 import org.blocktune.optimizer.OptimizerState;
-import org.blocktune.optimizer.Pruner;
 import org.blocktune.transport.message.Attempt;
+import org.blocktune.transport.message.CurveShape;
 import org.blocktune.transport.message.Message;
 import org.blocktune.transport.message.Outcome;
+import org.blocktune.transport.message.Readout;
 import org.blocktune.transport.message.SavedResult;
-import org.blocktune.transport.message.Step;
+import org.blocktune.transport.message.StepReport;
 import org.jspecify.annotations.Nullable;
 
 /** The life of each attempt: its start, its reports, and every way in which it can end. */
@@ -29,20 +29,26 @@ final class Runs {
     private final Backlog backlog;
     private final Blame blame;
     private final Pace pace;
+    private final Comparability comparability;
+    private final Pruning pruning;
     private long serial;
     private int running;
-    private boolean warnedOfNoSteps;
-    /** The furthest step at which a trial has completed. Pruning there would save nothing, and cost a whole result. */
-    private double finalStep = Double.NEGATIVE_INFINITY;
+    private boolean hasCompleted;
+    private boolean ambiguous;
 
-    Runs(Books books, Settings settings, Backlog backlog, Blame blame, Pace pace) {
+    Runs(Books books, Settings settings, Backlog backlog, Blame blame, Pace pace, Comparability comparability) {
         this.books = books;
         this.settings = settings;
         this.backlog = backlog;
         this.blame = blame;
         this.pace = pace;
-        books.ledger().trials().forEach(trial -> trial.steps().forEach(step -> judge(trial.id(), step)));
-        books.ledger().told().forEach(this::noteFinalStep);
+        this.comparability = comparability;
+        pruning = new Pruning(settings.pruner(), books.ledger());
+    }
+
+    /** Whether a trial's output could be read in two ways, so that the sweep must stop. */
+    boolean hasAmbiguousOutput() {
+        return ambiguous;
     }
 
     int running() {
@@ -61,9 +67,9 @@ final class Runs {
         block.run = new Run(++serial, trial, books.now(), suspect);
         block.hasStarted = true;
         running++;
-        long seed = new SplittableRandom(new SplittableRandom(settings.seed()).nextLong() + trial)
-                .nextInt(Integer.MAX_VALUE);
-        Attempt attempt = new Attempt(trial, books.ledger().trial(trial).attempts(), seed, params);
+        TrialRecord started = books.ledger().trial(trial);
+        block.run.shape = started.shape();
+        Attempt attempt = new Attempt(trial, started.attempts(), Objects.requireNonNull(started.seed()), params);
         books.decide(new Decision.Send(block.plan.leader(), new Message.Start(serial, attempt, 0, false)));
     }
 
@@ -98,6 +104,9 @@ final class Runs {
     /** Ends a hold or a wait that has run out, and, if {@code save}, journals the reports so far. */
     void keepTime(BlockState block, boolean save) {
         Run run = block.run;
+        if (run != null) {
+            judge(block, run);
+        }
         if (run != null && run.held != null && books.now() >= run.heldUntil) {
             conclude(block, run, run.held);
         } else if (run != null && run.awaited && (!block.usable() || books.now() >= block.expectedUntil)) {
@@ -122,7 +131,7 @@ final class Runs {
         }
         double seconds = (books.now() - run.started) / 1e3;
         if (run.pruned != null) {
-            finishPruned(run, run.pruned, Map.of(), seconds);
+            finishPruned(run, run.pruned, seconds);
         } else {
             books.journal(new Event.Interrupted(books.now(), run.trial, cause, why, seconds));
             backlog.addAfterLooking(run.trial);
@@ -134,12 +143,15 @@ final class Runs {
         backlog.looked(found.trial());
         TrialRecord trial = books.ledger().trial(found.trial());
         SavedResult saved = found.saved();
-        if (saved != null && trial.params().equals(saved.params()) && backlog.remove(trial.id())) {
+        if (saved != null
+                && trial.params().equals(saved.params())
+                && comparability.admits(saved.readout())
+                && backlog.remove(trial.id())) {
             if (!saved.steps().isEmpty()) {
-                saved.steps().forEach(step -> judge(trial.id(), step));
-                books.journal(new Event.Reported(trial.id(), saved.steps(), true));
+                books.journal(new Event.Reported(trial.id(), saved.steps(), true, saved.shape()));
             }
-            complete(trial.id(), Outcome.of(saved.value(), saved.metrics(), null), saved.seconds());
+            Readout readout = Objects.requireNonNullElse(saved.readout(), Readout.UNKNOWN);
+            complete(trial.id(), Outcome.of(saved.value(), saved.metrics(), null, readout), saved.seconds());
         } else if (books.ledger().ranksLost(trial.id()) >= MOST_RANKS_LOST && backlog.remove(trial.id())) {
             books.finish(
                     trial.id(),
@@ -150,17 +162,45 @@ final class Runs {
         }
     }
 
-    private void report(BlockState block, Run run, Message.Report report) {
-        if (!run.attached || run.pruned != null || report.index() <= run.reports) {
+    private void report(BlockState block, Run run, Message.Report message) {
+        if (!run.attached || run.pruned != null || message.index() <= run.reports) {
             return;
         }
-        run.reports = report.index();
+        run.reports = message.index();
+        run.undecided = record(run, message.report()) ? message.report() : null;
+        judge(block, run);
+        if (run.pruned == null && settings.pruner() != null) {
+            books.decide(new Decision.Send(block.plan.leader(), new Message.Proceed(run.serial, message.index())));
+        }
+    }
+
+    /** Adds a report to the trial's curve, and says whether it belongs there. */
+    private boolean record(Run run, StepReport report) {
+        pruning.observe(report);
+        int series = run.shape == null ? report.series() : run.shape.series();
+        if (report.series() < series || pruning.isEarlyValue(report)) {
+            return false;
+        }
+        if (report.series() > series) {
+            run.steps.clear();
+        }
+        if (!run.steps.isEmpty()
+                && run.steps.get(run.steps.size() - 1).step() == report.step().step()) {
+            run.steps.remove(run.steps.size() - 1);
+        }
         run.steps.add(report.step());
-        if (judge(run.trial, report.step()) && report.step().step() != finalStep) {
-            run.pruned = report.step();
-            books.decide(new Decision.Send(block.plan.leader(), new Message.Stop(run.serial)));
-        } else if (settings.pruner() != null) {
-            books.decide(new Decision.Send(block.plan.leader(), new Message.Proceed(run.serial, report.index())));
+        run.shape = CurveShape.after(run.shape, report);
+        return true;
+    }
+
+    private void judge(BlockState block, Run run) {
+        StepReport report = run.undecided;
+        if (report != null && run.attached && run.held == null && pruning.isFinal(report)) {
+            run.undecided = null;
+            if (pruning.stops(run.trial, report)) {
+                run.pruned = report;
+                books.decide(new Decision.Send(block.plan.leader(), new Message.Stop(run.serial)));
+            }
         }
     }
 
@@ -175,7 +215,7 @@ final class Runs {
                             ? " has saved its result: the disk hangs there."
                             : " stops: it was told to, and has not."));
         }
-        Outcome outcome = result.outcome();
+        Outcome outcome = comparability.checked(result.outcome());
         if (!run.attached) {
             // Its block was given up for lost. The result still counts, unless the trial has started again.
             if (outcome.kind() == Outcome.Kind.COMPLETE && backlog.remove(run.trial)) {
@@ -183,18 +223,23 @@ final class Runs {
             }
             return;
         }
-        if (run.pruned == null && result.last() != null) {
-            run.steps.add(result.last());
-            judge(run.trial, result.last());
+        StepReport last = result.last();
+        if (run.pruned == null && last != null && record(run, last) && pruning.isFinal(last)) {
+            pruning.stops(run.trial, last); // Too late to save anything, but later trials are compared with it.
         }
         detach(run);
         if (run.pruned != null) {
             // Even if a quick command ran to its end first: otherwise a seeded sweep would depend on a race.
-            finishPruned(run, run.pruned, outcome.metrics(), result.seconds());
+            finishPruned(run, run.pruned, result.seconds());
             blame.succeeded(block, run);
         } else if (outcome.kind() == Outcome.Kind.COMPLETE) {
             complete(run.trial, outcome, result.seconds());
             blame.succeeded(block, run);
+        } else if (outcome.kind() == Outcome.Kind.AMBIGUOUS) {
+            ambiguous = true;
+            String why = String.valueOf(outcome.error());
+            books.journal(new Event.Interrupted(books.now(), run.trial, Event.Cause.STOPPED, why, result.seconds()));
+            backlog.add(run.trial, null);
         } else if (outcome.kind() == Outcome.Kind.STOPPED) {
             books.journal(new Event.Interrupted(
                     books.now(),
@@ -213,27 +258,24 @@ final class Runs {
     private void complete(int trial, Outcome outcome, double seconds) {
         books.finish(trial, TrialState.COMPLETE, outcome, seconds);
         pace.finished(books.ledger().trial(trial));
-        noteFinalStep(books.ledger().trial(trial));
-        if (settings.pruner() != null && finalStep == Double.NEGATIVE_INFINITY && !warnedOfNoSteps) {
-            warnedOfNoSteps = true;
+        pruning.completed(books.ledger().trial(trial));
+        boolean first = !hasCompleted;
+        hasCompleted = true;
+        if (settings.pruner() != null
+                && first
+                && books.ledger().trials().stream().allMatch(any -> any.steps().isEmpty())) {
             books.warn("pruning is on, but trial " + trial + " reported no step, and such a trial cannot be pruned."
                     + " Print `step` or `epoch` (or the name in objective.step) on the metric's line, or call"
                     + " trial.report in Java.");
         }
     }
 
-    private void noteFinalStep(TrialRecord trial) {
-        if (trial.state() == TrialState.COMPLETE && !trial.steps().isEmpty()) {
-            finalStep = Math.max(
-                    finalStep, trial.steps().get(trial.steps().size() - 1).step());
-        }
-    }
-
-    private void finishPruned(Run run, Step last, Map<String, Double> metrics, double seconds) {
+    private void finishPruned(Run run, StepReport last, double seconds) {
+        Readout readout = new Readout(last.step().step(), null, null);
         books.finish(
                 run.trial,
                 TrialState.PRUNED,
-                new Outcome(Outcome.Kind.STOPPED, last.value(), metrics, null, null),
+                new Outcome(Outcome.Kind.STOPPED, last.step().value(), last.metrics(), null, null, readout),
                 seconds);
     }
 
@@ -245,14 +287,9 @@ final class Runs {
 
     private void journalSteps(Run run) {
         if (!run.steps.isEmpty()) {
-            books.journal(new Event.Reported(run.trial, List.copyOf(run.steps), !run.hasJournaledSteps));
+            books.journal(new Event.Reported(run.trial, List.copyOf(run.steps), !run.hasJournaledSteps, run.shape));
             run.steps.clear();
             run.hasJournaledSteps = true;
         }
-    }
-
-    private boolean judge(int trial, Step step) {
-        Pruner pruner = settings.pruner();
-        return pruner != null && pruner.shouldPrune(trial, step.step(), step.valueOrNan());
     }
 }

@@ -2,6 +2,7 @@ package org.blocktune.coordinator.core;
 
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.ledger.Definition;
 import org.blocktune.coordinator.ledger.Evidence;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deadline {@code Long.MAX_VALUE} for none
  * @param fits whether a point lies in the space as it is now
- * @param pruner one that has seen no report
+ * @param pruner makes one that has seen no report; null for no pruning
  * @param loaded the snapshot that the launch goes on from
  * @param evidence the warm start's results, where they differ from the last launch's
  */
@@ -23,14 +24,13 @@ public record Settings(
         Definition definition,
         List<BlockPlan> blocks,
         int budget,
-        long seed,
         @Nullable Double target,
         long deadline,
         long heartbeatTimeout,
         Prefetch prefetch,
         List<Point> first,
         Predicate<Point> fits,
-        @Nullable Pruner pruner,
+        @Nullable Supplier<Pruner> pruner,
         @Nullable String loaded,
         @Nullable List<Evidence> evidence) {
     /** Whether suggestions are made before a block needs them. */

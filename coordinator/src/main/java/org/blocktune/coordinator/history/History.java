@@ -43,6 +43,16 @@ public record History(
                 .thenComparingInt(TrialRecord::id);
     }
 
+    /** Why the sweep has stopped for output that can be read in two ways, if it has. */
+    public Optional<TrialRecord> ambiguousTrial() {
+        return trials.stream()
+                .filter(trial -> stopReason == StopReason.AMBIGUOUS_OUTPUT
+                        && trial.state() == TrialState.INTERRUPTED
+                        && trial.started() >= launches.get(launches.size() - 1).started()
+                        && !TrialRecord.JOB_STOPPED.equals(trial.error()))
+                .max(Comparator.comparingDouble(trial -> trial.started() + 1e3 * trial.seconds()));
+    }
+
     public int count(TrialState state) {
         return (int) trials.stream().filter(trial -> trial.state() == state).count();
     }

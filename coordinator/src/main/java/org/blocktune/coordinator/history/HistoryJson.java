@@ -75,11 +75,25 @@ public final class HistoryJson {
         }
     }
 
-    public static ObjectNode best(TrialRecord trial) {
-        return object().put("trial", trial.id())
-                .put("value", trial.value())
-                .<ObjectNode>set("params", values(trial.params()))
-                .set("metrics", values(trial.metrics()));
+    /** Null where no trial is complete. */
+    public static @Nullable ObjectNode best(History history) {
+        TrialRecord trial = history.best().orElse(null);
+        if (trial == null) {
+            return null;
+        }
+        ObjectNode node = object().put("trial", trial.id()).put("value", trial.value());
+        node.set("params", values(trial.params()));
+        node.set("metrics", values(trial.metrics()));
+        putStep(node, trial.readout().step()).put("seed", trial.seed());
+        Tie tie = Tie.of(history, trial);
+        tie.trials().stream().filter(id -> id != trial.id()).forEach(node.putArray("tied_with")::add);
+        return node.put("too_few_digits", tie.rounded() != null);
+    }
+
+    private static ObjectNode putStep(ObjectNode node, @Nullable Double step) {
+        return step != null && step == (double) step.longValue()
+                ? node.put("step", step.longValue())
+                : node.put("step", step);
     }
 
     public static ObjectNode trial(TrialRecord trial) {
@@ -87,12 +101,12 @@ public final class HistoryJson {
                 object().put("id", trial.id()).put("state", trial.state().word());
         node.set("params", values(trial.params()));
         node.put("value", trial.value()).set("metrics", values(trial.metrics()));
+        putStep(node, trial.readout().step())
+                .put("printed", trial.readout().printed())
+                .put("seed", trial.seed());
         ArrayNode steps = node.putArray("steps");
         for (Step step : trial.steps()) {
-            long whole = (long) step.step();
-            ObjectNode entry = steps.addObject();
-            ((double) whole == step.step() ? entry.put("step", whole) : entry.put("step", step.step()))
-                    .put("value", step.value());
+            putStep(steps.addObject(), step.step()).put("value", step.value());
         }
         node.put("error", trial.error()).put("block", trial.block());
         trial.ranks().forEach(node.putArray("ranks")::add);
@@ -117,7 +131,7 @@ public final class HistoryJson {
                 .put("goal", history.goal().name().toLowerCase(Locale.ROOT));
         history.parameters().forEach(node.putArray("parameters")::add);
         node.put("stop_reason", word(history.stopReason()));
-        node.set("best", history.best().map(HistoryJson::best).orElse(null));
+        node.set("best", best(history));
         Usage usage = history.usage();
         node.putObject("usage")
                 .put("wall_seconds", rounded(usage.wallSeconds()))

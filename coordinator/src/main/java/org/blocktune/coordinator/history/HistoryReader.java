@@ -14,7 +14,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.transport.message.Json;
+import org.blocktune.transport.message.Readout;
 import org.blocktune.transport.message.Step;
+import org.blocktune.transport.secret.Redactor;
+import org.blocktune.transport.secret.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code coordinator-<label>.json}: ours, or one that has only {@code tell}, as mpi_opt writes. */
@@ -26,7 +29,17 @@ public final class HistoryReader {
         if (!root.has("trials")) {
             return fromTell(root, fileName.replaceAll("^coordinator-|\\.json$", ""));
         }
-        List<TrialRecord> trials = each(root.required("trials"), HistoryReader::trial);
+        Secrets secrets = new Secrets();
+        ObjectNode sweep = root.get("sweep") instanceof ObjectNode stored
+                        && root.path("folder").isTextual()
+                ? secrets.conceal(stored)
+                : null;
+        Redactor redactor = secrets.redactor();
+        List<TrialRecord> trials = each(
+                root.required("trials"),
+                node -> sweep == null
+                        ? trial(node)
+                        : trial(node).asLoaded(redactor, sweep.path("seed").asLong()));
         List<List<Integer>> batches = trials.stream()
                 .filter(trial -> trial.state() == TrialState.COMPLETE)
                 .map(trial -> List.of(trial.id()))
@@ -53,10 +66,7 @@ public final class HistoryReader {
                         usage.path("trial_seconds").asDouble(),
                         usage.path("optimizer_seconds").asDouble(),
                         usage.path("utilization").asDouble()),
-                root.get("sweep") instanceof ObjectNode sweep
-                                && root.path("folder").isTextual()
-                        ? sweep
-                        : null,
+                sweep,
                 root.path("folder").textValue(),
                 root.path("load").textValue());
     }
@@ -97,7 +107,10 @@ public final class HistoryReader {
                         1,
                         0,
                         0,
-                        List.of()));
+                        List.of(),
+                        null,
+                        Readout.UNKNOWN,
+                        null));
             }
             if (!ids.isEmpty()) {
                 batches.add(ids);
@@ -171,7 +184,10 @@ public final class HistoryReader {
                         span -> new TrialRecord.Span(
                                 span.path("block").asInt(-1),
                                 time(span),
-                                span.path("seconds").asDouble())));
+                                span.path("seconds").asDouble())),
+                node.path("seed").isIntegralNumber() ? node.get("seed").longValue() : null,
+                new Readout(number(node.path("step")), node.path("printed").textValue(), null),
+                null);
     }
 
     private static Map<String, Object> values(JsonNode object) {

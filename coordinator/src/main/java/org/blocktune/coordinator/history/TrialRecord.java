@@ -2,7 +2,12 @@ package org.blocktune.coordinator.history;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import org.blocktune.transport.message.CurveShape;
+import org.blocktune.transport.message.Readout;
 import org.blocktune.transport.message.Step;
+import org.blocktune.transport.secret.Redactor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param started milliseconds since 1970; 0 where the file does not say
  * @param seconds 0 while it runs
  * @param earlier its earlier attempts
+ * @param seed null where the file does not say
+ * @param shape of its steps; null where the file does not say
  */
 public record TrialRecord(
         int id,
@@ -32,7 +39,70 @@ public record TrialRecord(
         int attempts,
         long started,
         double seconds,
-        List<Span> earlier) {
+        List<Span> earlier,
+        @Nullable Long seed,
+        Readout readout,
+        @Nullable CurveShape shape) {
+    /** The error of a trial that was cut short because the whole job stopped. */
+    public static final String JOB_STOPPED = "the job was stopped";
+
     /** When and where an attempt ran. */
     public record Span(int block, long started, double seconds) {}
+
+    public TrialRecord {
+        readout = Objects.requireNonNullElse(readout, Readout.UNKNOWN); // A stored trial need not have one.
+        if (state == TrialState.PRUNED && readout.step() == null && !steps.isEmpty()) {
+            readout = new Readout(steps.get(steps.size() - 1).step(), null, null);
+        }
+    }
+
+    /** From 0 to 2^31 - 1, which every library takes. Stored sweeps rely on this formula. */
+    public static long seedOf(long sweepSeed, int trial) {
+        return new SplittableRandom(new SplittableRandom(sweepSeed).nextLong() + trial).nextInt(Integer.MAX_VALUE);
+    }
+
+    /** A trial that was read from a file: with no secret in its error, and with its seed if the file has none. */
+    public TrialRecord asLoaded(Redactor redactor, long sweepSeed) {
+        return new TrialRecord(
+                id,
+                state,
+                params,
+                value,
+                metrics,
+                steps,
+                error == null ? null : redactor.redact(error),
+                block,
+                ranks,
+                hosts,
+                gpus,
+                attempts,
+                started,
+                seconds,
+                earlier,
+                seed != null ? seed : seedOf(sweepSeed, id),
+                readout,
+                shape);
+    }
+
+    public TrialRecord withSteps(List<Step> curve, @Nullable CurveShape curveShape) {
+        return new TrialRecord(
+                id,
+                state,
+                params,
+                value,
+                metrics,
+                curve,
+                error,
+                block,
+                ranks,
+                hosts,
+                gpus,
+                attempts,
+                started,
+                seconds,
+                earlier,
+                seed,
+                readout,
+                curveShape);
+    }
 }

@@ -10,12 +10,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.transport.secret.Secrets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a launch was asked to do.
  *
  * @param sweep the sweep file, as {@code Sweep.document}
  * @param folder that file's folder
+ * @param file that file's name; null where it is not known
  */
 public record Definition(
         String label,
@@ -24,10 +27,22 @@ public record Definition(
         List<String> parameters,
         int blockSize,
         ObjectNode sweep,
-        String folder) {
+        String folder,
+        @Nullable String file) {
+    /** They decide whether a trial runs, and not what its result means. */
+    private static final Set<String> FREE_KEYS = Set.of("allow", "torchrun_env");
+
     public Definition {
         Stream.of(label, metric, goal, sweep, folder).forEach(Objects::requireNonNull);
         parameters = List.copyOf(parameters);
+    }
+
+    public long seed() {
+        return sweep.path("seed").asLong();
+    }
+
+    Definition withSweep(ObjectNode document) {
+        return new Definition(label, metric, goal, parameters, blockSize, document, folder, file);
     }
 
     /** The differences from an earlier launch that change what a result means, each in words. */
@@ -36,12 +51,9 @@ public record Definition(
         Set<String> keys = new TreeSet<>();
         Stream.of(earlier, this)
                 .forEach(side -> side.sweep.path("objective").fieldNames().forEachRemaining(keys::add));
+        keys.removeAll(FREE_KEYS);
         for (String key : keys) {
-            compare(
-                    "objective." + key,
-                    earlier.sweep.path("objective").path(key),
-                    sweep.path("objective").path(key),
-                    changes);
+            compare("objective." + key, earlier.meaningOf(key), meaningOf(key), changes);
         }
         compare("metric", earlier.metric, metric, changes);
         compare(
@@ -51,6 +63,18 @@ public record Definition(
                 changes);
         compare("block_size", earlier.blockSize, blockSize, changes);
         return changes;
+    }
+
+    /** A key of the objective, less the variables that hold secrets: those may come, go and change. */
+    private JsonNode meaningOf(String key) {
+        JsonNode value = sweep.path("objective").path(key).deepCopy();
+        if (key.equals("env") && value instanceof ObjectNode env) {
+            env.properties()
+                    .removeIf(variable -> Secrets.isSecretVariable(
+                            variable.getKey(), variable.getValue().asText()));
+            return env.isEmpty() ? env.missingNode() : env;
+        }
+        return value;
     }
 
     private static void compare(String key, Object before, Object after, List<String> changes) {

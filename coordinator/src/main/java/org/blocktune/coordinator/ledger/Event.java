@@ -7,6 +7,8 @@ import java.util.Map;
 import org.blocktune.coordinator.history.StopReason;
 import org.blocktune.coordinator.history.TrialState;
 import org.blocktune.optimizer.OptimizerState;
+import org.blocktune.transport.message.CurveShape;
+import org.blocktune.transport.message.Readout;
 import org.blocktune.transport.message.Step;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +61,13 @@ public sealed interface Event {
      * More of a trial's curve.
      *
      * @param restart whether these are an attempt's first steps, which replace the same and later steps of earlier attempts
+     * @param shape of the whole curve. Steps of another series than the trial has replace all its steps.
      */
-    record Reported(int trial, List<Step> steps, boolean restart) implements Event {}
+    record Reported(
+            int trial,
+            List<Step> steps,
+            boolean restart,
+            @Nullable CurveShape shape) implements Event {}
 
     /**
      * A trial is complete, pruned or failed.
@@ -75,7 +82,8 @@ public sealed interface Event {
             Map<String, Double> metrics,
             @Nullable String error,
             double seconds,
-            int batch)
+            int batch,
+            @Nullable Readout readout)
             implements Event {}
 
     /** A running trial ended without a result, or a failed one was found not to be at fault. It will run again. */

@@ -16,7 +16,11 @@ import org.blocktune.coordinator.history.StopReason;
 import org.blocktune.coordinator.history.TrialRecord;
 import org.blocktune.coordinator.history.TrialState;
 import org.blocktune.optimizer.OptimizerState;
+import org.blocktune.transport.message.CurveShape;
+import org.blocktune.transport.message.Readout;
 import org.blocktune.transport.message.Step;
+import org.blocktune.transport.secret.Redactor;
+import org.blocktune.transport.secret.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep's state. It changes only by events, so replaying the journal gives exactly the live state. */
@@ -27,6 +31,9 @@ public final class Ledger {
     private final List<List<Integer>> batches = new ArrayList<>();
     private final Map<Integer, Integer> ranksLost = new TreeMap<>();
     private final Set<Integer> refunded = new TreeSet<>();
+    private final Map<String, String> storedSecrets = new TreeMap<>();
+    private final Set<String> everyStoredSecret = new TreeSet<>();
+    private Redactor redactor = Redactor.NONE;
     private @Nullable Definition definition;
     private @Nullable String loaded;
     private @Nullable OptimizerState optimizer;
@@ -40,7 +47,7 @@ public final class Ledger {
             restore(restored.snapshot());
         } else if (event instanceof Event.Launched launched) {
             interruptRunning();
-            definition = launched.definition();
+            define(launched.definition());
             loaded = launched.loaded();
             evidence = Objects.requireNonNullElse(launched.evidence(), evidence);
             launches.add(new Launch(launched.at(), 0, launched.blocks(), null));
@@ -69,7 +76,7 @@ public final class Ledger {
                 Launch last = launches.get(launches.size() - 1);
                 double seconds =
                         Math.max(0, Math.round(last.seconds() * 1e3) - (trial.started() - last.started())) / 1e3;
-                trials.set(id, ended(trial, TrialState.INTERRUPTED, null, Map.of(), "the job was killed", seconds));
+                trials.set(id, interrupted(trial, "the job was killed", seconds));
             }
         }
     }
@@ -77,6 +84,11 @@ public final class Ledger {
     /** Empty before the first launch. */
     public Optional<Definition> definition() {
         return Optional.ofNullable(definition);
+    }
+
+    /** By variable, the latest secrets that the stored files hold as they were written. */
+    public Map<String, String> storedSecrets() {
+        return Collections.unmodifiableMap(storedSecrets);
     }
 
     /** A live view, oldest first. */
@@ -148,10 +160,12 @@ public final class Ledger {
         if (definition != null) {
             throw new IllegalStateException("a snapshot follows other events");
         }
-        definition = snapshot.definition();
+        define(snapshot.definition());
         loaded = snapshot.loaded();
         launches.addAll(snapshot.launches());
-        trials.addAll(snapshot.trials());
+        snapshot.trials()
+                .forEach(trial -> trials.add(
+                        trial.asLoaded(redactor, snapshot.definition().seed())));
         told.addAll(snapshot.told());
         batches.addAll(snapshot.batches());
         ranksLost.putAll(snapshot.ranksLost());
@@ -165,10 +179,12 @@ public final class Ledger {
     private void start(Event.Started event) {
         List<Step> steps = List.of();
         List<TrialRecord.Span> earlier = List.of();
+        CurveShape shape = null;
         boolean isNew = event.trial() == trials.size();
         if (!isNew) {
             TrialRecord before = expect(event.trial(), TrialState.INTERRUPTED);
             steps = before.steps();
+            shape = before.shape();
             earlier = with(before.earlier(), new TrialRecord.Span(before.block(), before.started(), before.seconds()));
         }
         TrialRecord trial = new TrialRecord(
@@ -186,7 +202,10 @@ public final class Ledger {
                 earlier.size() + 1,
                 event.at(),
                 0,
-                earlier);
+                earlier,
+                TrialRecord.seedOf(definition().orElseThrow().seed(), event.trial()),
+                Readout.UNKNOWN,
+                shape);
         if (isNew) {
             trials.add(trial);
         } else {
@@ -202,7 +221,12 @@ public final class Ledger {
     private void report(Event.Reported event) {
         TrialRecord old = expect(event.trial(), TrialState.RUNNING, TrialState.INTERRUPTED);
         List<Step> steps = new ArrayList<>(old.steps());
-        if (event.restart()) {
+        CurveShape shape = event.shape();
+        if (shape != null
+                && old.shape() != null
+                && shape.series() != old.shape().series()) {
+            steps.clear();
+        } else if (event.restart()) {
             steps.removeIf(step -> step.step() >= event.steps().get(0).step());
         }
         for (Step step : event.steps()) {
@@ -211,24 +235,7 @@ public final class Ledger {
             }
             steps.add(step);
         }
-        trials.set(
-                old.id(),
-                new TrialRecord(
-                        old.id(),
-                        old.state(),
-                        old.params(),
-                        old.value(),
-                        old.metrics(),
-                        List.copyOf(steps),
-                        old.error(),
-                        old.block(),
-                        old.ranks(),
-                        old.hosts(),
-                        old.gpus(),
-                        old.attempts(),
-                        old.started(),
-                        old.seconds(),
-                        old.earlier()));
+        trials.set(old.id(), old.withSteps(List.copyOf(steps), shape == null ? old.shape() : shape));
     }
 
     private void finish(Event.Finished event) {
@@ -238,7 +245,8 @@ public final class Ledger {
                 event.value(),
                 event.metrics(),
                 event.error(),
-                event.seconds());
+                event.seconds(),
+                Objects.requireNonNullElse(event.readout(), Readout.UNKNOWN));
         trials.set(trial.id(), trial);
         told.add(trial.id());
         refunded.remove(trial.id());
@@ -255,7 +263,7 @@ public final class Ledger {
 
     private void interrupt(Event.Interrupted event) {
         TrialRecord old = expect(event.trial(), TrialState.RUNNING, TrialState.FAILED);
-        trials.set(old.id(), ended(old, TrialState.INTERRUPTED, null, Map.of(), event.error(), event.seconds()));
+        trials.set(old.id(), interrupted(old, event.error(), event.seconds()));
         told.remove(old.id());
         if (event.cause() == Event.Cause.RANK_LOST) {
             ranksLost.merge(old.id(), 1, Integer::sum);
@@ -291,13 +299,27 @@ public final class Ledger {
         }
     }
 
-    private static TrialRecord ended(
+    /** A journal may hold secrets as they were written. They go no further than this. */
+    private void define(Definition stored) {
+        Secrets secrets = new Secrets();
+        definition = stored.withSweep(secrets.conceal(stored.sweep()));
+        storedSecrets.putAll(secrets.values());
+        everyStoredSecret.addAll(secrets.values().values());
+        redactor = new Redactor(everyStoredSecret);
+    }
+
+    private TrialRecord interrupted(TrialRecord old, String why, double seconds) {
+        return ended(old, TrialState.INTERRUPTED, null, Map.of(), why, seconds, Readout.UNKNOWN);
+    }
+
+    private TrialRecord ended(
             TrialRecord old,
             TrialState state,
             @Nullable Double value,
             Map<String, Double> metrics,
             @Nullable String error,
-            double seconds) {
+            double seconds,
+            Readout readout) {
         return new TrialRecord(
                 old.id(),
                 state,
@@ -305,7 +327,7 @@ public final class Ledger {
                 value,
                 metrics,
                 old.steps(),
-                error,
+                error == null || everyStoredSecret.isEmpty() ? error : redactor.redact(error),
                 old.block(),
                 old.ranks(),
                 old.hosts(),
@@ -313,7 +335,10 @@ public final class Ledger {
                 old.attempts(),
                 old.started(),
                 seconds,
-                old.earlier());
+                old.earlier(),
+                old.seed(),
+                readout,
+                old.shape());
     }
 
     private static <T> List<T> with(List<T> list, T last) {

@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.ThisHost;
 import org.blocktune.transport.Threads;
 import org.blocktune.transport.message.Json;
@@ -157,7 +158,7 @@ final class Lease implements Closeable {
 
     private void write() throws IOException {
         Holder holder = new Holder(ThisHost.name(), ProcessHandle.current().pid(), token, System.currentTimeMillis());
-        WholeFile.write(directory.resolve(LEASE_NAME), out -> Json.MAPPER.writeValue(out, holder));
+        WholeFile.write(directory.resolve(LEASE_NAME), FileAccess.EVERYONE, out -> Json.MAPPER.writeValue(out, holder));
         renewedNanos = System.nanoTime();
     }
 

@@ -11,6 +11,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.blocktune.coordinator.history.HistoryJson;
 import org.blocktune.coordinator.ledger.Snapshot;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.Threads;
 import org.blocktune.transport.message.Json;
 import org.blocktune.transport.message.WholeFile;
@@ -20,11 +21,13 @@ final class Publisher {
     private static final int WALL_TIMES_WRITING = 50;
 
     private final Path directory;
+    private final FileAccess access;
     private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("publisher"));
     private final long began = System.nanoTime();
     private CompletableFuture<Long> writingNanos = CompletableFuture.completedFuture(0L);
 
-    Publisher(Path directory) {
+    Publisher(Path directory, FileAccess access) {
+        this.access = access;
         this.directory = directory;
     }
 
@@ -78,8 +81,12 @@ final class Publisher {
     private void write(Snapshot snapshot) throws IOException {
         String label = snapshot.definition().label();
         WholeFile.write(
-                directory.resolve(HistoryJson.snapshotName(label)), out -> Json.MAPPER.writeValue(out, snapshot));
+                directory.resolve(HistoryJson.snapshotName(label)),
+                access,
+                out -> Json.MAPPER.writeValue(out, snapshot));
         WholeFile.write(
-                directory.resolve(HistoryJson.fileName(label)), out -> HistoryJson.write(snapshot.history(), out));
+                directory.resolve(HistoryJson.fileName(label)),
+                access,
+                out -> HistoryJson.write(snapshot.history(), out));
     }
 }

@@ -11,6 +11,7 @@ import org.blocktune.coordinator.ledger.Event;
 import org.blocktune.coordinator.ledger.Ledger;
 import org.blocktune.coordinator.ledger.Snapshot;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.Json;
 
 /** A sweep as it was read from disk. Reading changes nothing, and throws {@link BadInputException} for damage. */
@@ -93,6 +94,19 @@ public final class StoredSweep {
     /** The directory or the snapshot that it was read from. */
     public Path source() {
         return source;
+    }
+
+    /** Who may read the sweep that is stored at this path: a directory, a snapshot or a history. */
+    public static FileAccess access(Path path) {
+        try {
+            FileAccess access = FileAccess.of(Files.isDirectory(path) ? path.resolve(Journal.NAME) : path);
+            for (Path snapshot : Files.exists(path.resolve(Journal.NAME)) ? List.<Path>of() : snapshots(path)) {
+                access = access.and(FileAccess.of(snapshot));
+            }
+            return access;
+        } catch (IOException e) {
+            throw new BadInputException("cannot read " + path + ": " + JsonFile.reason(e), e);
+        }
     }
 
     /** Whether both go back to one first launch. Neither may be empty. */

@@ -7,13 +7,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.blocktune.coordinator.history.History;
 import org.blocktune.coordinator.history.StopReason;
 import org.blocktune.coordinator.ledger.Event;
 import org.blocktune.coordinator.ledger.Ledger;
 import org.blocktune.coordinator.ledger.Snapshot;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.FileAccess;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep's directory, held for writing. */
@@ -21,16 +21,18 @@ public final class SweepDirectory implements Closeable {
     private final Path path;
     private final Lease lease;
     private final StoredSweep stored;
+    private final FileAccess access;
     private final Publisher publisher;
     private @Nullable Journal journal;
     private @Nullable SweepLog log;
     private boolean unpublished;
 
-    private SweepDirectory(Path path, Lease lease, StoredSweep stored) {
+    private SweepDirectory(Path path, Lease lease, StoredSweep stored, FileAccess access) {
+        this.access = access;
         this.path = path;
         this.lease = lease;
         this.stored = stored;
-        publisher = new Publisher(path);
+        publisher = new Publisher(path, access);
     }
 
     /**
@@ -38,11 +40,12 @@ public final class SweepDirectory implements Closeable {
      *
      * @param read the sweep to go on from, as read before; it is read again if the journal has grown since
      */
-    public static SweepDirectory claim(Path path, StoredSweep read, Consumer<String> notice) throws IOException {
+    public static SweepDirectory claim(Path path, StoredSweep read, FileAccess access, Consumer<String> notice)
+            throws IOException {
         Files.createDirectories(path);
         Lease lease = Lease.acquire(path, notice);
         try {
-            return new SweepDirectory(path, lease, read.isBehind(path) ? StoredSweep.ofDirectory(path) : read);
+            return new SweepDirectory(path, lease, read.isBehind(path) ? StoredSweep.ofDirectory(path) : read, access);
         } catch (IOException | RuntimeException e) {
             lease.close();
             throw e;
@@ -53,12 +56,7 @@ public final class SweepDirectory implements Closeable {
     public static Path moveAside(Path path, Consumer<String> notice) throws IOException {
         Path real = path.toRealPath();
         Lease.acquire(real, notice).close();
-        String stem = real.getFileName() + ".old-";
-        Path aside = IntStream.iterate(1, n -> n + 1)
-                .mapToObj(n -> real.resolveSibling(stem + n))
-                .filter(Files::notExists)
-                .findFirst()
-                .orElseThrow();
+        Path aside = TrialFolders.oldName(real);
         Files.move(real, aside);
         Files.createDirectory(real); // In case the path is a symbolic link.
         return aside;
@@ -75,12 +73,25 @@ public final class SweepDirectory implements Closeable {
     /** Opens the journal and the log. A sweep that came from a snapshot becomes the journal's first event. */
     public SweepLog begin() throws IOException {
         Journal.End end = stored.endIn(path);
+        access.prepare(path.resolve(Journal.NAME));
+        access.prepare(path.resolve(SweepLog.NAME));
+        access.narrow(path.resolve("report.html"));
         journal = new Journal(path, end);
         if (end.lines() == 0 && stored.ledger().definition().isPresent()) {
             append(List.of(new Event.Restored(stored.ledger().snapshot())));
         }
         log = new SweepLog(path);
         return log;
+    }
+
+    /** Renames the trial folders that the journal does not know, so that each new trial starts in an empty one. */
+    public void renameOldTrialFolders(Consumer<String> notice) throws IOException {
+        int renamed = TrialFolders.renameUnknown(path, stored.ledger().trials().size());
+        if (renamed > 0) {
+            notice.accept(
+                    path.resolve("trials") + " had folders of trials that this sweep has not run. They are now named"
+                            + " <id>.old-<n>, " + renamed + " in all.");
+        }
     }
 
     /** Returns once the events are on disk. */

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.blocktune.coordinator.history.HistoryJson;
+import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.ThisHost;
 
 /** {@code coordinator.log}. Nothing depends on it, so a write that fails is dropped. */
@@ -52,6 +53,6 @@ public final class SweepLog implements Closeable {
         String tags = HistoryJson.time(System.currentTimeMillis()) + " " + host + " rank 0 " + level + " ";
         message.lines()
                 .forEach(line ->
-                        out.append(tags).append(line.replace('\033', ' ')).append('\n'));
+                        out.append(tags).append(TerminalEscaper.text(line)).append('\n'));
     }
 }

@@ -229,7 +229,9 @@ class BlameTest {
     void aTrialWaitsForTheResultOfItsWokenBlock(boolean delivered) {
         story.launch(2, 2).silent.add(0);
         story.pass(11_000).silent.clear();
-        story.pass(100).saved.put(0, new SavedResult(1, story.ledger.trial(0).params(), 0.5, Map.of(), List.of(), 7));
+        story.pass(100)
+                .saved
+                .put(0, new SavedResult(1, story.ledger.trial(0).params(), 0.5, Map.of(), List.of(), 7, null, null));
         assertThat(story.complete(1, 1).running).containsOnlyKeys(0);
         if (delivered) {
             story.complete(0, 0.5);
@@ -243,7 +245,7 @@ class BlameTest {
 
     @Test
     void aBlockThatStopsItsTrialUnaskedPausesInCaseARankIsLeaving() {
-        story.launch(1, 2).end(0, Outcome.stopped(Map.of()));
+        story.launch(1, 2).end(0, Outcome.stopped());
         assertThat(story.pass(1000).running).isEmpty();
         assertThat(story.pass(1000).trialOn(0)).isZero();
     }

@@ -150,8 +150,15 @@ class CoreTest {
         story.saved.put(
                 0,
                 new SavedResult(
-                        1, story.ledger.trial(0).params(), 0.25, Map.of("top", 1.0), List.of(Step.of(1, 0.3)), 7));
-        story.saved.put(1, new SavedResult(1, Map.of("x", -1.0), 0.1, Map.of(), List.of(), 7));
+                        1,
+                        story.ledger.trial(0).params(),
+                        0.25,
+                        Map.of("top", 1.0),
+                        List.of(Step.of(1, 0.3)),
+                        7,
+                        null,
+                        null));
+        story.saved.put(1, new SavedResult(1, Map.of("x", -1.0), 0.1, Map.of(), List.of(), 7, null, null));
         assertThat(story.launch(2, 2).states()).containsExactly(COMPLETE, RUNNING);
         assertThat(story.ledger.trial(0))
                 .extracting(TrialRecord::value, TrialRecord::attempts, TrialRecord::steps)

@@ -30,7 +30,7 @@ import org.blocktune.transport.message.Member;
 import org.blocktune.transport.message.Message;
 import org.blocktune.transport.message.Outcome;
 import org.blocktune.transport.message.SavedResult;
-import org.blocktune.transport.message.Step;
+import org.blocktune.transport.message.StepReport;
 
 /** Plays a sweep against the core by hand. Block n is the one rank n + 1, and the optimizer answers at once. */
 public final class Story {
@@ -49,7 +49,7 @@ public final class Story {
     Goal goal = Goal.MINIMIZE;
     Supplier<Optimizer> optimizer = () -> Optimizers.random(space, 1);
     Settings.Prefetch prefetch = Settings.Prefetch.AHEAD;
-    Supplier<Pruner> pruner = () -> null;
+    Supplier<Pruner> pruner;
     List<Point> first = List.of();
     Double target;
     long timeLimit;
@@ -69,20 +69,19 @@ public final class Story {
                 .mapToObj(n -> new BlockPlan(n, List.of(new Member(n + 1, "host" + n, "", 1, List.of()))))
                 .toList();
         Definition definition =
-                new Definition("story", "loss", goal, space.names(), 1, Json.MAPPER.createObjectNode(), "/");
+                new Definition("story", "loss", goal, space.names(), 1, Json.MAPPER.createObjectNode(), "/", null);
         core = new Core(
                 new Settings(
                         definition,
                         plans,
                         budget,
-                        1,
                         target,
                         timeLimit == 0 ? Long.MAX_VALUE : now + timeLimit,
                         10_000,
                         prefetch,
                         first,
                         space::contains,
-                        pruner.get(),
+                        pruner,
                         null,
                         null),
                 ledger,
@@ -145,7 +144,7 @@ public final class Story {
 
     public Story report(int block, int step, double value) {
         return tell(new Input.Received(
-                block + 1, new Message.Report(running.get(block).run(), step, Step.of(step, value))));
+                block + 1, new Message.Report(running.get(block).run(), step, StepReport.only(step, value))));
     }
 
     /** Lets each running trial end as the function says, a round a second, until the launch stops. */

@@ -22,6 +22,7 @@ import org.blocktune.coordinator.history.HistoryJson;
 import org.blocktune.coordinator.ledger.Evidence;
 import org.blocktune.coordinator.ledger.Snapshot;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.Json;
 import org.blocktune.transport.message.Outcome;
 import org.junit.jupiter.api.Test;
@@ -37,11 +38,11 @@ class SnapshotTest {
 
     @Test
     void theSnapshotAndTheHistoryReadBackEqual() throws IOException {
-        new Publisher(folder).finish(SNAPSHOT);
+        new Publisher(folder, FileAccess.EVERYONE).finish(SNAPSHOT);
         assertThat(Samples.read(folder)).isEqualTo(SNAPSHOT);
         assertThat(Inspection.of(folder.resolve("coordinator-story.json")).history())
                 .usingRecursiveComparison()
-                .ignoringFields("batches")
+                .ignoringFields("batches", "trials.shape")
                 .isEqualTo(SNAPSHOT.history());
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import java.io.IOException;
 
-/** Messages as bytes: JSON, but for those that {@link CompactCodec} takes. */
+/** Messages as JSON. */
 public final class Codec {
     private static final ObjectWriter WRITER = Json.MAPPER.writerFor(Message.class);
     private static final ObjectReader READER = Json.MAPPER.readerFor(Message.class);
@@ -13,8 +13,7 @@ public final class Codec {
 
     public static byte[] encode(Message message) {
         try {
-            byte[] compact = CompactCodec.encode(message);
-            return compact != null ? compact : WRITER.writeValueAsBytes(message);
+            return WRITER.writeValueAsBytes(message);
         } catch (IOException e) {
             throw new IllegalStateException("cannot encode " + message, e);
         }
@@ -23,8 +22,7 @@ public final class Codec {
     /** Throws {@link IllegalArgumentException} for bytes that are no message. */
     public static Message decode(byte[] bytes) {
         try {
-            Message compact = CompactCodec.decode(bytes);
-            Message message = compact != null ? compact : READER.readValue(bytes);
+            Message message = READER.readValue(bytes);
             if (message == null) {
                 throw new IOException("it is null");
             }

@@ -2,6 +2,8 @@ package org.blocktune.transport.message;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import org.blocktune.transport.FileAccess;
 
 /**
  * What all the trials of a launch share.
@@ -11,6 +13,9 @@ import java.util.List;
  * @param directory the sweep's directory, absolute
  * @param pruning whether the coordinator answers each report
  * @param trialTimeoutMillis 0 for none
+ * @param secrets the values that no error may quote
+ * @param variables the launch's values of the variables that {@code objective.env} refers to, for hosts that lack them
+ * @param access who may read the trials' logs and results
  */
 public record Job(
         String label,
@@ -22,7 +27,10 @@ public record Job(
         boolean pruning,
         long trialTimeoutMillis,
         long heartbeatTimeoutMillis,
-        String folder) {
+        String folder,
+        List<String> secrets,
+        Map<String, String> variables,
+        FileAccess access) {
     public Path trialDirectory(int trial) {
         return trialDirectory(Path.of(directory), trial);
     }

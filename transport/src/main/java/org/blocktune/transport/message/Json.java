@@ -1,5 +1,6 @@
 package org.blocktune.transport.message;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -18,7 +19,9 @@ public final class Json {
      * Keys are in snake case. Whole numbers read as {@code Long}, so a parameter keeps its type. The fast writer gives
      * the shortest digits that read back exactly, which {@code Double.toString} does only from Java 19.
      */
-    public static final ObjectMapper MAPPER = JsonMapper.builder()
+    public static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .addDecorator((factory, generator) -> new WellFormedText(generator))
+                    .build())
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .enable(DeserializationFeature.USE_LONG_FOR_INTS)
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)

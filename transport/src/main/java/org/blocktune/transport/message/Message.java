@@ -41,7 +41,7 @@ public sealed interface Message {
     record Start(long run, Attempt attempt, int port, boolean renew) implements Message {}
 
     /** From a leader: its run's report number {@code index}, from 1. */
-    record Report(long run, int index, Step step) implements Message {}
+    record Report(long run, int index, StepReport report) implements Message {}
 
     /** To a leader, where there is pruning: reports up to {@code index} did not prune the trial. */
     record Proceed(long run, int index) implements Message {}
@@ -58,14 +58,14 @@ public sealed interface Message {
     /**
      * From a leader: how the run ended on the whole block.
      *
-     * @param last the final report, if it was not sent as a {@link Report}
+     * @param last the last step, which no later one has closed
      * @param stuck whether a member has still not stopped, or the leader's disk hangs; {@link Free} follows if that ends
      */
     record Result(
             long run,
             Outcome outcome,
             double seconds,
-            @Nullable Step last,
+            @Nullable StepReport last,
             boolean stuck) implements Message {}
 
     /** From a leader whose {@link Result} was stuck: the block can take a trial again. */

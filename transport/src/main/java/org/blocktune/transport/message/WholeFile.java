@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import org.blocktune.transport.FileAccess;
 
 /** Writes a file so that a reader, or a crash, finds either the old contents or the new. */
 public final class WholeFile {
@@ -19,11 +20,12 @@ public final class WholeFile {
     private WholeFile() {}
 
     /** One writer a file at a time: the temporary file's name is fixed, so that crashes leave no litter behind. */
-    public static void write(Path file, Contents contents) throws IOException {
+    public static void write(Path file, FileAccess access, Contents contents) throws IOException {
         Path temporary = file.resolveSibling("." + file.getFileName() + ".tmp");
         try {
             // A stream, since an interrupt would close a channel.
-            try (FileOutputStream out = new FileOutputStream(temporary.toFile())) {
+            try (FileOutputStream out =
+                    new FileOutputStream(access.prepare(temporary).toFile())) {
                 OutputStream buffered = new BufferedOutputStream(out, 1 << 16) {
                     @Override
                     public void close() {}

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,13 +34,61 @@ public final class CommandCheck {
     public static List<String> expand(
             Command command, List<String> parameters, Map<String, Object> params, int trial, Path trialDirectory) {
         return new Template(command, parameters)
-                .fill(params, trial, trialDirectory)
+                .fill(params, trial, trialDirectory.toString(), (name, fallback) -> "")
                 .words();
+    }
+
+    /** The words with <code>{trial_dir}</code> for each output that the trials would share, or that the script defaults to. */
+    public static List<String> withOwnOutput(List<String> words, Path workdir) {
+        Command command = Command.of(words, workdir.toString(), null, Map.of());
+        Template template = new Template(command, List.of());
+        List<String> changed = new ArrayList<>(words);
+        for (OutputOptions.Place place : OutputOptions.of(command)) {
+            if (!template.varies(place.value()) && place.kind() != OutputOptions.Kind.OTHER_FILE) {
+                String word = changed.get(place.index());
+                int at = word.indexOf(
+                        place.value(),
+                        word.equals(place.value())
+                                ? 0
+                                : word.indexOf(place.option()) + place.option().length());
+                changed.set(
+                        place.index(),
+                        word.substring(0, at)
+                                + place.inTrialDirectory()
+                                + word.substring(at + place.value().length()));
+            }
+        }
+        boolean direct = words.stream().noneMatch(word -> word.matches("-[a-z]*c|.*\\.sh"));
+        if (direct
+                && template.scripts().useHydra()
+                && words.stream().noneMatch(word -> word.contains("hydra.run.dir="))) {
+            changed.add("hydra.run.dir={trial_dir}");
+        }
+        template.options().names().stream()
+                .filter(option -> direct && option.startsWith("--") && OutputOptions.namesFolder(option))
+                .filter(option -> words.stream().noneMatch(word -> word.startsWith(option)))
+                .forEach(option -> changed.addAll(List.of(option, "{trial_dir}")));
+        return changed;
+    }
+
+    /** Whether the command runs a Hydra application, which takes {@code name=value} and no options. */
+    public static boolean usesHydra(List<String> words, Path workdir) {
+        return new Scripts(Command.of(words, workdir.toString(), null, Map.of())).useHydra();
+    }
+
+    /** The launch's values of the variables that {@code env} refers to. */
+    public static Map<String, String> variables(Command command) {
+        Map<String, String> values = new HashMap<>(System.getenv());
+        values.keySet()
+                .retainAll(command.env().values().stream()
+                        .flatMap(value -> Variables.namesIn(value).stream())
+                        .toList());
+        return values;
     }
 
     /** The parameters that these words expect: the distinct names in their placeholders, less the built-in ones. */
     public static List<String> placeholders(List<String> words) {
-        Template template = new Template(new Command(words, "", null, Map.of(), null, null, false), List.of());
+        Template template = new Template(Command.of(words, "", null, Map.of()), List.of());
         return words.stream()
                 .flatMap(word -> template.names(word).stream())
                 .filter(name -> !Template.BUILT_IN.contains(name))
@@ -48,11 +97,21 @@ public final class CommandCheck {
     }
 
     /** What is allowed, but probably not meant. */
-    public static List<String> warnings(Command command, List<String> parameters) {
+    public static List<String> warnings(Command command, ParameterNames parameters) {
         return CommandWarnings.of(command, parameters);
     }
 
-    /** Checks the placeholders, the names in {@code env}, and the pattern. Touches no file. */
+    /** Refuses what would give the script something else than the trial records. Reads the scripts that it names. */
+    public static void checkMeaning(Command command, ParameterNames parameters) {
+        new CommandMistakes(command, parameters).refuse();
+    }
+
+    /** Refuses a new sweep whose trials would start in an earlier one's folders. */
+    public static void checkNoOldOutput(Command command, ParameterNames parameters) {
+        new CommandMistakes(command, parameters).refuseOldOutput();
+    }
+
+    /** Checks the placeholders, and the names in {@code env}. Touches no file. */
     public static void checkTemplate(Command command, List<String> parameters) {
         List<String> words = command.words();
         if (words.isEmpty() || words.get(0).isBlank() || words.get(0).equals("{args}")) {
@@ -83,9 +142,6 @@ public final class CommandCheck {
                 throw new BadInputException("\"" + name + "\" cannot name a variable. Write env: {NAME: value}");
             }
         }
-        if (command.pattern() != null) {
-            UserPattern.compile(command.pattern());
-        }
     }
 
     private static void checkName(String name, List<String> parameters) {
@@ -107,20 +163,35 @@ public final class CommandCheck {
     public static void checkProgram(Command command) {
         try {
             Template template = new Template(command, List.of());
-            Template.Filled filled = template.fill(Map.of(), 0, Path.of(command.folder()));
+            Template.Filled filled = fillHere(template, command);
+            Path workdir = Path.of(filled.workdir()).normalize();
             boolean fixedWorkdir = command.workdir() == null || !template.varies(command.workdir());
-            if (fixedWorkdir && !Files.isDirectory(filled.workdir())) {
-                throw new BadInputException("the command's working directory, " + filled.workdir()
+            if (fixedWorkdir && !Files.isDirectory(workdir)) {
+                throw new BadInputException("the command's working directory, " + workdir
                         + ", is not a directory. Create it, or change objective.workdir");
             }
             if (!template.varies(command.words().get(0))
                     && !template.varies(command.env().getOrDefault("PATH", ""))) {
-                checkProgram(filled.words().get(0), filled.workdir(), filled.env());
+                checkProgram(filled.words().get(0), workdir, filled.env());
             }
             Launcher.require();
         } catch (InvalidPathException e) {
             throw new BadInputException("the command has a path that this system cannot name: " + e.getMessage(), e);
         }
+    }
+
+    /** Checks that each variable which {@code env} refers to is set. */
+    public static void checkVariables(Command command) {
+        fillHere(new Template(command, List.of()), command);
+    }
+
+    private static Template.Filled fillHere(Template template, Command command) {
+        return template.fill(
+                Map.of(),
+                0,
+                command.folder(),
+                Variables.Lookup.in(name ->
+                        System.getenv(name) == null && Environment.isSetForTrials(name) ? "" : System.getenv(name)));
     }
 
     private static void checkProgram(String program, Path workdir, Map<String, String> extra) {
@@ -130,9 +201,9 @@ public final class CommandCheck {
                 ? workdir.resolve(program).normalize()
                 : Programs.onPath(program, env, workdir)
                         .orElseThrow(() -> new BadInputException(
-                                "the program \"" + program + "\" is not on PATH. " + mend(program, workdir, extra)));
+                                "the program \"" + program + "\" is not on PATH. " + mend(program, workdir)));
         if (!Files.exists(file)) {
-            throw new BadInputException("the program " + file + " does not exist. " + mend(program, workdir, extra));
+            throw new BadInputException("the program " + file + " does not exist. " + mend(program, workdir));
         }
         if (!Files.isRegularFile(file)) {
             throw new BadInputException("the program " + file + " is not a file. Name the program to run first");
@@ -152,12 +223,12 @@ public final class CommandCheck {
         }
     }
 
-    private static String mend(String program, Path workdir, Map<String, String> extra) {
+    private static String mend(String program, Path workdir) {
         if (program.matches("\\w+=.*")) {
             return "Set variables in objective.env";
         }
-        if (program.contains("~") || program.contains("$")) {
-            return "No shell runs the command, so ~ and $NAME are not expanded: write the path out";
+        if (program.contains("$")) {
+            return "No shell runs the command, so $NAME is not expanded: write the path out, or start it with ~/";
         }
         if (program.contains(" ")) {
             return "In a list, each argument is an item of its own, as in [python3, train.py]";
@@ -168,9 +239,7 @@ public final class CommandCheck {
         if (Files.isRegularFile(workdir.resolve(program))) {
             return "For the file of that name, write ./" + program + ", or put its interpreter first";
         }
-        return extra.getOrDefault("PATH", "").contains("$")
-                ? "objective.env sets PATH, and $NAME is not expanded there: write the folders out"
-                : "Install it, activate its environment before starting the sweep, or give its full path";
+        return "Install it, activate its environment before starting the sweep, or give its full path";
     }
 
     /** The first word after {@code #!}, with a carriage return if the line ends in one; nothing if there is none. */

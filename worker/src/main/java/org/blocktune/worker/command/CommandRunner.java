@@ -1,6 +1,5 @@
 package org.blocktune.worker.command;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -9,13 +8,20 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.blocktune.transport.BadInputException;
 import org.blocktune.transport.message.Attempt;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.ObjectiveSpec;
 import org.blocktune.transport.message.Outcome;
+import org.blocktune.transport.secret.Redactor;
+import org.blocktune.worker.output.Line;
+import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.runner.CappedLog;
 import org.blocktune.worker.runner.Context;
 import org.blocktune.worker.runner.Runner;
+import org.blocktune.worker.runner.StepValue;
 
 /** Runs one rank's copy of a command for each attempt. It returns within 5 s of a stop. */
 public final class CommandRunner implements Runner {
@@ -31,19 +37,26 @@ public final class CommandRunner implements Runner {
             13, "SIGPIPE", 15, "SIGTERM");
     private static final Set<String> FROM_OUTSIDE = Set.of("SIGINT", "SIGKILL", "SIGTERM");
 
+    /** What a script that lacks torchrun's variables prints, or holds. */
+    private static final Pattern TORCHRUN_VARIABLE = Pattern.compile(
+            "\\b(?:LOCAL_)?(?:RANK|WORLD_SIZE)\\b|env:// rendezvous|process group has not been initialized");
+
     private final Job job;
     private final ObjectiveSpec.Command command;
     private final int memberIndex;
     private final Template template;
     private final Environment environment;
     private final Ports ports;
+    private final Redactor secrets;
 
     public CommandRunner(Job job, ObjectiveSpec.Command command, BlockPlan block, int memberIndex) {
         this.job = job;
         this.command = command;
         this.memberIndex = memberIndex;
         template = new Template(command, job.parameters());
-        environment = new Environment(job.label(), block, memberIndex);
+        environment =
+                new Environment(job.label(), block, memberIndex, command.start().torchrunEnv());
+        secrets = new Redactor(job.secrets());
         ports = new Ports(job.directory(), block.index());
     }
 
@@ -55,45 +68,66 @@ public final class CommandRunner implements Runner {
     @Override
     public Outcome run(Context context) {
         if (context.stop().isDone()) {
-            return Outcome.stopped(Map.of());
+            return Outcome.stopped();
         }
         try {
             Path directory = context.directory();
             ProcessBuilder builder = prepare(context, directory);
-            try (OutputStream log = new FileOutputStream(
-                    directory.resolve("rank-" + memberIndex + ".log").toFile(), true)) {
-                return run(builder, new Output(log, memberIndex == 0 ? reader(context) : null), context);
+            Redactor redactor = secrets.with(builder.environment());
+            try (OutputStream log = new CappedLog(directory.resolve("rank-" + memberIndex + ".log"), job.access())) {
+                return run(
+                        builder,
+                        new Output(log, memberIndex == 0 ? reader(context, redactor) : null, redactor),
+                        context);
             }
-        } catch (IOException | IllegalArgumentException e) {
-            return Outcome.failed("the command could not start: " + e.getMessage());
+        } catch (IOException | IllegalArgumentException | BadInputException e) {
+            return Outcome.failed(secrets.redact("the command could not start: " + e.getMessage()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return Outcome.stopped(Map.of());
+            return Outcome.stopped();
         }
     }
 
     private ProcessBuilder prepare(Context context, Path directory) throws IOException {
         Attempt attempt = context.attempt();
-        Template.Filled filled = template.fill(attempt.params(), attempt.trial(), directory);
+        ProcessBuilder builder = new ProcessBuilder();
+        Map<String, String> env = builder.environment();
+        environment.apply(env, attempt, directory, context.port());
+        Template.Filled filled = template.fill(
+                attempt.params(),
+                attempt.trial(),
+                directory.toString(),
+                Variables.Lookup.in(name -> name.equals("PWD")
+                        ? command.folder()
+                        : env.getOrDefault(name, job.variables().get(name))));
+        Path workdir = Path.of(filled.workdir()).normalize();
         if (command.workdir() != null && template.varies(command.workdir())) {
-            Files.createDirectories(filled.workdir());
-        } else if (!Files.isDirectory(filled.workdir())) {
-            throw new IOException("this host has no directory " + filled.workdir());
+            Files.createDirectories(workdir);
+        } else if (!Files.isDirectory(workdir)) {
+            throw new IOException("this host has no directory " + workdir);
         }
-        ProcessBuilder builder =
-                new ProcessBuilder(filled.words()).directory(filled.workdir().toFile());
-        environment.apply(builder.environment(), attempt, directory, context.port());
-        builder.environment().put("PWD", filled.workdir().toString());
-        builder.environment().putAll(filled.env());
-        return builder;
+        env.put("PWD", workdir.toString());
+        env.putAll(filled.env());
+        return builder.command(filled.words()).directory(workdir.toFile());
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A command cannot wait for the verdict, which comes as a stop.
-    private MetricReader reader(Context context) {
-        return new MetricReader(job.metric(), job.maximize(), command, context::report);
+    private MetricReader reader(Context context, Redactor redactor) {
+        return new MetricReader(job.metric(), job.maximize(), command.reading(), redactor, new MetricReader.Listener() {
+            @Override
+            @SuppressWarnings(
+                    "FutureReturnValueIgnored") // A command cannot wait for the verdict, which comes as a stop.
+            public void valueRead(StepValue value, Line line) {
+                context.report(value);
+            }
+
+            @Override
+            public void stepEnded() {
+                context.endStep();
+            }
+        });
     }
 
-    private static Outcome run(ProcessBuilder builder, Output output, Context context)
+    private Outcome run(ProcessBuilder builder, Output output, Context context)
             throws IOException, InterruptedException {
         Process process;
         boolean stopped;
@@ -105,10 +139,10 @@ public final class CommandRunner implements Runner {
             copier.start();
             session.guard();
             boolean exited = false;
-            while (!exited && !context.stop().isDone()) {
+            while (!exited && !context.stop().isDone() && !output.isAmbiguous()) {
                 exited = process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
             }
-            stopped = context.stop().isDone();
+            stopped = context.stop().isDone() || !exited;
             succeeded = session.hasSucceeded();
             if (!stopped || succeeded) {
                 // A failure is told sooner, or the peers that it brings down would be heard first and get the blame.
@@ -117,27 +151,37 @@ public final class CommandRunner implements Runner {
         }
         output.drain(context.stop()::isDone);
         output.finish();
-        if (!stopped) {
-            return outcome(process.exitValue(), output);
-        }
+        Outcome read = output.result();
         // A command that was done before it could be signalled keeps its result.
-        return succeeded && output.result().kind() == Outcome.Kind.COMPLETE
-                ? output.result()
-                : Outcome.stopped(output.metrics());
+        if (output.isAmbiguous() || (succeeded && read.kind() == Outcome.Kind.COMPLETE)) {
+            return read;
+        }
+        return stopped ? Outcome.stopped() : failure(process.exitValue(), read, output);
     }
 
-    private static Outcome outcome(int status, Output output) {
+    private Outcome failure(int status, Outcome read, Output output) {
         if (status == 0) {
-            return output.result();
+            return read.kind() == Outcome.Kind.AMBIGUOUS
+                    ? read
+                    : read.withError(output.error("the command exited with status 0 but " + read.error()
+                            + torchrunHint(template.scripts().mention(TORCHRUN_VARIABLE))));
         }
         String signal = SIGNALS.get(status - SIGNALLED);
         if (signal == null) {
-            return Outcome.failed(output.error("the command exited with status " + status));
+            boolean named = TORCHRUN_VARIABLE.matcher(output.error("")).find();
+            return Outcome.failed(output.error("the command exited with status " + status + torchrunHint(named)));
         }
         String error = output.error("the command was ended by " + signal + " (status " + status + ")"
                 + (signal.equals("SIGKILL")
                         ? ", which is also how the system ends one that uses too much memory"
                         : ""));
         return FROM_OUTSIDE.contains(signal) ? Outcome.signalled(error) : Outcome.failed(error);
+    }
+
+    private String torchrunHint(boolean suspected) {
+        return suspected && !environment.isDistributed()
+                ? ". A block of one gets no RANK, LOCAL_RANK or WORLD_SIZE: if the script needs them, add"
+                        + " torchrun_env: true under objective"
+                : "";
     }
 }

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -31,13 +33,21 @@ final class Environment {
     private static final Pattern SETTINGS = Pattern.compile("OMPI_(ALLOW_RUN_AS_ROOT.*|CC|CXX|FC|[A-Z]*FLAGS|LIBS"
             + "|MCA_(btl|pml|mtl|osc|coll|io|oob_tcp_if|opal_cuda|opal_warn)(_.*)?)|PMIX_INSTALL_PREFIX");
 
+    /** Where torchrun's variables are inherited, they speak of the outer job. */
+    private static final Pattern TORCHRUN = Pattern.compile("(|LOCAL_|GROUP_|ROLE_)(RANK|WORLD_SIZE)|ROLE_NAME");
+    /** Wide enough that {@code rich} does not part a name from its number. */
+    private static final String COLUMNS = "1000";
+
     private final String label;
     private final Member self;
     private final List<String> gpus;
+    private final boolean distributed;
+    private final boolean spansHosts;
     private final Map<String, String> fixed = new HashMap<>();
     private final Map<String, String> defaults = new HashMap<>();
 
-    Environment(String label, BlockPlan block, int memberIndex) {
+    /** Accelerate and the Trainer go distributed on seeing {@code LOCAL_RANK}, so a block of one has to ask for it. */
+    Environment(String label, BlockPlan block, int memberIndex, boolean torchrunEnv) {
         this.label = label;
         List<Member> members = block.members();
         self = members.get(memberIndex);
@@ -45,23 +55,48 @@ final class Environment {
                 members.stream().filter(m -> m.host().equals(self.host())).toList();
         List<String> hosts = members.stream().map(Member::host).distinct().toList();
         gpus = local.stream().flatMap(m -> m.gpus().stream()).toList();
-        Map.of(
-                        "RANK", memberIndex,
-                        "WORLD_SIZE", members.size(),
-                        "ROLE_RANK", memberIndex,
-                        "ROLE_WORLD_SIZE", members.size(),
-                        "LOCAL_RANK", local.indexOf(self),
-                        "LOCAL_WORLD_SIZE", local.size(),
-                        "GROUP_RANK", hosts.indexOf(self.host()),
-                        "GROUP_WORLD_SIZE", hosts.size())
-                .forEach((name, value) -> fixed.put(name, value.toString()));
-        fixed.put(
-                "MASTER_ADDR",
-                hosts.size() == 1 ? Network.LOOPBACK : members.get(0).address());
-        fixed.putAll(
-                Map.of("ROLE_NAME", "default", "TORCHELASTIC_RESTART_COUNT", "0", "TORCHELASTIC_MAX_RESTARTS", "0"));
+        distributed = torchrunEnv || members.size() > 1;
+        spansHosts = hosts.size() > 1;
+        if (distributed) {
+            Map.of(
+                            "RANK", memberIndex,
+                            "WORLD_SIZE", members.size(),
+                            "ROLE_RANK", memberIndex,
+                            "ROLE_WORLD_SIZE", members.size(),
+                            "LOCAL_RANK", local.indexOf(self),
+                            "LOCAL_WORLD_SIZE", local.size(),
+                            "GROUP_RANK", hosts.indexOf(self.host()),
+                            "GROUP_WORLD_SIZE", hosts.size())
+                    .forEach((name, value) -> fixed.put(name, value.toString()));
+            fixed.putAll(Map.of(
+                    "ROLE_NAME", "default", "TORCHELASTIC_RESTART_COUNT", "0", "TORCHELASTIC_MAX_RESTARTS", "0"));
+        }
+        fixed.put("MASTER_ADDR", spansHosts ? members.get(0).address() : Network.LOOPBACK);
         fixed.put("PYTHONUNBUFFERED", "1");
         defaults.put("OMP_NUM_THREADS", Integer.toString(self.threads()));
+        defaults.put("COLUMNS", COLUMNS);
+    }
+
+    /** Whether the command gets torchrun's variables. */
+    boolean isDistributed() {
+        return distributed;
+    }
+
+    /** Whether a trial may have this variable although the launch does not. */
+    static boolean isSetForTrials(String name) {
+        return TORCHRUN.matcher(name).matches()
+                || name.matches(
+                        "(BLOCKTUNE|MASTER|TORCHELASTIC|SLURM|PBS|LSB)_.*|.*_VISIBLE_DEVICES|OMP_NUM_THREADS|COLUMNS");
+    }
+
+    /** The variables that tell a command which trial it is, but for its directory. */
+    static Map<String, String> ofAttempt(Attempt attempt) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        variables.put("BLOCKTUNE_TRIAL", Integer.toString(attempt.trial()));
+        variables.put("BLOCKTUNE_ATTEMPT", Integer.toString(attempt.number()));
+        variables.put("BLOCKTUNE_SEED", Long.toString(attempt.seed()));
+        variables.put("BLOCKTUNE_PARAMS", json(attempt.params()));
+        return variables;
     }
 
     static void leaveOuterJob(Map<String, String> env) {
@@ -71,25 +106,25 @@ final class Environment {
     }
 
     /** Turns a copy of the worker's own environment into the attempt's. */
-    void apply(Map<String, String> env, Attempt attempt, Path directory, int port) throws IOException {
+    void apply(Map<String, String> env, Attempt attempt, Path directory, int port) {
         leaveOuterJob(env);
+        env.keySet().removeIf(TORCHRUN.asMatchPredicate());
         Gpus.show(gpus, env);
         env.putAll(fixed);
         defaults.forEach(env::putIfAbsent);
-        if (!"1".equals(fixed.get("GROUP_WORLD_SIZE")) && !env.containsKey("GLOO_SOCKET_IFNAME")) {
+        if (spansHosts && !env.containsKey("GLOO_SOCKET_IFNAME")) {
             Network.deviceIfNameIsLocal(self.address()).ifPresent(device -> env.put("GLOO_SOCKET_IFNAME", device));
         }
         env.put("MASTER_PORT", Integer.toString(port));
-        env.put("TORCHELASTIC_RUN_ID", label + "-" + attempt.trial() + "-" + attempt.number());
-        env.put("BLOCKTUNE_PARAMS", json(attempt.params()));
-        env.put("BLOCKTUNE_TRIAL", Integer.toString(attempt.trial()));
+        if (distributed) {
+            env.put("TORCHELASTIC_RUN_ID", label + "-" + attempt.trial() + "-" + attempt.number());
+        }
+        env.putAll(ofAttempt(attempt));
         env.put("BLOCKTUNE_TRIAL_DIR", directory.toString());
-        env.put("BLOCKTUNE_ATTEMPT", Integer.toString(attempt.number()));
-        env.put("BLOCKTUNE_SEED", Long.toString(attempt.seed()));
     }
 
     /** In ASCII, which reads the same in any locale, and with numbers as the arguments have them. */
-    private static String json(Map<String, Object> params) throws IOException {
+    private static String json(Map<String, Object> params) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
             json.enable(JsonWriteFeature.ESCAPE_NON_ASCII.mappedFeature());
@@ -103,6 +138,8 @@ final class Environment {
                 }
             }
             json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         return text.toString();
     }

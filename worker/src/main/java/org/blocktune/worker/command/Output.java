@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.blocktune.transport.message.Outcome;
-import org.blocktune.worker.command.MetricReader.Reading;
+import org.blocktune.transport.secret.Redactor;
+import org.blocktune.worker.output.LineSplitter;
+import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.output.Tail;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a command's output to its log, and reads it on the way. Thread-safe. */
@@ -18,20 +20,23 @@ final class Output {
 
     private final OutputStream log;
     private final @Nullable MetricReader reader;
+    private final Redactor redactor;
     private final Tail tail = new Tail();
-    private final Lines lines;
+    private final LineSplitter lines;
     private final CountDownLatch ended = new CountDownLatch(1);
     /** Whether all that has been written so far has been read. */
     private volatile boolean waiting;
 
     private volatile @Nullable String logProblem;
+    private volatile boolean ambiguous;
     private boolean finished;
 
     /** Only a leader has a {@code reader}. */
-    Output(OutputStream log, @Nullable MetricReader reader) {
+    Output(OutputStream log, @Nullable MetricReader reader, Redactor redactor) {
+        this.redactor = redactor;
         this.log = log;
         this.reader = reader;
-        lines = new Lines(line -> {
+        lines = new LineSplitter(line -> {
             tail.accept(line);
             if (reader != null) {
                 reader.accept(line);
@@ -41,7 +46,7 @@ final class Output {
 
     /** Reads to the stream's end, and closes the log. */
     void copy(InputStream in) {
-        byte[] buffer = new byte[Lines.CAPACITY];
+        byte[] buffer = new byte[LineSplitter.CAPACITY];
         // When a process exits, the JDK takes this lock and closes the pipe. Holding it keeps the pipe open for a
         // child that has yet to pass on the last lines, as with "exec > >(tee log)".
         synchronized (in) {
@@ -68,6 +73,7 @@ final class Output {
     private synchronized void read(byte[] buffer, int count) {
         if (!finished) {
             lines.accept(buffer, count);
+            ambiguous = reader != null && reader.isAmbiguous();
         }
     }
 
@@ -100,29 +106,20 @@ final class Output {
     synchronized void finish() {
         finished = true;
         lines.finish();
-        if (reader != null) {
-            reader.finish();
-        }
     }
 
-    synchronized Map<String, Double> metrics() {
-        Reading reading = reader == null ? null : reader.reading();
-        return reading == null ? Map.of() : reading.metrics();
+    /** Whether a line could be read in two ways, so that the command need not go on. */
+    boolean isAmbiguous() {
+        return ambiguous;
     }
 
-    /** The outcome of a command that exited with status 0. */
+    /** What the output so far gives; see {@link MetricReader#outcome}. */
     synchronized Outcome result() {
-        if (reader == null) {
-            return Outcome.done();
-        }
-        Reading reading = reader.reading();
-        return reading == null
-                ? Outcome.failed(error("the command exited with status 0 but " + reader.missing()))
-                : Outcome.of(reading.value(), reading.metrics(), reading.line());
+        return reader == null ? Outcome.done() : reader.outcome();
     }
 
     /** The cause, with the last lines below it. */
     synchronized String error(String cause) {
-        return cause + (logProblem == null ? "" : " (its log is incomplete: " + logProblem + ")") + tail.show();
+        return cause + (logProblem == null ? "" : " (its log is incomplete: " + logProblem + ")") + tail.show(redactor);
     }
 }

@@ -2,8 +2,8 @@ package org.blocktune.worker.command;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.blocktune.transport.BadInputException;
@@ -14,7 +14,12 @@ import org.blocktune.transport.BadInputException;
  */
 final class ShellWords {
     private static final Pattern PLAIN = Pattern.compile("[\\w@%+=:,./-]+");
-    private static final HexFormat HEX = HexFormat.of().withPrefix("\\x");
+    private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    /** A shell drops the newlines at the end of {@code $(...)}, so they need a variable, which {@link #SET_NEWLINE} sets. */
+    static final String NEWLINE = "\"$newline\"";
+
+    static final String SET_NEWLINE = "newline=$(printf '\\n.') && newline=${newline%.}";
 
     private ShellWords() {}
 
@@ -80,19 +85,18 @@ final class ShellWords {
         return words.stream().map(ShellWords::quote).collect(Collectors.joining(" "));
     }
 
-    /** A control character is spelled out, as bash and zsh read it, so that showing the word cannot drive a terminal. */
-    private static String quote(String word) {
-        if (word.chars().noneMatch(Character::isISOControl)) {
-            return PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    /** A character that cannot be seen is spelled out for {@code printf}, so that the word cannot drive a terminal. */
+    static String quote(String word) {
+        if (PLAIN.matcher(word).matches()) {
+            return word;
         }
-        StringBuilder quoted = new StringBuilder("$'");
-        word.chars().forEach(c -> {
-            if (Character.isISOControl(c)) {
-                quoted.append(HEX.formatHex(Character.toString(c).getBytes(StandardCharsets.UTF_8)));
-            } else {
-                quoted.append(c == '\\' || c == '\'' ? "\\" : "").append((char) c);
+        return UNSEEN.matcher("'" + word.replace("'", "'\\''") + "'").replaceAll(unseen -> {
+            StringBuilder octal = new StringBuilder();
+            for (byte b : unseen.group().getBytes(StandardCharsets.UTF_8)) {
+                octal.append("\\%03o".formatted(b & 0xff));
             }
+            return Matcher.quoteReplacement(
+                    "'" + (unseen.group().equals("\n") ? NEWLINE : "\"$(printf '" + octal + "')\"") + "'");
         });
-        return quoted.append('\'').toString();
     }
 }

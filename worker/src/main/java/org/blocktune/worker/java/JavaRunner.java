@@ -3,12 +3,15 @@ package org.blocktune.worker.java;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.blocktune.transport.Communicator;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.Outcome;
+import org.blocktune.transport.secret.Redactor;
 import org.blocktune.worker.Objective;
 import org.blocktune.worker.Params;
 import org.blocktune.worker.runner.Context;
@@ -22,6 +25,9 @@ public final class JavaRunner implements Runner {
     private final Path sweepFolder;
     private final List<String> gpus;
     private final Supplier<Communicator> connect;
+    private final Redactor redactor;
+    private final FileAccess access;
+    private final ExitCalls exitCalls = new ExitCalls();
     private @Nullable Objective objective;
     private @Nullable Communicator communicator;
 
@@ -31,7 +37,11 @@ public final class JavaRunner implements Runner {
             Map<String, Object> args,
             Path sweepFolder,
             List<String> gpus,
-            Supplier<Communicator> connect) {
+            Supplier<Communicator> connect,
+            Redactor redactor,
+            FileAccess access) {
+        this.redactor = redactor;
+        this.access = access;
         this.sweepFolder = sweepFolder;
         this.factory = factory;
         this.args = Params.of(args);
@@ -49,16 +59,21 @@ public final class JavaRunner implements Runner {
         RunningTrial trial = new RunningTrial(context, args, sweepFolder, gpus, new TrialBlock(communicator, context));
         Interrupter interrupter = new Interrupter();
         context.stop().thenRun(interrupter::fire);
-        try (TrialLog log = TrialLog.open(context, communicator.rank())) {
+        exitCalls.watch(interrupter::fire);
+        try (TrialLog log = TrialLog.open(context, communicator.rank(), access)) {
             try {
                 double value = evaluate(trial);
+                if (exitCalls.made() instanceof Error exit) {
+                    throw exit;
+                }
                 return communicator.rank() == 0 ? Outcome.of(value, trial.metrics(), null) : Outcome.done();
             } catch (Throwable thrown) { // Running out of memory or stack is often the parameters' fault too.
                 if (context.stop().isDone()) {
-                    return Outcome.stopped(trial.metrics());
+                    return Outcome.stopped().withMetrics(trial.metrics());
                 }
-                log.record(thrown);
-                return new Outcome(Outcome.Kind.FAILED, null, trial.metrics(), describe(thrown), null);
+                Throwable cause = Objects.requireNonNullElse(exitCalls.made(), thrown);
+                log.record(cause);
+                return Outcome.failed(describe(cause)).withMetrics(trial.metrics());
             } finally {
                 interrupter.disarm();
             }
@@ -75,12 +90,12 @@ public final class JavaRunner implements Runner {
     }
 
     /** The exception, where it was thrown, and its causes. */
-    private static String describe(Throwable thrown) {
+    private String describe(Throwable thrown) {
         StringJoiner text = new StringJoiner("\n");
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < 4; depth++, cause = cause.getCause()) {
-            String line = cause.toString();
-            text.add((depth == 0 ? "" : "caused by ") + (line.length() > 2000 ? line.substring(0, 2000) + "…" : line));
+            String line = redactor.redact(cause.toString());
+            text.add((depth == 0 ? "" : "caused by ") + line.replaceFirst("(?s)^(.{2000}).+", "$1…"));
             Stream.of(cause.getStackTrace())
                     .filter(frame -> frame.getModuleName() == null
                             && !frame.getClassName().matches("org\\.blocktune\\.(worker|transport)\\..*"))

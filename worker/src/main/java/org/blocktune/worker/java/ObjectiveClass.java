@@ -6,7 +6,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -108,6 +107,6 @@ public final class ObjectiveClass {
                 throw new BadInputException("objective.classpath: cannot read " + entry, e);
             }
         }
-        return new URLClassLoader(urls.toArray(URL[]::new), Objective.class.getClassLoader());
+        return new ObjectiveLoader(urls.toArray(URL[]::new));
     }
 }

@@ -9,6 +9,7 @@ import org.blocktune.worker.Block;
 import org.blocktune.worker.Params;
 import org.blocktune.worker.Trial;
 import org.blocktune.worker.runner.Context;
+import org.blocktune.worker.runner.StepValue;
 
 /** The {@link Trial} that an objective is given. */
 final class RunningTrial implements Trial {
@@ -76,7 +77,9 @@ final class RunningTrial implements Trial {
 
     @Override
     public void report(long step, double value) {
-        context.report((double) step, value).join();
+        Map<String, Double> recorded = metrics();
+        context.report(new StepValue(0, (double) step, value, () -> false, () -> recorded))
+                .join();
         checkStopped();
     }
 

@@ -1,6 +1,5 @@
 package org.blocktune.worker.java;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -8,6 +7,8 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import org.blocktune.transport.FileAccess;
+import org.blocktune.worker.runner.CappedLog;
 import org.blocktune.worker.runner.Context;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +21,12 @@ public final class TrialLog extends OutputStream {
     private static final InheritableThreadLocal<TrialLog> CURRENT = new InheritableThreadLocal<>();
 
     private final Supplier<Path> file;
+    private final FileAccess access;
     private @Nullable OutputStream out;
     private volatile boolean closed;
 
-    private TrialLog(Supplier<Path> file) {
+    private TrialLog(Supplier<Path> file, FileAccess access) {
+        this.access = access;
         this.file = file;
     }
 
@@ -33,8 +36,8 @@ public final class TrialLog extends OutputStream {
         System.setErr(routed(System.err));
     }
 
-    static TrialLog open(Context context, int member) {
-        TrialLog log = new TrialLog(() -> context.directory().resolve("rank-" + member + ".log"));
+    static TrialLog open(Context context, int member, FileAccess access) {
+        TrialLog log = new TrialLog(() -> context.directory().resolve("rank-" + member + ".log"), access);
         CURRENT.set(log);
         return log;
     }
@@ -52,7 +55,7 @@ public final class TrialLog extends OutputStream {
     public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
         try {
             if (out == null) {
-                out = new FileOutputStream(file.get().toFile(), true);
+                out = new CappedLog(file.get(), access);
             }
         } catch (UncheckedIOException e) {
             throw new IOException(e); // A PrintStream swallows this kind, as a failed print should be.

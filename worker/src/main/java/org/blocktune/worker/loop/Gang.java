@@ -14,6 +14,7 @@ import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Message;
 import org.blocktune.transport.message.Outcome;
 import org.blocktune.transport.message.SavedResult;
+import org.blocktune.transport.message.StepReport;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt on the whole block, as its leader sees it: stops all parts if one fails, and sends the one result. */
@@ -174,24 +175,23 @@ final class Gang {
             return outcome;
         }
         String error = "rank " + member + " on " + block.members().get(member).host() + ": " + outcome.error();
-        return new Outcome(outcome.kind(), null, outcome.metrics(), error, outcome.line());
+        return outcome.withError(error);
     }
 
     /** An attempt that completes just as it is stopped keeps its result, unless it had timed out. */
     private Outcome outcome() {
         Message.PartDone leader = parts.get(0);
-        Outcome first = leader == null ? Outcome.stopped(Map.of()) : leader.outcome();
+        Outcome first = leader == null ? Outcome.stopped() : leader.outcome();
         if (cause != null) {
-            return new Outcome(cause.kind(), null, first.metrics(), cause.error(), cause.line());
+            return cause.withMetrics(first.metrics());
         }
-        return allComplete() ? first : Outcome.stopped(first.metrics());
+        return allComplete() ? first : Outcome.stopped().withMetrics(first.metrics());
     }
 
     private Message.Result result(Outcome outcome) {
-        own.reports().close();
+        StepReport last = own.reports().finish(outcome.kind() == Outcome.Kind.COMPLETE);
         double seconds = Math.round((nanos.getAsLong() - startedNanos) / 1e3) / 1e6;
-        return new Message.Result(
-                own.run(), outcome, seconds, own.reports().unsent().orElse(null), reportedStuck);
+        return new Message.Result(own.run(), outcome, seconds, last, reportedStuck);
     }
 
     private void finish() {
@@ -215,8 +215,10 @@ final class Gang {
                                 value,
                                 result.outcome().metrics(),
                                 own.reports().all(),
-                                result.seconds())
-                        .write(job.trialDirectory(own.attempt().trial()));
+                                result.seconds(),
+                                result.outcome().readout(),
+                                own.reports().shape())
+                        .write(job.trialDirectory(own.attempt().trial()), job.access());
             } catch (IOException e) {
                 // The message is then the only copy. If the disk is at fault, rank 0 finds that out and says so.
             }

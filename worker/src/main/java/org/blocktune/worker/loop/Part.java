@@ -7,6 +7,7 @@ import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Message;
 import org.blocktune.worker.runner.Context;
 import org.blocktune.worker.runner.Lockstep;
+import org.blocktune.worker.runner.StepValue;
 
 /** This rank's part of one attempt. */
 final class Part implements Context {
@@ -45,8 +46,13 @@ final class Part implements Context {
     }
 
     @Override
-    public CompletableFuture<Void> report(double step, double value) {
-        return reports.add(step, value);
+    public CompletableFuture<Void> report(StepValue value) {
+        return reports.add(value);
+    }
+
+    @Override
+    public void endStep() {
+        reports.endStep();
     }
 
     @Override

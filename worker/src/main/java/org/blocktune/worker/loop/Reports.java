@@ -1,32 +1,26 @@
 package org.blocktune.worker.loop;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.blocktune.transport.message.CurveShape;
 import org.blocktune.transport.message.Message;
 import org.blocktune.transport.message.Step;
+import org.blocktune.transport.message.StepReport;
+import org.blocktune.worker.runner.StepTracker;
+import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Passes a leader's intermediate values to rank 0, thinned so that a chatty trial cannot swell the journal. The first
- * 200 steps all go; after that, one for each 1% of growth in their count. Where a step is reported many times, as by a
- * progress bar, its first and its last value go. Thread-safe.
- */
+/** Passes a leader's intermediate values to rank 0, and tells when they have been judged. Thread-safe. */
 final class Reports {
-    private static final int DENSE = 200;
     private static final CompletableFuture<Void> JUDGED = CompletableFuture.completedFuture(null);
 
     private final long run;
     private final boolean awaitsVerdicts;
     private final Consumer<Message> send;
-    private final List<Step> sent = new ArrayList<>();
+    private final StepTracker tracker = new StepTracker(this::pass);
+    private int sent;
     private boolean open;
-    private long steps;
-    private long stepsAtLastSend;
-    private @Nullable Step latest;
     private CompletableFuture<Void> verdict = JUDGED;
 
     Reports(long run, boolean leader, boolean awaitsVerdicts, Consumer<Message> send) {
@@ -37,29 +31,21 @@ final class Reports {
     }
 
     /** The future completes when every report so far has been judged, or the attempt is stopped. */
-    synchronized CompletableFuture<Void> add(double step, double value) {
-        if (!open || !Double.isFinite(step)) {
-            return JUDGED;
-        }
-        Step before = latest;
-        Optional<Step> held = unsent();
-        latest = Step.of(step, value);
-        if (before != null && before.step() == step) {
-            return verdict;
-        }
-        if (steps == stepsAtLastSend) {
-            held.ifPresent(this::pass);
-        }
-        steps++;
-        if (steps <= DENSE || steps * 100 >= stepsAtLastSend * 101) {
-            stepsAtLastSend = steps;
-            pass(Step.of(step, value));
+    synchronized CompletableFuture<Void> add(StepValue value) {
+        if (open) {
+            tracker.add(value);
         }
         return verdict;
     }
 
+    synchronized void endStep() {
+        if (open) {
+            tracker.endStep();
+        }
+    }
+
     synchronized void judged(int index) {
-        if (index == sent.size()) {
+        if (index == sent) {
             verdict.complete(null);
         }
     }
@@ -69,20 +55,24 @@ final class Reports {
         verdict.complete(null);
     }
 
-    /** The latest report, if it was held back. */
-    synchronized Optional<Step> unsent() {
-        return Optional.ofNullable(latest).filter(step -> sent.isEmpty() || !step.equals(sent.get(sent.size() - 1)));
+    /** Closes, and gives the last step if it is yet to be sent. */
+    synchronized @Nullable StepReport finish(boolean complete) {
+        close();
+        return tracker.finish(complete).orElse(null);
     }
 
     synchronized List<Step> all() {
-        return Stream.concat(sent.stream(), unsent().stream()).toList();
+        return tracker.steps();
     }
 
-    private void pass(Step step) {
-        sent.add(step);
+    synchronized @Nullable CurveShape shape() {
+        return tracker.shape();
+    }
+
+    private void pass(StepReport report) {
         if (awaitsVerdicts && verdict.isDone()) {
             verdict = new CompletableFuture<>();
         }
-        send.accept(new Message.Report(run, sent.size(), step));
+        send.accept(new Message.Report(run, ++sent, report));
     }
 }

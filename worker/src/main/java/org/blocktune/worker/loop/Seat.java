@@ -12,6 +12,7 @@ import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Message;
 import org.blocktune.transport.message.ObjectiveSpec;
 import org.blocktune.transport.message.Outcome;
+import org.blocktune.transport.secret.Redactor;
 import org.blocktune.worker.command.CommandRunner;
 import org.blocktune.worker.java.JavaRunner;
 import org.blocktune.worker.java.ObjectiveClass;
@@ -51,7 +52,9 @@ final class Seat {
                         spec.args(),
                         Path.of(job.folder()),
                         block.members().get(member).gpus(),
-                        () -> transport.connect(ranks))
+                        () -> transport.connect(ranks),
+                        new Redactor(job.secrets()).with(System.getenv()),
+                        job.access())
                 : new CommandRunner(job, (ObjectiveSpec.Command) job.objective(), block, member);
         trialThread = Executors.newSingleThreadExecutor(Threads.named("trial-rank-" + transport.rank()));
     }

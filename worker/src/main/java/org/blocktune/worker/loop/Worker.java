@@ -12,6 +12,7 @@ import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Json;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Message;
+import org.blocktune.transport.message.Readout;
 import org.blocktune.transport.message.SavedResult;
 import org.blocktune.transport.message.Step;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +107,14 @@ public final class Worker {
         BlockPlan block = setup.block();
         if (block != null) {
             Json.rehearse(new SavedResult(
-                    SavedResult.FORMAT, Map.of("", 0.5), 0.5, Map.of("", 0.5), List.of(Step.of(1, 0.5)), 0.5));
+                    SavedResult.FORMAT,
+                    Map.of("", 0.5),
+                    0.5,
+                    Map.of("", 0.5),
+                    List.of(Step.of(1, 0.5)),
+                    0.5,
+                    Readout.UNKNOWN,
+                    null));
             seat = new Seat(transport, setup.job(), block, this::later);
         }
         if (exitAt - now() > LEAVE_MILLIS) {

@@ -21,12 +21,15 @@ public interface Context {
     CompletableFuture<Void> stop();
 
     /**
-     * Passes on an intermediate value, which may be NaN. Does nothing but on the leader, never blocks, and is cheap
-     * enough to call for every line of output.
+     * Passes on an intermediate value. Does nothing but on the leader, never blocks, and is cheap enough to call for
+     * every line of output.
      *
      * @return completes when the coordinator has judged the report; if it pruned the trial, {@link #stop} is done first
      */
-    CompletableFuture<Void> report(double step, double value);
+    CompletableFuture<Void> report(StepValue value);
+
+    /** Says that the latest step has had its last value. */
+    default void endStep() {}
 
     /** This rank's count of collectives. A command has no use for it. */
     default Lockstep lockstep() {

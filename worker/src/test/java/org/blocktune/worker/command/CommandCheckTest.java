@@ -13,6 +13,7 @@ import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.blocktune.transport.BadInputException;
 import org.blocktune.transport.message.ObjectiveSpec.Command;
+import org.blocktune.worker.output.UserPattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,11 +57,11 @@ class CommandCheckTest {
     }
 
     @Test
-    void bashReadsQuotedWordsBackAsTheyWere() throws IOException {
+    void aShellReadsQuotedWordsBackAsTheyWere() throws IOException {
         List<String> words = List.of("a=1", "", "it's", "$(x) \"y\" \\ *", "~", "#", "\033[2J'\\\n\u009b1");
         String line = CommandCheck.quote(words);
         assertThat(line).doesNotContainPattern("\\p{Cc}");
-        Process bash = new ProcessBuilder("bash", "-c", "printf '%s|' " + line).start();
+        Process bash = new ProcessBuilder("sh", "-c", ShellWords.SET_NEWLINE + "; printf '%s|' " + line).start();
         assertThat(new String(bash.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
                 .isEqualTo(String.join("|", words) + "|");
     }
@@ -123,8 +124,8 @@ class CommandCheckTest {
         refused(() -> CommandCheck.checkTemplate(plain, List.of("trial")), "Rename");
         refused(() -> CommandCheck.checkTemplate(Commands.with(Map.of("A", "{b}"), plain), PARAMETERS), "{b}");
         refused(() -> CommandCheck.checkTemplate(Commands.with(Map.of("A=", ""), plain), PARAMETERS), "A=");
-        refused(() -> CommandCheck.checkTemplate(Commands.reading(null, "(", false), PARAMETERS), "Unclosed");
-        refused(() -> CommandCheck.checkTemplate(Commands.reading(null, "\\d+", false), PARAMETERS), "no group");
+        refused(() -> UserPattern.compile("("), "Unclosed");
+        refused(() -> UserPattern.compile("\\d+"), "no group");
     }
 
     @Test
@@ -151,81 +152,5 @@ class CommandCheckTest {
         CommandCheck.checkProgram(Commands.in("{trial_dir}", Commands.of(folder, "./train.sh")));
         CommandCheck.checkProgram(Commands.with(Map.of("PATH", "{folder}"), Commands.of(folder, "train.sh")));
         CommandCheck.checkProgram(Commands.of(folder, "./{name}"));
-    }
-
-    private List<String> warnings(String... words) {
-        return CommandCheck.warnings(Commands.of(folder, words), List.of("lr"));
-    }
-
-    @Test
-    void warnsOfAParameterThatIsNeverGiven() throws IOException {
-        Files.writeString(folder.resolve("a.py"), "print(1)");
-        Files.writeString(folder.resolve("b.py"), "os.environ['BLOCKTUNE_PARAMS']");
-        assertThat(warnings("python3", "a.py")).singleElement().asString().contains("never given the parameter lr");
-        assertThat(warnings("python3", "b.py")).isEmpty();
-        assertThat(warnings("python3", "a.py", "{args}")).isEmpty();
-        assertThat(CommandCheck.warnings(Commands.in("{trial_dir}", Commands.of(folder, "python3", "b.py")), List.of()))
-                .singleElement()
-                .asString()
-                .contains("{folder}/b.py");
-    }
-
-    @Test
-    void warnsOfASharedOutputFolder() {
-        assertThat(warnings("run", "{lr}", "--output_dir", "out", "--ckpt-path=/c", "trainer.default_root_dir=logs"))
-                .hasSize(3)
-                .allMatch(warning -> warning.contains("{trial_dir}"));
-        assertThat(warnings("run", "{lr}", "--out={trial_dir}", "--dropout", "x", "--data_dir=d", "--timeout=5m"))
-                .isEmpty();
-    }
-
-    @Test
-    void warnsOfVariablesThatWillNotDoWhatTheySeemTo() {
-        assertThat(warnings("run", "{lr}", "--data=$SCRATCH/d"))
-                .singleElement()
-                .asString()
-                .contains("no shell");
-        Command pinned = Commands.with(Map.of("CUDA_VISIBLE_DEVICES", "0"), Commands.of(folder, "run"));
-        assertThat(CommandCheck.warnings(pinned, List.of()))
-                .singleElement()
-                .asString()
-                .contains("every block");
-    }
-
-    @Test
-    void warnsOfHabitsFromTheShellAndFromPython() {
-        assertThat(warnings("run", "{lr}", "--name=r_{lr:.0e}_{trial:03d}"))
-                .hasSize(2)
-                .allMatch(warning -> warning.contains("takes no format"));
-        assertThat(warnings("run", "{lr}", ">", "log.txt"))
-                .singleElement()
-                .asString()
-                .contains("> as an argument");
-        assertThat(warnings("run", "--lr {lr}")).singleElement().asString().contains("two items");
-        assertThat(warnings("bash", "-c", "CUDA_VISIBLE_DEVICES=0 run {lr}"))
-                .singleElement()
-                .asString()
-                .contains("every block");
-        Command unexpanded = Commands.with(Map.of("PYTHONPATH", "src:$PYTHONPATH"), Commands.of(folder, "run"));
-        assertThat(CommandCheck.warnings(unexpanded, List.of()))
-                .singleElement()
-                .asString()
-                .contains("PYTHONPATH is src:$PYTHONPATH as it stands");
-
-        assertThat(warnings("run", "{lr}", "--opt={lr:0.1}", "{other:3d}")).isEmpty();
-        assertThat(warnings("bash", "-c", "CUDA_VISIBLE_DEVICES=$LOCAL_RANK run {lr} > log"))
-                .isEmpty();
-    }
-
-    @Test
-    void warnsOfAScriptThatIsNotThere() throws IOException {
-        Files.writeString(Files.createDirectory(folder.resolve("src")).resolve("a.py"), "");
-        assertThat(warnings("python3", "a.py", "{lr}"))
-                .singleElement()
-                .asString()
-                .contains("no file " + folder.resolve("a.py"));
-        assertThat(warnings("python3", "{folder}/src/a.py", "{lr}")).isEmpty();
-        assertThat(CommandCheck.warnings(Commands.in("src", Commands.of(folder, "python3", "a.py")), List.of()))
-                .isEmpty();
     }
 }

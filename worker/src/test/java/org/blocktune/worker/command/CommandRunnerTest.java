@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.message.Attempt;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
@@ -20,7 +21,10 @@ import org.blocktune.transport.message.Member;
 import org.blocktune.transport.message.ObjectiveSpec.Command;
 import org.blocktune.transport.message.Outcome;
 import org.blocktune.transport.message.Outcome.Kind;
+import org.blocktune.transport.message.Readout;
+import org.blocktune.transport.message.Split;
 import org.blocktune.worker.runner.Context;
+import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -39,8 +43,8 @@ class CommandRunnerTest {
     /** Stops the attempt at its first report, if that has step 99. */
     private record Call(Attempt attempt, int port, Path directory, CompletableFuture<Void> stop) implements Context {
         @Override
-        public CompletableFuture<Void> report(double step, double value) {
-            if (step == 99) {
+        public CompletableFuture<Void> report(StepValue value) {
+            if (value.step() == 99) {
                 stop.complete(null);
             }
             return CompletableFuture.completedFuture(null);
@@ -51,8 +55,8 @@ class CommandRunnerTest {
     private record Frozen(Attempt attempt, int port, Path directory, AtomicBoolean started, CompletableFuture<Long> pid)
             implements Context {
         @Override
-        public CompletableFuture<Void> report(double step, double value) {
-            pid.complete((long) step);
+        public CompletableFuture<Void> report(StepValue value) {
+            pid.complete((long) value.step());
             return CompletableFuture.completedFuture(null);
         }
 
@@ -71,7 +75,20 @@ class CommandRunnerTest {
     }
 
     private Outcome run(Command command, int member, Function<Call, Context> context) throws IOException {
-        Job job = new Job("s", command, "loss", false, List.of("x"), folder.toString(), true, 0, 0, folder.toString());
+        Job job = new Job(
+                "s",
+                command,
+                "loss",
+                false,
+                List.of("x"),
+                folder.toString(),
+                true,
+                0,
+                0,
+                folder.toString(),
+                List.of(),
+                Map.of(),
+                FileAccess.EVERYONE);
         Member one = new Member(1, "h", "", 1, List.of());
         BlockPlan block = new BlockPlan(0, List.of(one, new Member(2, "h", "", 1, List.of())));
         Path directory = Files.createDirectories(job.trialDirectory(0));
@@ -106,7 +123,8 @@ class CommandRunnerTest {
     void readsBothStreamsInOrderAndAppendsToTheLog() throws IOException {
         assertThat(bash("cat; echo loss=2 >/dev/stderr; echo loss=1 acc=3").metrics())
                 .containsExactly(entry("acc", 3.0));
-        assertThat(bash("echo loss=2; printf loss=0.5 >&2")).isEqualTo(Outcome.of(0.5, Map.of(), "loss=0.5"));
+        assertThat(bash("echo loss=2; printf loss=0.5 >&2"))
+                .isEqualTo(Outcome.of(0.5, Map.of(), "loss=0.5", new Readout(null, "0.5", Split.UNSTATED)));
         assertThat(log(0)).hasContent("loss=2\nloss=1 acc=3\nloss=2\nloss=0.5");
     }
 

@@ -10,18 +10,14 @@ final class Commands {
     private Commands() {}
 
     static Command of(Path folder, String... words) {
-        return new Command(List.of(words), folder.toString(), null, Map.of(), null, null, false);
+        return Command.of(List.of(words), folder.toString(), null, Map.of());
     }
 
     static Command in(String workdir, Command command) {
-        return new Command(command.words(), command.folder(), workdir, command.env(), null, null, false);
+        return Command.of(command.words(), command.folder(), workdir, command.env());
     }
 
     static Command with(Map<String, String> env, Command command) {
-        return new Command(command.words(), command.folder(), command.workdir(), env, null, null, false);
-    }
-
-    static Command reading(String step, String pattern, boolean best) {
-        return new Command(List.of("true"), "/", null, Map.of(), step, pattern, best);
+        return Command.of(command.words(), command.folder(), command.workdir(), env);
     }
 }

@@ -28,7 +28,7 @@ class EnvironmentTest {
         Map<String, String> env = new HashMap<>(inherited);
         env.put("GLOO_SOCKET_IFNAME", "ib0");
         Map<String, Object> params = new TreeMap<>(Map.of("a", 1e-5, "b", 3L, "c", "é\"", "d", true));
-        new Environment("s", BLOCK, member).apply(env, new Attempt(7, 2, 99, params), Path.of("/t/7"), 12345);
+        new Environment("s", BLOCK, member, false).apply(env, new Attempt(7, 2, 99, params), Path.of("/t/7"), 12345);
         return env;
     }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.local.LocalTransport;
 import org.blocktune.transport.message.Job;
@@ -30,7 +31,19 @@ class GangClockTest {
     void start(@TempDir Path folder) {
         String path = folder.toString();
         Job job = new Job(
-                "s", WorkerTest.job(path, 1).objective(), "loss", false, List.of(), path, false, 60_000, 30_000, path);
+                "s",
+                WorkerTest.job(path, 1).objective(),
+                "loss",
+                false,
+                List.of(),
+                path,
+                false,
+                60_000,
+                30_000,
+                path,
+                List.of(),
+                Map.of(),
+                FileAccess.EVERYONE);
         own = new Part(job, WorkerTest.start(), new Reports(1, true, false, report -> {}));
         gang = new Gang(ranks.get(1), job, WorkerTest.block(1), own, disk::add, Runnable::run, () -> now * 1_000_000);
     }

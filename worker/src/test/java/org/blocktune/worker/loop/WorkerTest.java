@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.blocktune.transport.FileAccess;
 import org.blocktune.transport.Threads;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.local.LocalTransport;
@@ -39,9 +40,21 @@ class WorkerTest {
     }
 
     static Job job(String folder, long heartbeatTimeout) {
-        ObjectiveSpec spec =
-                new ObjectiveSpec.Command(List.of("echo", "loss=1"), folder, null, Map.of(), null, null, false);
-        return new Job("s", spec, "loss", false, List.of(), folder, false, 0, heartbeatTimeout, folder);
+        ObjectiveSpec spec = ObjectiveSpec.Command.of(List.of("echo", "loss=1"), folder, null, Map.of());
+        return new Job(
+                "s",
+                spec,
+                "loss",
+                false,
+                List.of(),
+                folder,
+                false,
+                0,
+                heartbeatTimeout,
+                folder,
+                List.of(),
+                Map.of(),
+                FileAccess.EVERYONE);
     }
 
     static Message.Start start() {

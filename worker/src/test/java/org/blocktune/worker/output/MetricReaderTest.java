@@ -1,4 +1,4 @@
-package org.blocktune.worker.command;
+package org.blocktune.worker.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
@@ -27,7 +27,7 @@ class MetricReaderTest {
                 "\033]0;loss=9\007loss=0.31",
                 "│   loss    │   0.31   │",
                 "loss=0.31 val_loss=9 train/loss=9 eval-loss=9 a.loss=9 loss_2=9 losses=9 --loss=9",
-                "loss=0.31\nloss: 3ms\nloss=1.2.3\nloss: 10:30\nloss: 1,000\nloss=info\nloss==4\n{\"val loss\": 9}"
+                "loss=0.31\nloss: 3ms\nloss=1.2.3\nloss: 10:30\nloss=info\nloss==4\n{\"val loss\": 9}"
             })
     void readsTheUsualShapesByWholeName(String output) {
         assertThat(new Transcript("loss").feed(output).end()).isEqualTo(0.31);
@@ -41,7 +41,7 @@ class MetricReaderTest {
                         "\b\b\b\b\r\033[1m50/50\033[0m ━━━━ 1s 4ms/step - accuracy: 0.6 - loss: 1.2000 - val_loss: 0.9000\n")
                 .feed("Epoch 2/2\n50/50 - 0s - 3ms/step - accuracy: 0.8 - loss: 6.0000e-01 - val_loss: 0.5000\n");
         assertThat(keras.reports).containsExactly("1.0:1.2", "2.0:0.6");
-        assertThat(keras.reader.reading().metrics()).containsExactly(entry("accuracy", 0.8), entry("val_loss", 0.5));
+        assertThat(keras.reader.outcome().metrics()).containsExactly(entry("accuracy", 0.8), entry("val_loss", 0.5));
 
         assertThat(keras.feed("10/10 [======] - 0s 1ms/step - loss: 0.5500\n").end())
                 .isEqualTo(0.55);
@@ -71,7 +71,7 @@ class MetricReaderTest {
         assertThat(trainer.reports).containsExactly("0.5:0.71");
         trainer.feed("{'eval_loss': 0.64, 'eval_accuracy': 0.85, 'epoch': 1.0}\n{'train_loss': 0.8, 'epoch': 1.0}\n");
         assertThat(trainer.end()).isEqualTo(0.64);
-        assertThat(trainer.reader.reading().metrics()).containsEntry("eval_accuracy", 0.85);
+        assertThat(trainer.reader.outcome().metrics()).containsEntry("eval_accuracy", 0.85);
     }
 
     @Test
@@ -79,7 +79,7 @@ class MetricReaderTest {
         Transcript tqdm = new Transcript("loss")
                 .feed("\r 10%|█         | 1/10 [00:00<00:01,  8.00it/s, loss=0.9]")
                 .feed("\r100%|██████████| 10/10 [00:01<00:00,  8.00it/s, loss=0.4]\r");
-        assertThat(tqdm.reader.reading().value()).isEqualTo(0.4);
+        assertThat(tqdm.feed("\n").reader.outcome().value()).isEqualTo(0.4);
         assertThat(tqdm.feed("100%|██| 10/10 [00:01<00:00, loss=0.4]loss=0.35\n")
                         .end())
                 .isEqualTo(0.35);
@@ -104,37 +104,40 @@ class MetricReaderTest {
     void aStepOnTheLineMakesAReport() {
         String output =
                 "epoch=1 step=40 loss=3\nEpoch [2/9], Step [5/40], loss: 2\nloss=1 iter=7\nglobal_step=9 loss=nan\n";
-        assertThat(new Transcript("loss").feed(output).reports).containsExactly("40.0:3.0", "2.0:2.0");
-        assertThat(new Transcript("loss", false, Commands.reading("iter", null, false)).feed(output).reports)
+        assertThat(new Transcript("loss").feed(output).reports).containsExactly("1.0:3.0", "2.0:2.0");
+        assertThat(new Transcript("loss").feed("epoch=1 step=40 loss=3\nepoch=2 step=80 loss=2\n").reports)
+                .containsExactly("40.0:3.0", "80.0:2.0");
+        assertThat(new Transcript("loss", false, Transcript.rules("iter", null, false)).feed(output).reports)
                 .containsExactly("7.0:1.0");
     }
 
     @Test
     void theLastValueCountsUnlessTheBestIsAskedFor() {
         String output = "acc=nan\nacc=0.5 n=1\nacc=0.9 n=2\nacc=0.2 n=3\nacc=inf n=4\n";
-        assertThat(new Transcript("acc").feed(output).end()).isInfinite();
-        assertThat(new Transcript("acc", false, Commands.reading(null, null, true))
+        assertThat(new Transcript("acc").feed(output).outcome().error())
+                .contains("Infinity, not a finite number", "acc=inf n=4");
+        assertThat(new Transcript("acc", false, Transcript.rules(null, null, true))
                         .feed(output)
                         .end())
                 .isEqualTo(0.2);
-        Transcript best = new Transcript("acc", true, Commands.reading(null, null, true)).feed(output);
+        Transcript best = new Transcript("acc", true, Transcript.rules(null, null, true)).feed(output);
         assertThat(best.end()).isEqualTo(0.9);
-        assertThat(best.reader.reading().line()).isEqualTo("acc=0.9 n=2");
-        assertThat(best.reader.reading().metrics()).containsExactly(entry("n", 2.0));
+        assertThat(best.reader.outcome().line()).isEqualTo("acc=0.9 n=2");
+        assertThat(best.reader.outcome().metrics()).containsExactly(entry("n", 2.0));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"round (?<step>\\d+) scored (\\S+)", "round (?P<step>\\d+) (scored|got) (?P<value>\\S+)"})
     void aPatternReplacesTheUsualShapes(String pattern) {
-        Transcript transcript = new Transcript("loss", false, Commands.reading(null, pattern, false))
-                .feed("round 1 scored 7\nround 2 scored -1e3\nround 3 scored nothing\nloss=4\n");
+        Transcript transcript = new Transcript("loss", false, Transcript.rules(null, pattern, false))
+                .feed("round 1 scored 7\nround 2 scored -1e3\nloss=4\n");
         assertThat(transcript.end()).isEqualTo(-1000);
         assertThat(transcript.reports).containsExactly("1.0:7.0", "2.0:-1000.0");
     }
 
     @Test
     void aPatternThatBacktracksCannotStallTheReader() {
-        Transcript transcript = new Transcript("loss", false, Commands.reading(null, "(?:a|.)*.*.* is (\\d+)", false));
+        Transcript transcript = new Transcript("loss", false, Transcript.rules(null, "(?:a|.)*.*.* is (\\d+)", false));
         assertThat(transcript.feed("a".repeat(300_000) + "\nit is 4\n").end()).isEqualTo(4);
     }
 
@@ -142,6 +145,6 @@ class MetricReaderTest {
     void saysWhatItLookedForAndWhatItSaw() {
         Transcript transcript = new Transcript("loss").feed("12:30 train.py:42 val_loss=1 acc: 2\nval_loss=0.5\n");
         assertThat(transcript.end()).isNull();
-        assertThat(transcript.reader.missing()).contains("\"loss=<number>\"", "saw val_loss, acc.");
+        assertThat(transcript.outcome().error()).contains("\"loss=<number>\"", "saw val_loss, acc.");
     }
 }

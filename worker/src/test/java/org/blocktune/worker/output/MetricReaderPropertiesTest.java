@@ -1,7 +1,8 @@
-package org.blocktune.worker.command;
+package org.blocktune.worker.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Random;
@@ -75,7 +76,9 @@ class MetricReaderPropertiesTest {
             @ForAll("reals") double value,
             @ForAll boolean asWritten,
             @ForAll @IntRange(min = 1, max = 64) int chunk) {
-        String line = "\n" + shape.formatted(asWritten ? Template.text(value) : Double.toString(value));
+        String line = "\n"
+                + shape.formatted(
+                        asWritten ? new BigDecimal(Double.toString(value)).toString() : Double.toString(value));
         Transcript transcript =
                 new Transcript("loss").feed(noise, chunk).feed(line.getBytes(StandardCharsets.UTF_8), chunk);
         assertThat(transcript.end()).isEqualTo(value);
@@ -93,7 +96,7 @@ class MetricReaderPropertiesTest {
     @Property(seed = "3", tries = 200)
     void aLongLineCutsNoNameAndNoNumber(
             @ForAll @IntRange(max = 2) int margins, @ForAll @IntRange(min = 1, max = 30) int before) {
-        String padding = ".".repeat(Lines.CAPACITY - 1024 * margins - before);
+        String padding = ".".repeat(LineSplitter.CAPACITY - 1024 * margins - before);
         Transcript transcript =
                 new Transcript("loss").feed(padding + "step=1 loss=0.123456 val_loss=7" + ".".repeat(70_000));
         assertThat(transcript.end()).isEqualTo(0.123456);

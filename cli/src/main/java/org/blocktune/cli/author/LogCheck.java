@@ -1,0 +1,124 @@
+package org.blocktune.cli.author;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import org.blocktune.cli.progress.Words;
+import org.blocktune.coordinator.Sweep;
+import org.blocktune.coordinator.store.JsonFile;
+import org.blocktune.optimizer.Goal;
+import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.transport.message.ObjectiveSpec;
+import org.blocktune.transport.message.Outcome;
+import org.blocktune.transport.secret.Redactor;
+import org.blocktune.worker.output.Line;
+import org.blocktune.worker.output.LineSplitter;
+import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.output.Tail;
+import org.blocktune.worker.runner.StepValue;
+
+/** {@code check --log}: shows what a trial's reader makes of an old log. */
+final class LogCheck implements MetricReader.Listener {
+    private static final int FIRST_STEPS = 100;
+    private static final int LAST_STEPS = 20;
+
+    private record Row(StepValue value, Line line) {}
+
+    private final Sweep sweep;
+    private final Redactor redactor;
+    private final MetricReader reader;
+    private final List<Row> first = new ArrayList<>();
+    private final Deque<Row> last = new ArrayDeque<>();
+    private long steps;
+
+    LogCheck(Sweep sweep, ObjectiveSpec.Command command) {
+        this.sweep = sweep;
+        redactor = new Redactor(sweep.origin().secrets()).with(System.getenv());
+        reader = new MetricReader(sweep.metric(), sweep.goal() == Goal.MAXIMIZE, command.reading(), redactor, this);
+    }
+
+    /** Throws {@link BadInputException} if a trial with this output would give no result. */
+    void print(Path log, PrintWriter out) {
+        LineSplitter lines = new LineSplitter(reader::accept);
+        try (InputStream in = Files.newInputStream(log)) {
+            byte[] buffer = new byte[LineSplitter.CAPACITY];
+            for (int count = in.read(buffer); count >= 0 && !reader.isAmbiguous(); count = in.read(buffer)) {
+                lines.accept(buffer, count);
+            }
+        } catch (IOException e) {
+            throw new BadInputException("cannot read " + log + ": " + JsonFile.reason(e), e);
+        }
+        lines.finish();
+        printSteps(log, out);
+        Outcome outcome = reader.outcome();
+        if (outcome.kind() != Outcome.Kind.COMPLETE) {
+            throw new BadInputException(log
+                    + (outcome.kind() == Outcome.Kind.AMBIGUOUS ? " would stop the sweep: " : " would fail its trial: ")
+                    + outcome.error());
+        }
+        List<Line> sources = reader.resultLines();
+        out.println(TerminalEscaper.line("Its result: " + sweep.metric() + "="
+                + Words.exact(Objects.requireNonNull(outcome.value())) + Words.atStep(outcome.readout())
+                + Words.split(outcome.readout())
+                + (sources.size() > 1 ? ", the mean of " + sources.size() + " folds" : "")));
+        sources.forEach(line -> out.println("  from " + quote(line)));
+        if (!outcome.metrics().isEmpty()) {
+            out.println("It would also record:");
+            out.print(Words.paramLines(outcome.metrics()));
+        }
+    }
+
+    @Override
+    public void valueRead(StepValue value, Line line) {
+        Row latest = last.peekLast();
+        if (latest != null && latest.value().series() != value.series()) {
+            first.clear();
+            last.clear();
+            steps = 0;
+        } else if (latest != null && latest.value().step() == value.step()) {
+            last.removeLast();
+            steps--;
+        } else if (last.size() == LAST_STEPS) {
+            Row oldest = last.removeFirst();
+            if (first.size() < FIRST_STEPS) {
+                first.add(oldest);
+            }
+        }
+        last.add(new Row(value, line));
+        steps++;
+    }
+
+    @Override
+    public void stepEnded() {}
+
+    private void printSteps(Path log, PrintWriter out) {
+        out.println(TerminalEscaper.line(
+                steps == 0
+                        ? log + " has no steps, so such a trial cannot be pruned."
+                        : log + " has " + Words.count(steps, "step") + ":"));
+        first.forEach(row -> print(row, out));
+        if (steps > first.size() + last.size()) {
+            out.println("  and " + (steps - first.size() - last.size()) + " more, and then");
+        }
+        last.forEach(row -> print(row, out));
+    }
+
+    private void print(Row row, PrintWriter out) {
+        out.println(TerminalEscaper.line("  step " + Words.exact(row.value().step()) + ": " + sweep.metric() + "="
+                        + Words.exact(row.value().value()))
+                + "   from " + quote(row.line()));
+    }
+
+    private String quote(Line line) {
+        return "line " + line.number() + ": "
+                + TerminalEscaper.text(Tail.excerpt(line.text().strip(), redactor));
+    }
+}

@@ -1,0 +1,66 @@
+package org.blocktune.worker.output;
+
+import java.util.Set;
+import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
+import org.blocktune.transport.secret.Redactor;
+
+/** Says why a command's output gives no result, and what to change. */
+record Explanations(String metric, ReadingRules rules, Redactor redactor) {
+    private static final String NUMBER = "[-+.\\deE]+";
+
+    String missing(Set<String> namesSeen) {
+        String wanted = rules.pattern() == null
+                ? "\"" + metric + "=<number>\", \"" + metric + ": <number>\" or a JSON line with that key"
+                : "a number in the pattern " + rules.pattern();
+        return redactor.redact("printed no " + metric + ". Looked for " + wanted + "; "
+                + (namesSeen.isEmpty()
+                        ? "saw no name with a number. Print it, or set objective.pattern"
+                        : "saw " + String.join(", ", namesSeen)
+                                + ". Set metric to one of those, or set objective.pattern"));
+    }
+
+    String unreadable(Reading reading) {
+        String where = "line " + reading.line().number();
+        if (reading.value().kind() == Value.Kind.GAVE_UP) {
+            return "objective.pattern gave up on " + where + " of its output, which is too long for it: "
+                    + quote(reading)
+                    + ". Begin the pattern with fixed text or with \\s, or print the metric on a line of its own";
+        }
+        return "its " + metric + " cannot be read as a number, on " + where + ": " + quote(reading)
+                + (reading.value().kind() == Value.Kind.MALFORMED
+                        ? ". Print it with a decimal point, and no other separator"
+                        : "");
+    }
+
+    String twoNumbers(Reading reading) {
+        String line = "this line has two numbers for " + metric + ", and either may be meant: " + quote(reading);
+        if (rules.pattern() != null) {
+            return line + "\nNarrow the group in objective.pattern to one of them.";
+        }
+        String name = (Character.isLetterOrDigit(metric.charAt(0)) ? "\\b" : "")
+                + literal(metric)
+                + (reading.source().form() == Source.Form.SPACED ? "\\s+" : "\\W?\\s*[=:]\\s*");
+        String first = name + "(" + NUMBER + ")";
+        String second = name + NUMBER + literal(reading.value().printed()).replaceAll("\\d+", "\\\\d+") + "\\s*("
+                + NUMBER + ")";
+        return line + "\nAdd one of these under objective:\n  pattern: '" + first.replace("'", "''")
+                + "'   # the first\n  pattern: '" + second.replace("'", "''") + "'   # the second";
+    }
+
+    String restarts(Curve curve) {
+        Reading last = curve.last().reading();
+        return "the steps of " + metric + " run " + curve.passes() + " times, and no line sums them up. The last is: "
+                + quote(last) + "\nPrint the result on a last line with no step, or add one of these under objective:"
+                + "\n  restarts: mean   # the passes are folds or seeds"
+                + "\n  restarts: last   # each pass goes on from the one before";
+    }
+
+    String quote(Reading reading) {
+        return Tail.excerpt(reading.line().text().strip(), redactor);
+    }
+
+    /** As a regular expression in which any run of spaces matches. {@code Pattern.quote} is harder to read and edit. */
+    private static String literal(String text) {
+        return text.replaceAll("[\\\\.^$|?*+()\\[\\]{}]", "\\\\$0").replaceAll("\\s+", "\\\\s*");
+    }
+}

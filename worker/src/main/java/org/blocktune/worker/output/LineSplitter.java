@@ -1,0 +1,135 @@
+package org.blocktune.worker.output;
+
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
+
+/** Cuts a stream of any bytes into lines without terminal codes, in fixed memory. */
+public final class LineSplitter {
+    public static final int CAPACITY = 1 << 16;
+    /** How much of an overlong line's text a piece has on each side of its own part, so that no name or number is cut. */
+    private static final int MARGIN = 1 << 10;
+
+    private static final int ESCAPE = 0x1b;
+
+    private enum State {
+        TEXT,
+        /** After a carriage return, which only the next byte tells from half of a Windows line end. */
+        RETURNED,
+        ESCAPED,
+        CONTROL_SEQUENCE,
+        TITLE
+    }
+
+    private final Consumer<Line> listener;
+    private final byte[] buffer = new byte[CAPACITY];
+    private int length;
+    private int from;
+    private long number = 1;
+    private boolean redrawn;
+    private State state = State.TEXT;
+
+    public LineSplitter(Consumer<Line> listener) {
+        this.listener = listener;
+    }
+
+    public void accept(byte[] bytes, int count) {
+        int at = 0;
+        while (at < count) {
+            if (state == State.TEXT) {
+                at = copyText(bytes, at, count);
+            }
+            if (at < count) {
+                accept(bytes[at++] & 0xff);
+            }
+        }
+    }
+
+    public void finish() {
+        endLine(state == State.RETURNED ? Line.Ending.RETURN : Line.Ending.NONE);
+    }
+
+    /** Copies up to the next control character, or until the buffer is full. */
+    private int copyText(byte[] bytes, int start, int count) {
+        int limit = Math.min(count, start + CAPACITY - length);
+        int end = start;
+        while (end < limit && (bytes[end] & 0xe0) != 0) {
+            end++;
+        }
+        System.arraycopy(bytes, start, buffer, length, end - start);
+        length += end - start;
+        return end;
+    }
+
+    private void accept(int b) {
+        if (b == '\n') {
+            endLine(Line.Ending.NEWLINE);
+            number++;
+            return;
+        }
+        if (b == '\r' || b == '\b') {
+            state = State.RETURNED;
+            return;
+        }
+        if (state == State.RETURNED) {
+            endLine(Line.Ending.RETURN);
+        }
+        if (b == ESCAPE) {
+            state = State.ESCAPED;
+        } else if (state != State.TEXT) {
+            skip(b);
+        } else {
+            if (length == CAPACITY) {
+                passPiece();
+            }
+            buffer[length++] = (byte) (b < ' ' && b != '\t' ? ' ' : b);
+        }
+    }
+
+    /** ECMA-48. A line's end also ends a sequence, so a stray escape hides no more than its own line. */
+    private void skip(int b) {
+        state = switch (state) {
+            case ESCAPED ->
+                b == '[' ? State.CONTROL_SEQUENCE : b == ']' ? State.TITLE : b < '0' ? State.ESCAPED : State.TEXT;
+            case CONTROL_SEQUENCE -> b >= '@' ? State.TEXT : state;
+            case TITLE -> b == 7 ? State.TEXT : state;
+            case TEXT, RETURNED -> state;
+        };
+    }
+
+    private void endLine(Line.Ending ending) {
+        if (length > 0) {
+            pass(length, ending);
+        }
+        // tqdm.write wipes the bar with spaces, and what it then prints is an ordinary line.
+        redrawn = ending == Line.Ending.RETURN && !isBlank();
+        length = 0;
+        from = 0;
+        state = State.TEXT;
+    }
+
+    private boolean isBlank() {
+        int at = 0;
+        while (at < length && buffer[at] == ' ') {
+            at++;
+        }
+        return at > 0 && at == length;
+    }
+
+    private void passPiece() {
+        pass(CAPACITY - MARGIN, Line.Ending.NONE);
+        System.arraycopy(buffer, CAPACITY - 2 * MARGIN, buffer, 0, 2 * MARGIN);
+        length = 2 * MARGIN;
+        from = MARGIN;
+    }
+
+    private void pass(int to, Line.Ending ending) {
+        String text = decode(length);
+        int start = from == 0 ? 0 : decode(from).length();
+        int end = to == length ? text.length() : decode(to).length();
+        listener.accept(new Line(text, start, end, redrawn, ending, number));
+    }
+
+    private String decode(int count) {
+        return new String(buffer, 0, count, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,147 @@
+package org.blocktune.worker.output;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
+import org.blocktune.transport.message.Outcome;
+import org.blocktune.transport.message.Readout;
+import org.blocktune.transport.message.Split;
+import org.blocktune.transport.secret.Redactor;
+import org.blocktune.worker.runner.StepValue;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the metric from the lines of one attempt's output. Keeps a bounded amount, whatever it is fed. */
+public final class MetricReader {
+    /** Hears the curve as it grows. */
+    public interface Listener {
+        /** A value of a step, which a later one may replace. One of a higher series starts the curve again. */
+        void valueRead(StepValue value, Line line);
+
+        /** The latest step has had its last value. Not called where only the next step's first value shows that. */
+        void stepEnded();
+    }
+
+    private final boolean maximize;
+    private final boolean linesChosen;
+    private final Headings headings = new Headings();
+    private final LineParser parser;
+    private final @Nullable Curve[] curves = new Curve[Source.RANKS];
+    private final CurveReporter reporter;
+    private final Reduction reduction;
+    private final Explanations explanations;
+    private @Nullable Reading ambiguous;
+
+    public MetricReader(String metric, boolean maximize, ReadingRules rules, Redactor redactor, Listener listener) {
+        this.maximize = maximize;
+        linesChosen = rules.pattern() != null || Qualifiers.namesSplit(metric);
+        reporter = new CurveReporter(listener);
+        reduction = new Reduction(rules, maximize);
+        explanations = new Explanations(metric, rules, redactor);
+        parser = new LineParser(metric, rules, headings, new LineParser.Listener() {
+            @Override
+            public void read(Reading reading) {
+                add(reading);
+            }
+
+            @Override
+            public void epochAdvanced() {
+                reporter.epochAdvanced();
+            }
+        });
+    }
+
+    public void accept(Line line) {
+        if (ambiguous == null) {
+            parser.accept(line);
+        }
+    }
+
+    /** Whether a line could be read in two ways, so that the rest of the output cannot give a result. */
+    public boolean isAmbiguous() {
+        return ambiguous != null;
+    }
+
+    /** What the output so far gives. The error of a failure goes on a sentence about the command. */
+    public Outcome outcome() {
+        if (ambiguous != null) {
+            return Outcome.ambiguous(explanations.twoNumbers(ambiguous));
+        }
+        Reduction.Result result = result().orElse(null);
+        if (result instanceof Reduction.Single single) {
+            return outcome(single.point(), single.curve());
+        } else if (result instanceof Reduction.Mean mean) {
+            String last = explanations.quote(mean.curve().last().reading());
+            return Outcome.of(
+                    mean.value(),
+                    Map.of(),
+                    "the mean of " + mean.folds().size() + " folds, of which the last ends in: " + last,
+                    new Readout(null, null, split(mean.curve())));
+        } else if (result instanceof Reduction.Undecided undecided) {
+            return Outcome.ambiguous(explanations.restarts(undecided.curve()));
+        }
+        return Outcome.failed(explanations.missing(parser.namesSeen()));
+    }
+
+    /** The lines that the result comes from. */
+    public List<Line> resultLines() {
+        Reduction.Result result = result().orElse(null);
+        List<Point> points = result instanceof Reduction.Single single
+                ? List.of(single.point())
+                : result instanceof Reduction.Mean mean ? mean.folds() : List.of();
+        return points.stream().map(point -> point.reading().line()).toList();
+    }
+
+    private Optional<Reduction.Result> result() {
+        return reduction.of(Arrays.stream(curves).filter(Objects::nonNull).toList());
+    }
+
+    private void add(Reading reading) {
+        Source source = reading.source();
+        Curve curve = curves[source.rank()];
+        if (curve == null && reading.value().kind() == Value.Kind.TEXT) {
+            return;
+        }
+        if (curve == null) {
+            curve = new Curve(reading, maximize, headings::announcePhase, reporter);
+            curves[source.rank()] = curve;
+        }
+        curve.add(reading);
+        // Other lines often outrank a bar, a training value or a looser form, and those matter only if none does.
+        if (reading.value().kind() == Value.Kind.TWO_NUMBERS
+                && source.form() == Source.Form.PAIR
+                && source.split() != Split.TRAINING
+                && !source.bar()
+                && Arrays.stream(curves).skip(source.rank() + 1L).allMatch(Objects::isNull)) {
+            ambiguous = reading;
+        }
+    }
+
+    private Outcome outcome(Point point, Curve curve) {
+        Reading reading = point.reading();
+        Value value = reading.value();
+        if (value.kind() == Value.Kind.TWO_NUMBERS) {
+            return Outcome.ambiguous(explanations.twoNumbers(reading));
+        }
+        if (!value.isNumber()) {
+            return Outcome.failed(explanations.unreadable(reading));
+        }
+        if (!Double.isFinite(value.number())) {
+            return Outcome.failed("its " + reading.name() + " is " + value.number() + ", not a finite number, on line "
+                            + reading.line().number() + ": " + explanations.quote(reading))
+                    .withMetrics(reading.others().get());
+        }
+        boolean hasStep = !reading.counters().isEmpty() || reporter.reports(reading.source());
+        return Outcome.of(
+                value.number(),
+                reading.others().get(),
+                explanations.quote(reading),
+                new Readout(hasStep ? point.step() : null, value.printed(), split(curve)));
+    }
+
+    private @Nullable Split split(Curve curve) {
+        return linesChosen ? null : curve.source().split();
+    }
+}

@@ -1,0 +1,55 @@
+package org.blocktune.worker.output;
+
+import org.jspecify.annotations.Nullable;
+
+/** Rising steps, each with its last value, of which only the latest and the best are kept. */
+final class StepSequence {
+    private final boolean maximize;
+    private double firstStep = Double.NaN;
+    private double latestStep = Double.NaN;
+    private @Nullable Point latest;
+    private @Nullable Point bestBeforeLatest;
+    private long size;
+
+    StepSequence(boolean maximize) {
+        this.maximize = maximize;
+    }
+
+    /** Adds a step, or replaces the latest one's value. Says whether it did: an earlier step is left out. */
+    boolean add(double step, Reading reading) {
+        if (step < latestStep) {
+            return false;
+        }
+        if (step != latestStep) {
+            bestBeforeLatest = best();
+            firstStep = size++ == 0 ? step : firstStep;
+            latestStep = step;
+        }
+        latest = new Point(step, reading);
+        return true;
+    }
+
+    /** Whether this step goes back to the start. */
+    boolean restartsAt(double step) {
+        return step < latestStep && step <= firstStep;
+    }
+
+    /** NaN while there is none, so that every comparison with it is false. */
+    double latestStep() {
+        return latestStep;
+    }
+
+    @Nullable
+    Point latest() {
+        return latest;
+    }
+
+    @Nullable
+    Point best() {
+        return latest == null ? null : Point.better(bestBeforeLatest, latest, maximize);
+    }
+
+    long size() {
+        return size;
+    }
+}

@@ -1,0 +1,114 @@
+package org.blocktune.worker.runner;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.blocktune.transport.FileAccess;
+
+/**
+ * A trial's log, which drops its middle when it reaches its cap. The file always ends in the latest output, so it can
+ * be followed, and survives a kill. Streams and not channels, since an interrupt would close a channel.
+ */
+public final class CappedLog extends OutputStream {
+    private static final long LARGEST_CAP = 256 << 20;
+    private static final long SMALLEST_CAP = 1 << 20;
+    /** One log takes at most this part of the free space, so that the journal and the checkpoints have room. */
+    private static final int DISK_PARTS = 10;
+
+    private static final int LONGEST_TAIL = 8 << 20;
+    private static final int CHUNK = 1 << 16;
+    private static final byte[] NOTICE =
+            "\n[blocktune: this log reached its cap, and its middle is left out]\n".getBytes(StandardCharsets.US_ASCII);
+
+    private final Path file;
+    private final OutputStream out;
+    private long size;
+    /** 0 until the log is large enough for the free space to matter. */
+    private long cap;
+
+    /** Appends, if an earlier attempt has left a log. */
+    public CappedLog(Path file, FileAccess access) throws IOException {
+        this(file, access, 0);
+    }
+
+    CappedLog(Path file, FileAccess access, long cap) throws IOException {
+        this.file = file;
+        this.cap = cap;
+        out = new FileOutputStream(access.prepare(file).toFile(), true);
+        size = Files.size(file);
+    }
+
+    @Override
+    public void write(int oneByte) throws IOException {
+        write(new byte[] {(byte) oneByte}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        for (int done = 0; done < length; done += CHUNK) {
+            int count = Math.min(CHUNK, length - done);
+            if (cap == 0 && size + count > SMALLEST_CAP) {
+                long share = (size + file.toFile().getUsableSpace()) / DISK_PARTS;
+                cap = Math.max(SMALLEST_CAP, Math.min(LARGEST_CAP, share));
+            }
+            if (cap > 0 && size + count > cap) {
+                dropMiddle();
+            }
+            out.write(bytes, offset + done, count);
+            size += count;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        out.close();
+    }
+
+    /** Keeps the first quarter, and moves the latest output up to it. */
+    private void dropMiddle() throws IOException {
+        try (RandomAccessFile log = new RandomAccessFile(file.toFile(), "rw")) {
+            byte[] buffer = new byte[CHUNK];
+            long end = log.length();
+            if (end > cap / 2) {
+                long to = startOfLine(log, cap / 4, buffer);
+                long from = startOfLine(log, end - Math.min(cap / 8, LONGEST_TAIL), buffer);
+                log.seek(to - 1);
+                to += log.read() == '\n' ? -1 : 0;
+                log.seek(to);
+                log.write(NOTICE);
+                to += NOTICE.length;
+                while (from < end) {
+                    int count = (int) Math.min(CHUNK, end - from);
+                    log.seek(from);
+                    log.readFully(buffer, 0, count);
+                    log.seek(to);
+                    log.write(buffer, 0, count);
+                    from += count;
+                    to += count;
+                }
+                log.setLength(to);
+            }
+            size = log.length();
+        }
+    }
+
+    /** The start of the next line or, if that is far, of the next character. */
+    private static long startOfLine(RandomAccessFile log, long from, byte[] buffer) throws IOException {
+        log.seek(from);
+        int count = log.read(buffer, 0, buffer.length / 16);
+        for (int at = 0; at < count; at++) {
+            if (buffer[at] == '\n') {
+                return from + at + 1;
+            }
+        }
+        int at = 0;
+        while (at < count && (buffer[at] & 0xc0) == 0x80) {
+            at++;
+        }
+        return from + at;
+    }
+}
