@@ -22,11 +22,7 @@ public final class ExitCalls {
             super("the trial called System.exit(" + status + "). Return its value, or throw an exception, instead");
         }
 
-        @Override
-        public String toString() {
-            return String.valueOf(getMessage());
         }
-    }
 
     ExitCalls() {}
 
