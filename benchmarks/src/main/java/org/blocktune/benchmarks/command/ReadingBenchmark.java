@@ -1,22 +1,21 @@
 package org.blocktune.benchmarks.command;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.util.function.IntFunction;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
-
-import java.io.BufferedOutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Measures a sweep whose one trial prints 1 GB, for several kinds of output. {@code benchmarks/run reading [LAUNCHER]}
@@ -32,11 +31,23 @@ public final class ReadingBenchmark {
     private record Cost(double seconds, double megabytes) {}
 
     private static final List<Output> OUTPUTS = List.of(
-            new Output("lines without the metric", n -> "2024-05-01 12:30:07 INFO loader: read shard " + n + " of the data in 0.013 s\n"),
-            new Output("a step and the metric on each line", n -> "step=" + n + " lr=0.0003 loss=0." + (1000 + n % 8999) + " grad_norm=1.52\n"),
-            new Output("100 lines an epoch", n -> "Train Epoch: " + n / 100 + " [" + n % 100 + "/100]\tloss: 0." + (1000 + n % 8999) + "\n"),
-            new Output("JSON lines", n -> "{\"step\": " + n + ", \"lr\": 0.0003, \"loss\": 0." + (1000 + n % 8999) + ", \"grad_norm\": 1.52}\n"),
-            new Output("a tqdm bar", n -> "\rEpoch " + n / 100 + ":  45%|████▌     | " + n % 100 + "/100 [00:02<00:01, 42.10it/s, loss=0." + (100 + n % 899) + "]"));
+            new Output(
+                    "lines without the metric",
+                    n -> "2024-05-01 12:30:07 INFO loader: read shard " + n + " of the data in 0.013 s\n"),
+            new Output(
+                    "a step and the metric on each line",
+                    n -> "step=" + n + " lr=0.0003 loss=0." + (1000 + n % 8999) + " grad_norm=1.52\n"),
+            new Output(
+                    "100 lines an epoch",
+                    n -> "Train Epoch: " + n / 100 + " [" + n % 100 + "/100]\tloss: 0." + (1000 + n % 8999) + "\n"),
+            new Output(
+                    "JSON lines",
+                    n -> "{\"step\": " + n + ", \"lr\": 0.0003, \"loss\": 0." + (1000 + n % 8999)
+                            + ", \"grad_norm\": 1.52}\n"),
+            new Output(
+                    "a tqdm bar",
+                    n -> "\rEpoch " + n / 100 + ":  45%|████▌     | " + n % 100
+                            + "/100 [00:02<00:01, 42.10it/s, loss=0." + (100 + n % 899) + "]"));
 
     private ReadingBenchmark() {}
 
@@ -44,8 +55,11 @@ public final class ReadingBenchmark {
         List<String> launchers = new ArrayList<>(List.of(System.getProperty("blocktune.root") + "/bin/blocktune"));
         launchers.addAll(List.of(args));
         Path folder = Files.createTempDirectory("blocktune-reading");
-        Files.writeString(folder.resolve("s.yaml"), "objective: {command: [cat, output]}\nspace: {x: [1]}\noptimizer: grid\ngpus_per_rank: 0\n");
-        System.out.println("| output | launcher | seconds | peak resident, MB | this build's time over its |\n|---|---|---|---|---|");
+        Files.writeString(
+                folder.resolve("s.yaml"),
+                "objective: {command: [cat, output]}\nspace: {x: [1]}\noptimizer: grid\ngpus_per_rank: 0\n");
+        System.out.println(
+                "| output | launcher | seconds | peak resident, MB | this build's time over its |\n|---|---|---|---|---|");
         try {
             for (Output output : OUTPUTS) {
                 write(output, folder.resolve("output"));
@@ -56,7 +70,8 @@ public final class ReadingBenchmark {
         }
     }
 
-    private static void compare(Output output, List<String> launchers, Path folder) throws IOException, InterruptedException {
+    private static void compare(Output output, List<String> launchers, Path folder)
+            throws IOException, InterruptedException {
         Map<String, List<Cost>> costs = new LinkedHashMap<>();
         for (int round = 0; round < ROUNDS; round++) {
             for (String launcher : launchers) {
@@ -65,8 +80,14 @@ public final class ReadingBenchmark {
             }
         }
         double own = median(costs.values().iterator().next(), Cost::seconds);
-        costs.forEach((launcher, all) -> System.out.printf(Locale.ROOT, "| %s | %s | %.1f | %.0f | %.2f |%n",
-                output.name(), launcher, median(all, Cost::seconds), median(all, Cost::megabytes), own / median(all, Cost::seconds)));
+        costs.forEach((launcher, all) -> System.out.printf(
+                Locale.ROOT,
+                "| %s | %s | %.1f | %.0f | %.2f |%n",
+                output.name(),
+                launcher,
+                median(all, Cost::seconds),
+                median(all, Cost::megabytes),
+                own / median(all, Cost::seconds)));
     }
 
     private static void write(Output output, Path file) throws IOException {
@@ -84,7 +105,11 @@ public final class ReadingBenchmark {
     private static Cost run(String launcher, Path folder) throws IOException, InterruptedException {
         Path log = folder.resolve("log");
         long began = System.nanoTime();
-        Process sweep = new ProcessBuilder(launcher, "run", "s.yaml").directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process sweep = new ProcessBuilder(launcher, "run", "s.yaml")
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         double kilobytes = 0;
         while (!sweep.waitFor(20, TimeUnit.MILLISECONDS)) {
             kilobytes = Math.max(kilobytes, peakKilobytes(sweep));

@@ -21,8 +21,7 @@ public final class ExitCalls {
         Exit(int status) {
             super("the trial called System.exit(" + status + "). Return its value, or throw an exception, instead");
         }
-
-        }
+    }
 
     ExitCalls() {}
 

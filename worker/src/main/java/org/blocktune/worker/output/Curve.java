@@ -17,9 +17,9 @@ final class Curve {
     /** Hears the points of the first pass that are numbers. */
     interface Listener {
         /**
- * Takes one point.
- *
- * @param series see {@code StepReport}
+         * Takes one point.
+         *
+         * @param series see {@code StepReport}
          * @param inherited whether the step is from a heading
          */
         void point(int series, double step, Reading reading, boolean inherited);

@@ -28,6 +28,11 @@ record Source(Form form, Split split, boolean bar) {
             case UNSTATED -> bar ? 1 : 5;
             case TRAINING -> bar ? 0 : 2;
         };
-        return within + switch (form) { case SPACED -> 0; case ASIDE -> 8; case PAIR -> 16; };
+        return within
+                + switch (form) {
+                    case SPACED -> 0;
+                    case ASIDE -> 8;
+                    case PAIR -> 16;
+                };
     }
 }
