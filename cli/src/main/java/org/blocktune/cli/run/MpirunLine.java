@@ -45,8 +45,8 @@ final class MpirunLine {
         env.put(Tether.VARIABLE, "[" + UUID.randomUUID() + "]");
         env.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
         env.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
-        // mpirun starts its daemons with srun, whose step would otherwise end with any one node.
-        env.putIfAbsent("SLURM_NO_KILL", "1");
+        // mpirun starts its daemons with srun, whose step would otherwise end with any one node. srun refuses "1".
+        env.putIfAbsent("SLURM_NO_KILL", "set");
         if (isOneHost(env, extra)) {
             // Probing fabrics takes time, and can fail for reasons that do not matter on one host.
             env.putIfAbsent("OMPI_MCA_pml", "ob1");
