@@ -30,6 +30,7 @@
     <!-- Tests tagged "system" need root, a browser, PyTorch or Slurm; scripts/test-system runs them. -->
     <it.tags>!system</it.tags>
     <smile.version>3.1.1</smile.version>
+    <jna.version>5.19.1</jna.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF -Xep:InvalidParam:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:AnnotatedPackages=org.blocktune -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.(Spec|Mixin|Parameters|Option)</errorprone>
   </properties>
 

@@ -34,7 +34,7 @@
               <filesets>
                 <fileset>
                   <directory>${project.build.directory}</directory>
-                  <includes><include>lib/*</include><include>blocktune-*.tar.gz</include></includes>
+                  <includes><include>lib/**</include><include>blocktune-*.tar.gz</include></includes>
                 </fileset>
               </filesets>
             </configuration>
@@ -54,6 +54,19 @@
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <includeScope>runtime</includeScope>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <!-- Left in its jar, JNA's native half would be unpacked at each start, into the home folder. -->
+          <execution>
+            <id>unpack-jna</id>
+            <phase>package</phase>
+            <goals><goal>unpack-dependencies</goal></goals>
+            <configuration>
+              <includeArtifactIds>jna</includeArtifactIds>
+              <includes>**/linux-x86-64/*,**/linux-aarch64/*,**/linux-ppc64le/*</includes>
+              <outputDirectory>${project.build.directory}/lib/native</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
               <silent>true</silent>
             </configuration>
           </execution>

@@ -26,8 +26,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <excludes><exclude>**/lattice/**</exclude></excludes>
-              <testExcludes><exclude>**/lattice/**</exclude></testExcludes>
+              <excludes><exclude>**/lattice/MpiIo.java</exclude></excludes>
             </configuration>
           </plugin>
         </plugins>

@@ -9,7 +9,7 @@
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-math3</artifactId><version>3.6.1</version></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
     <dependency><groupId>io.jenetics</groupId><artifactId>jenetics</artifactId><version>7.2.0</version></dependency>
-    <!-- Smile would bring natives for four platforms, ARPACK and file readers. Only one OpenBLAS is needed. -->
+    <!-- Smile would bring OpenBLAS, ARPACK and file readers. Its forests and its BFGS need none of them. -->
     <dependency>
       <groupId>com.github.haifengl</groupId><artifactId>smile-core</artifactId><version>${smile.version}</version>
       <exclusions>
@@ -18,9 +18,6 @@
         <exclusion><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId></exclusion>
       </exclusions>
     </dependency>
-    <dependency><groupId>org.bytedeco</groupId><artifactId>openblas</artifactId><version>0.3.26-1.5.10</version></dependency>
-    <dependency><groupId>org.bytedeco</groupId><artifactId>openblas</artifactId><version>0.3.26-1.5.10</version><classifier>linux-x86_64</classifier></dependency>
-    <dependency><groupId>org.bytedeco</groupId><artifactId>javacpp</artifactId><version>1.5.10</version><classifier>linux-x86_64</classifier></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

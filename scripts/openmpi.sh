@@ -1,14 +1,14 @@
 # shellcheck shell=bash
-# Sourced by bin/blocktune and scripts/setup: finds Open MPI's Java bindings, or makes them.
+# Sourced by bin/blocktune and scripts/setup: finds the MPI launcher and Open MPI's Java bindings, or makes those.
 
 user_mpi=${BLOCKTUNE_MPI_HOME:-${HOME:-}/.blocktune/openmpi}
 
-# find_mpi sets `mpirun`, and `bindings` to the folder of the mpi.jar that came with it. Either may be empty.
-# A rank must match the mpirun that started it, which is first on its PATH. Anything else prefers the user's own build.
+# find_mpi RANK sets `mpirun`, and `bindings` to the folder of the mpi.jar that came with it. Either may be empty.
+# A rank must match the MPI that started it, which is first on its PATH. With an empty RANK, the user's own build goes first.
 find_mpi() {
   local prefix folder
-  mpirun=$(command -v mpirun) || true
-  if [[ -x $user_mpi/bin/mpirun && (-z ${OMPI_COMM_WORLD_RANK:-} || -z $mpirun) ]]; then
+  mpirun=$(command -v mpirun || command -v mpiexec) || true
+  if [[ -x $user_mpi/bin/mpirun && (-z $1 || -z $mpirun) ]]; then
     mpirun=$user_mpi/bin/mpirun
   fi
   bindings=

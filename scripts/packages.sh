@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the scripts that install Debian packages. Each function takes pairs of the form COMMAND:PACKAGE.
+# Sourced by the scripts that install Debian packages. A command is given as COMMAND:PACKAGE.
 
 # Prints the package of each command that is missing.
 missing_packages() {
@@ -18,18 +18,20 @@ list_missing() {
   return 1
 }
 
-# Installs the package of each command that is missing, or says how to.
-need_packages() {
-  local missing sudo=(env)
-  mapfile -t missing < <(missing_packages "$@")
-  ((${#missing[@]})) || return 0
+# Installs these packages. Fails where there is no apt, or no right to use it.
+install_packages() {
+  local sudo=(env)
   ((EUID == 0)) || sudo=(sudo -n env)
-  if ! command -v apt-get >/dev/null || ! "${sudo[@]}" true 2>/dev/null; then
-    list_missing "$@"
-    return
-  fi
-  echo "Installing ${missing[*]}" >&2
+  command -v apt-get >/dev/null && "${sudo[@]}" true 2>/dev/null || return
+  echo "Installing $*" >&2
   # One repository that is down should not stop an install from the others.
   "${sudo[@]}" apt-get -qq update || true
-  "${sudo[@]}" DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "${missing[@]}" >/dev/null
+  "${sudo[@]}" DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "$@" >/dev/null
+}
+
+# Installs the package of each command that is missing, or says how to.
+need_packages() {
+  local missing
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} == 0)) || install_packages "${missing[@]}" || list_missing "$@"
 }

@@ -3,11 +3,16 @@
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>org.blocktune</groupId><artifactId>blocktune</artifactId><version>0.1.0</version></parent>
   <artifactId>blocktune-transport-mpi</artifactId>
-  <description>The transport on the Open MPI Java bindings.</description>
+  <description>The transport on MPI: Open MPI's Java bindings, or any MPI's C library.</description>
 
   <dependencies>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-transport</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId><version>${jna.version}</version></dependency>
   </dependencies>
+
+  <build>
+    <plugins><plugin><artifactId>maven-failsafe-plugin</artifactId></plugin></plugins>
+  </build>
 
   <!-- No official mpi.jar is published. scripts/setup makes one that matches the installed Open MPI. -->
   <profiles>
@@ -26,8 +31,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <excludes><exclude>**/Mpi*.java</exclude></excludes>
-              <testExcludes><exclude>**/Mpi*.java</exclude></testExcludes>
+              <excludes><exclude>**/JavaBinding.java</exclude></excludes>
             </configuration>
           </plugin>
         </plugins>

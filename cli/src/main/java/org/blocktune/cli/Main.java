@@ -20,12 +20,12 @@ import org.blocktune.cli.inspect.TrialsCommand;
 import org.blocktune.cli.install.ClasspathCommand;
 import org.blocktune.cli.install.CompletionCommand;
 import org.blocktune.cli.install.DoctorCommand;
+import org.blocktune.cli.launch.MpiRank;
+import org.blocktune.cli.launch.NodeReport;
+import org.blocktune.cli.launch.Site;
 import org.blocktune.cli.report.ReportCommand;
-import org.blocktune.cli.run.MpiRank;
 import org.blocktune.cli.run.ResumeCommand;
 import org.blocktune.cli.run.RunCommand;
-import org.blocktune.cli.run.Site;
-import org.blocktune.coordinator.Switchboard;
 import org.blocktune.transport.BadInputException;
 import org.blocktune.transport.HomeFolder;
 import org.blocktune.transport.TerminalEscaper;
@@ -67,6 +67,10 @@ public final class Main implements Site {
     }
 
     public static void main(String[] args) {
+        if (args.length == 2 && args[0].equals(NodeReport.COMMAND)) {
+            NodeReport.print(Boolean.parseBoolean(args[1]));
+            return;
+        }
         System.exit(MpiRank.detect()
                 .map(rank -> rank.run(List.of(args), site -> execute(site, args)))
                 .orElseGet(() -> execute(Optional::empty, args)));
@@ -78,7 +82,7 @@ public final class Main implements Site {
     }
 
     @Override
-    public Optional<Switchboard> mpiJob() {
+    public Optional<MpiJob> mpiJob() {
         return site.mpiJob();
     }
 

@@ -49,7 +49,7 @@ class ArchitectureTest {
                 .resideOutsideOfPackages("org.blocktune.transport.mpi..", "org.blocktune.examples.lattice..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("mpi..")
+                .resideInAnyPackage("mpi..", "com.sun.jna..")
                 .check(CLASSES);
     }
 

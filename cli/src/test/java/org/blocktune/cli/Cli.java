@@ -26,8 +26,8 @@ public final class Cli implements AutoCloseable {
     /** The compiled test classes, for a sweep file's {@code objective.classpath}. */
     public static final String TEST_CLASSES =
             ROOT.resolve("cli/target/test-classes").toString();
-    /** A bound on every wait, far above what a loaded machine needs. */
-    public static final Duration PATIENCE = Duration.ofMinutes(4);
+    /** A bound on every wait, far above what a loaded machine needs. {@code -Dit.patience=60} shortens it, in seconds. */
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("it.patience", 240));
 
     /** What a plain mpirun needs here: leave to run as root, and loopback and shared memory only. */
     public static final Map<String, String> LOCAL_MPI = Map.of(
@@ -170,7 +170,8 @@ public final class Cli implements AutoCloseable {
     /** The JVM of an MPI rank. */
     public ProcessHandle rank(int rank) {
         return processes().stream()
-                .filter(p -> environment(p).contains("OMPI_COMM_WORLD_RANK=" + rank))
+                .filter(p -> environment(p).contains("OMPI_COMM_WORLD_RANK=" + rank)
+                        || environment(p).contains("PMI_RANK=" + rank))
                 .filter(p -> p.info().command().orElse("").endsWith("java"))
                 .findFirst()
                 .orElseThrow();

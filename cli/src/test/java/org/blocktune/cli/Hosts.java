@@ -86,6 +86,20 @@ public final class Hosts implements AutoCloseable {
                         "oob_tcp_if_include", "eth0",
                         "rmaps_base_mapping_policy", "slot")
                 .forEach((name, value) -> env.put("OMPI_MCA_" + name, value));
+        // The same for Open MPI 5 and for MPICH.
+        Path hydraFile = Files.write(
+                folder.resolve(prefix + "hydra"),
+                IntStream.range(0, slots.length)
+                        .mapToObj(host -> name(host) + ":" + slots[host])
+                        .toList());
+        env.putAll(Map.of(
+                "PRTE_MCA_prte_default_hostfile", hostfile.toString(),
+                "PRTE_MCA_plm_ssh_agent", agent().toString(),
+                "PRTE_MCA_plm_ssh_no_tree_spawn", "1",
+                "HYDRA_HOST_FILE", hydraFile.toString(),
+                "HYDRA_LAUNCHER", "rsh",
+                "HYDRA_LAUNCHER_EXEC", agent().toString(),
+                "UCX_TLS", "self,tcp"));
         env.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
         env.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
         return env;
@@ -131,6 +145,13 @@ public final class Hosts implements AutoCloseable {
         });
     }
 
+    /** Kills its processes, and nothing can be started on it any more. */
+    public void powerOff(int host) {
+        List<ProcessHandle> running = processes(host);
+        holders.get(host).destroyForcibly().onExit().join();
+        running.forEach(ProcessHandle::destroyForcibly);
+    }
+
     /** Drops a host's packets silently, as a failed switch would. */
     public void cut(int host) {
         in(bridge, "ip link set port" + host + " nomaster");
@@ -151,7 +172,7 @@ public final class Hosts implements AutoCloseable {
         return folder.resolve(prefix + "agent");
     }
 
-    private static String address(int host) {
+    public static String address(int host) {
         return SUBNET + (host + 1);
     }
 

@@ -8,6 +8,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -27,6 +28,7 @@ public final class Switchboard implements AutoCloseable {
     private final Map<Integer, Machine> machines = new ConcurrentHashMap<>();
     private final CountDownLatch greeted;
     private final CompletableFuture<Void> listener;
+    private final CompletableFuture<List<String>> begun = new CompletableFuture<>();
     private volatile boolean open = true;
     private volatile boolean orderly = true;
     private volatile @Nullable Throwable crash;
@@ -51,9 +53,14 @@ public final class Switchboard implements AutoCloseable {
         put(new Input.Halt());
     }
 
-    /** Has the running sweep tell the user something. Thread-safe. */
-    public void warn(String message) {
-        put(new Input.Notice(message));
+    /** Completes once the sweep has its directory, with the host of each worker. */
+    public CompletionStage<List<String>> begun() {
+        return begun;
+    }
+
+    void markBegun() {
+        begun.complete(
+                new TreeMap<>(machines).values().stream().map(Machine::host).toList());
     }
 
     /** The machines of the workers that answer in time, by rank. */

@@ -1,9 +1,7 @@
 package org.blocktune.optimizer;
 
-import java.util.Optional;
 import org.blocktune.optimizer.bayesian.BayesianSearch;
 import org.blocktune.optimizer.genetic.GeneticSearch;
-import org.blocktune.optimizer.gp.Algebra;
 import org.blocktune.optimizer.search.GridSearch;
 import org.blocktune.optimizer.search.RandomSearch;
 import org.blocktune.optimizer.search.SobolSearch;
@@ -21,7 +19,6 @@ public final class Optimizers {
 
     /** A Gaussian process with expected improvement: the best results for a number of trials. */
     public static Optimizer bayesian(Space space, Goal goal, long seed) {
-        Algebra.preload();
         return new Search("bayesian", space, goal, seed, BayesianSearch::new);
     }
 
@@ -52,13 +49,5 @@ public final class Optimizers {
             throw new IllegalArgumentException("points is " + points + ". Give 2 or more.");
         }
         return new Search("grid", space, Goal.MINIMIZE, 0, ledger -> new GridSearch(ledger, points));
-    }
-
-    /**
-     * Why the native BLAS did not load, if it did not. The Bayesian optimizer then runs in plain Java, more slowly.
-     * Waits for the load, which takes about a second.
-     */
-    public static Optional<String> nativeBlasProblem() {
-        return Algebra.nativeProblem();
     }
 }

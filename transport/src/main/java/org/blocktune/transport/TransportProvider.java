@@ -1,13 +1,13 @@
 package org.blocktune.transport;
 
-import java.util.Map;
-import java.util.OptionalInt;
-
-/** A transport between processes, found through {@link ServiceLoader}. */
+/** A transport between processes, found through {@code ServiceLoader}. */
 public interface TransportProvider {
-    /** This process's rank, if the transport's launcher started it. Loads no native code. */
-    OptionalInt launchedRank(Map<String, String> environment);
-
-    /** Joins the job; throws {@link BadInputException} with the mend where the transport is not installed. */
+    /** Joins the job; throws {@link BadInputException} with the cause and the fix where it cannot. */
     Transport open();
+
+    /** Which library and which binding {@link #open} uses. Loads the library, and throws as {@link #open} does. */
+    String describe();
+
+    /** After {@link #open} has failed: has the launcher end the other ranks, which would wait for this one. */
+    void abort(int status);
 }

@@ -16,6 +16,7 @@ import net.jqwik.api.Provide;
 import org.blocktune.transport.message.Attempt;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Codec;
+import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Member;
@@ -94,6 +95,7 @@ class CodecTest {
         List<Message> messages = new ArrayList<>(List.of(
                 new Message.Survey(true),
                 new Message.Hello(new Machine(text, text, 1, 2, List.of(text))),
+                new Message.Diagnosis(new Machine(text, text, 1, "0", true, GpuInventory.failed(text)), text, 3),
                 new Message.Heartbeat(),
                 new Message.Start(run, new Attempt(1, 2, run, params), 3, true),
                 new Message.Report(

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -40,11 +41,16 @@ record Bench(Path folder) {
     }
 
     Process start(String flags) throws IOException {
+        return start(flags, Map.of());
+    }
+
+    Process start(String flags, Map<String, String> variables) throws IOException {
         List<String> command =
                 new ArrayList<>(List.of(ROOT.resolve("bin/blocktune").toString(), "run", file().toString()));
         command.addAll(List.of(flags.split(" ")));
-        return new ProcessBuilder(command)
-                .directory(folder.toFile())
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(variables);
+        return builder.directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output().toFile())
                 .start();

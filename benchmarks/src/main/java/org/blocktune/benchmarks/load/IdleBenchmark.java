@@ -23,9 +23,10 @@ public final class IdleBenchmark {
         bench.await(launcher, "1000/1001");
         Thread.sleep(10_000); // Until the compiler has gone quiet.
         Map<Integer, ProcessHandle> ranks = new TreeMap<>();
-        for (ProcessHandle process :
-                launcher.children().flatMap(ProcessHandle::children).toList()) {
-            ranks.put(Integer.valueOf(field(process, "environ", "OMPI_COMM_WORLD_RANK=(\\d+)")), process);
+        for (ProcessHandle process : launcher.descendants()
+                .filter(process -> process.info().command().orElse("").endsWith("/java"))
+                .toList()) {
+            ranks.put(Integer.valueOf(field(process, "environ", "(?:OMPI_COMM_WORLD|PMI)_RANK=(\\d+)")), process);
         }
         Map<Integer, Double> cost = new TreeMap<>();
         ranks.forEach((rank, process) -> cost.put(rank, cpuSeconds(process)));

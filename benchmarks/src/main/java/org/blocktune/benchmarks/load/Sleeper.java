@@ -10,12 +10,16 @@ import org.blocktune.worker.Params;
 import org.blocktune.worker.Trial;
 
 /** Ackley's function, and a sleep of {@code least} to {@code most} seconds. It records its own clock, in seconds. Trials
- * before {@code from_trial} are empty. */
+ * before {@code from_trial} are empty. With {@code average}, it times the block's average of that many doubles instead. */
 public final class Sleeper implements Objective {
+    private static final int AVERAGES = 100;
+
     @Override
     public double evaluate(Trial trial) throws InterruptedException {
         Params args = trial.args();
-        if (trial.id() < args.integer("from_trial", 0)) {
+        if (args.integer("average", 0) > 0) {
+            return millisToAverage(trial, args.integer("average"));
+        } else if (trial.id() < args.integer("from_trial", 0)) {
             return trial.params().real("x0");
         }
         trial.record("began", clock());
@@ -27,6 +31,16 @@ public final class Sleeper implements Objective {
         trial.block().barrier();
         trial.record("ended", clock());
         return value;
+    }
+
+    private static double millisToAverage(Trial trial, int doubles) {
+        double[] values = new double[doubles];
+        trial.block().average(values);
+        long began = System.nanoTime();
+        for (int round = 0; round < AVERAGES; round++) {
+            trial.block().average(values);
+        }
+        return (System.nanoTime() - began) / 1e6 / AVERAGES;
     }
 
     static double ackley(Map<String, Object> params) {

@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
-import org.blocktune.optimizer.gp.Algebra;
 import org.blocktune.optimizer.gp.Fit;
 import org.blocktune.optimizer.gp.Hyperparameters;
 import org.blocktune.optimizer.gp.Inputs;
@@ -58,7 +57,7 @@ public class JmhBenchmark {
     /** The hyperparameters, from their prior. */
     @Benchmark
     public Hyperparameters fit() {
-        return new Fit(Algebra.fastest(), inputs, values).from(initial);
+        return new Fit(inputs, values).from(initial);
     }
 
     /** One suggestion from a model that is already fitted. */

@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,20 +17,34 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.blocktune.transport.ProgramOutput;
 import org.blocktune.transport.Threads;
 
 /** One job of two blocks of two ranks. Its processes are known by a variable that they all inherit. */
 final class Launch implements AutoCloseable {
     static final int RANKS = 5;
+    /** Whether the mpirun on PATH is MPICH's, which ends the job with any rank. {@code --ranks} then starts it again. */
+    static final boolean HYDRA = ProgramOutput.of(
+                    List.of("mpirun", "--version"), System.getenv(), Duration.ofMinutes(1))
+            .text()
+            .contains("HYDRA");
 
     private static final Pattern RESULT = Pattern.compile("^trial (\\d+) (complete|failed) ");
     private static final Map<String, String> ENVIRONMENT = Map.of(
-            "OMPI_ALLOW_RUN_AS_ROOT", "1",
-            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
-            "OMPI_MCA_oob_tcp_if_include", "lo",
-            "OMPI_MCA_pml", "ob1",
-            "OMPI_MCA_btl", "self,vader",
-            "BLOCKTUNE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+            "OMPI_ALLOW_RUN_AS_ROOT",
+            "1",
+            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM",
+            "1",
+            "OMPI_MCA_oob_tcp_if_include",
+            "lo",
+            "OMPI_MCA_pml",
+            "ob1",
+            "OMPI_MCA_btl",
+            "self,vader",
+            "UCX_TLS",
+            "self,sm",
+            "BLOCKTUNE_JAVA_OPTS",
+            "-XX:TieredStopAtLevel=1");
 
     private final String mark = UUID.randomUUID().toString();
     private final Process process;
@@ -40,7 +55,11 @@ final class Launch implements AutoCloseable {
     Launch(Path folder, boolean plain, long heartbeatMillis) throws IOException {
         List<String> command = new ArrayList<>();
         if (plain) {
-            command.addAll(List.of("mpirun", "--oversubscribe", "--bind-to", "none", "-n", "" + RANKS));
+            command.addAll(
+                    HYDRA
+                            ? List.of("mpirun", "-localhost", "127.0.0.1")
+                            : List.of("mpirun", "--oversubscribe", "--bind-to", "none"));
+            command.addAll(List.of("-n", "" + RANKS));
         }
         command.add(
                 Path.of(System.getProperty("blocktune.root"), "bin/blocktune").toString());
@@ -67,7 +86,7 @@ final class Launch implements AutoCloseable {
 
     /** Empty if that rank has no JVM, yet or any more. */
     Optional<ProcessHandle> rank(int rank) {
-        return having("OMPI_COMM_WORLD_RANK=" + rank).stream()
+        return having((HYDRA ? "PMI_RANK=" : "OMPI_COMM_WORLD_RANK=") + rank).stream()
                 .filter(found -> found.info().command().orElse("").endsWith("/java"))
                 .findFirst();
     }

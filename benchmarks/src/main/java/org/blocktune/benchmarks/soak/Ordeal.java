@@ -71,9 +71,9 @@ final class Ordeal {
         Integer leader = liveLeaders.get(random.nextInt(liveLeaders.size()));
         boolean worker = fault.victim() == Fault.Victim.LEADER || fault.victim() == Fault.Victim.MEMBER;
         boolean freeze = fault.signal() == Fault.Signal.STOP;
-        // A plain mpirun ends with any rank, and so does any job before its ranks have joined.
+        // A plain mpirun ends with any rank, as do MPICH's, and any job before its ranks have joined.
         boolean starting = !launch.hasBegun();
-        boolean oneBlock = worker && (freeze || !(plain || starting));
+        boolean oneBlock = worker && (freeze || !(plain || Launch.HYDRA || starting));
         List<Long> blocks = (oneBlock ? Stream.of(leader) : liveLeaders.stream())
                 .flatMap(rank -> launch.rank(rank).stream())
                 .map(ProcessHandle::pid)

@@ -1,36 +1,45 @@
 package org.blocktune.cli.install;
 
-import java.util.Optional;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
-import org.blocktune.optimizer.Optimizers;
+import java.util.function.Supplier;
+import org.blocktune.cli.launch.JobRequest;
+import org.blocktune.cli.launch.MpiLauncher;
+import org.blocktune.cli.launch.MpiRank;
+import org.blocktune.cli.launch.SupervisedJob;
+import org.blocktune.transport.BadInputException;
 import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.worker.machine.Machines;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Reports on this host. It exits 0 whatever it finds, since some sweep runs without each of these things. */
-@Command(name = "doctor", description = "Shows what was found (Java, Open MPI, GPUs) and how to mend what was not.")
+/** Reports on this host, and exits 0 whatever it finds, since some sweep runs without each thing. Or checks a real job. */
+@Command(name = "doctor", description = "Shows what was found (Java, MPI, GPUs) and how to fix what was not.")
 public final class DoctorCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
+    @Option(
+            names = "--ranks",
+            paramLabel = "N|auto",
+            description = "Start an MPI job, and show each rank's host, cores, GPUs and library.")
+    private @Nullable String ranks;
+
     @Override
-    public Integer call() {
+    public Integer call() throws InterruptedException {
+        if (ranks != null) {
+            return checkJob(ranks);
+        }
         line("ok", "Blocktune", spec.version()[0].replace("blocktune ", "") + " in " + Installation.home());
         line("ok", "Java", System.getProperty("java.version") + " in " + System.getProperty("java.home"));
         mpi();
         gpus(Machines.probe(true));
-        Optimizers.nativeBlasProblem()
-                .ifPresentOrElse(
-                        problem -> line(
-                                "warning",
-                                "BLAS",
-                                "did not load, so the Bayesian optimizer is slower: " + problem + "\n"
-                                        + "It needs Linux on x86-64, and a folder that it can unpack to and run from:\n"
-                                        + "export BLOCKTUNE_JAVA_OPTS=-Dorg.bytedeco.javacpp.cachedir=FOLDER"),
-                        () -> line("ok", "BLAS", "native OpenBLAS"));
         Installation.onPath("setsid")
                 .ifPresentOrElse(
                         found -> line("ok", "setsid", found.toString()),
@@ -38,40 +47,45 @@ public final class DoctorCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void mpi() {
-        Optional<OpenMpi> found = OpenMpi.find();
-        if (found.isEmpty()) {
-            line("missing", "Open MPI", OpenMpi.absence() + "\n" + OpenMpi.WITHOUT);
-            return;
+    private static int checkJob(String count) throws InterruptedException {
+        JobRequest.checkRanks(count);
+        if (MpiRank.detect().isPresent()) {
+            throw new BadInputException(
+                    "mpirun or srun has started the ranks already; drop --ranks, or drop the launcher");
         }
-        OpenMpi mpi = found.get();
-        boolean supported = mpi.version().matches("(4\\.1|5\\.0)(\\..*)?");
-        line(
-                supported ? "ok" : "warning",
-                "Open MPI",
-                mpi.version() + " at " + mpi.mpirun() + (supported ? "" : "\nBlocktune is made for 4.1 to 5.0."));
-        mpi.bindingsProblem()
-                .ifPresentOrElse(
-                        problem -> line("missing", "bindings", problem + "\n" + OpenMpi.WITHOUT),
-                        () -> line(
-                                "ok",
-                                "bindings",
-                                Installation.mpiJar().orElseThrow().toString()));
+        int status = new SupervisedJob(new JobRequest(count, null, 1, Duration.ofSeconds(40), List.of("doctor"))).run();
+        return status == SupervisedJob.STOPPED_EARLY ? 1 : status;
+    }
+
+    private void mpi() {
+        report("launcher", () -> MpiLauncher.find().describe());
+        report("MPI", () -> MpiRank.provider().describe() + "\nTo try a job: blocktune doctor --ranks 3");
+    }
+
+    private void report(String subject, Supplier<String> description) {
+        try {
+            line("ok", subject, description.get());
+        } catch (BadInputException e) {
+            line("missing", subject, String.valueOf(e.getMessage()));
+        }
     }
 
     private void gpus(Machine machine) {
-        if (machine.gpuProblem() != null) {
-            line("warning", "GPUs", machine.gpuProblem() + "\nMend the driver, or list them in CUDA_VISIBLE_DEVICES.");
-        } else if (machine.gpus().isEmpty()) {
+        GpuInventory gpus = machine.gpus().usable(null);
+        if (!gpus.ids().isEmpty()) {
+            line("ok", "GPUs", gpus.ids().size() + " on " + machine.host() + ": " + String.join(", ", gpus.ids()));
+        } else if (gpus.problem() == null) {
             line(
                     "none",
                     "GPUs",
                     "on " + machine.host() + ", so trials here run on CPUs. On a cluster, ask inside a job.");
-        } else {
+        }
+        if (gpus.problem() != null) {
+            boolean failed = gpus.status() == GpuInventory.Status.FAILED;
             line(
-                    "ok",
+                    "warning",
                     "GPUs",
-                    machine.gpus().size() + " on " + machine.host() + ": " + String.join(", ", machine.gpus()));
+                    gpus.problem() + (failed ? "\nThis host takes no trials, unless gpus_per_rank is 0." : ""));
         }
     }
 

@@ -1,7 +1,6 @@
 package org.blocktune.cli.install;
 
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Optional;
 import org.blocktune.worker.machine.Programs;
 
@@ -17,22 +16,6 @@ public final class Installation {
     /** The JSON Schema of sweep files. */
     public static Path schema() {
         return home().resolve("docs/sweep.schema.json").toAbsolutePath();
-    }
-
-    static String setup() {
-        return home().resolve("scripts/setup").toString();
-    }
-
-    static Optional<Path> mpirun() {
-        String chosen = System.getProperty("blocktune.mpirun", "");
-        return chosen.isEmpty() ? onPath("mpirun") : Optional.of(Path.of(chosen).toAbsolutePath());
-    }
-
-    static Optional<Path> mpiJar() {
-        return Arrays.stream(System.getProperty("java.class.path").split(":"))
-                .map(Path::of)
-                .filter(jar -> jar.endsWith("mpi.jar"))
-                .findFirst();
     }
 
     static Optional<Path> onPath(String program) {

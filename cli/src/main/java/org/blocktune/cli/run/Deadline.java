@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.blocktune.cli.launch.SupervisorLink;
 import org.jspecify.annotations.Nullable;
 
 /** When a launch must end: at its {@code time_limit}, and in any case shortly before its Slurm job does. */
@@ -19,7 +20,10 @@ final class Deadline {
     static long of(@Nullable Duration timeLimit, Map<String, String> env) {
         long limit = timeLimit == null
                 ? Long.MAX_VALUE
-                : ManagementFactory.getRuntimeMXBean().getStartTime() + timeLimit.toMillis();
+                : ManagementFactory.getRuntimeMXBean().getStartTime()
+                        + timeLimit
+                                .minus(SupervisorLink.restartAfter().orElse(Duration.ZERO))
+                                .toMillis();
         return Math.min(limit, beforeJobEnd(jobEnd(env), System.currentTimeMillis()));
     }
 

@@ -2,6 +2,7 @@ package org.blocktune.cli.run;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.blocktune.cli.launch.JobRequest;
 import org.blocktune.cli.sweepfile.SettingOptions;
 import org.blocktune.transport.BadInputException;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +32,17 @@ final class LaunchOptions {
     @Option(
             names = "--ranks",
             paramLabel = "N|auto",
-            description = "Start mpirun with N ranks, one of which coordinates; auto gives a worker for each GPU.")
+            description = "Start an MPI job of N ranks, one of which coordinates; auto gives a worker for each GPU.")
     @Nullable
     String ranks;
 
     @Option(
             names = "--local",
-            paramLabel = "N",
-            description = "Run N worker ranks as threads, without MPI. Default: enough for one block.")
+            paramLabel = "N|auto",
+            description =
+                    "Run N worker ranks as threads, without MPI; auto gives one for each GPU, or each core. Default: enough for one block.")
     @Nullable
-    Integer local;
+    String local;
 
     @Option(
             names = "--accept-changes",
@@ -57,11 +59,12 @@ final class LaunchOptions {
 
     void check() {
         refuse(ranks != null && local != null, "give --ranks (MPI) or --local (threads), not both");
+        if (ranks != null) {
+            JobRequest.checkRanks(ranks);
+        }
         refuse(
-                ranks != null && !ranks.matches("(?i)auto|[2-9]|[1-9]\\d{1,5}"),
-                "--ranks " + ranks
-                        + ": give auto, or a count of at least 2, since rank 0 coordinates and runs no trial");
-        refuse(local != null && (local < 1 || local > 10_000), "--local " + local + ": give a count from 1 to 10000");
+                local != null && !local.matches("(?i)auto|\\+?0*([1-9]\\d{0,3}|10000)"),
+                "--local " + local + ": give auto, or a count from 1 to 10000");
         refuse(
                 blocks != null && (blocks < 1 || blocks > 1_000_000),
                 "--blocks " + blocks + ": give a count from 1 to 1000000");

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.blocktune.cli.launch.Site;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.ledger.Definition;
 import org.blocktune.coordinator.store.Journal;

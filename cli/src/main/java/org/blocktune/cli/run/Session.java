@@ -10,7 +10,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.blocktune.cli.install.OpenMpi;
+import org.blocktune.cli.launch.JobRequest;
+import org.blocktune.cli.launch.Signals;
+import org.blocktune.cli.launch.Site;
+import org.blocktune.cli.launch.SupervisedJob;
+import org.blocktune.cli.launch.SupervisorLink;
 import org.blocktune.cli.progress.Progress;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Coordinator;
@@ -21,7 +25,6 @@ import org.blocktune.coordinator.history.History;
 import org.blocktune.coordinator.history.StopReason;
 import org.blocktune.coordinator.store.JsonFile;
 import org.blocktune.coordinator.store.StoredSweep;
-import org.blocktune.optimizer.Optimizers;
 import org.blocktune.transport.TerminalEscaper;
 import org.blocktune.transport.Threads;
 import org.blocktune.transport.Transport;
@@ -36,9 +39,6 @@ import org.blocktune.worker.machine.Machines;
 
 /** One {@code run} or {@code resume}, from its checked sweep to its exit status. */
 final class Session {
-    /** {@code EX_TEMPFAIL}: stopped early, and can be resumed. */
-    static final int STOPPED_EARLY = 75;
-
     private final SweepFile file;
     private final LaunchOptions options;
     private final Request request;
@@ -85,32 +85,32 @@ final class Session {
     }
 
     int run(Site site) throws InterruptedException {
-        Optional<Switchboard> job = site.mpiJob();
+        Optional<Site.MpiJob> job = site.mpiJob();
         if (job.isPresent()) {
             LaunchOptions.refuse(
-                    options.local != null || (options.ranks != null && !Tether.isHeld()),
-                    "mpirun has started the ranks already; drop --ranks and --local, or drop mpirun");
+                    options.local != null || (options.ranks != null && !SupervisorLink.isHeld()),
+                    "mpirun or srun has started the ranks already; drop --ranks and --local, or drop the launcher");
+            System.out.println(TerminalEscaper.text("MPI: " + job.get().library()));
             // mpirun gives every rank a terminal, so it is mpirun's own output that tells.
-            return coordinate(job.get(), ProcessHandle.current().parent());
+            return coordinate(job.get().switchboard(), ProcessHandle.current().parent());
         }
         if (options.ranks != null) {
-            return new Supervisor(mpirun(options.ranks), file.sweep().heartbeatTimeout()).run();
+            return new SupervisedJob(jobOf(options.ranks)).run();
         }
-        return runLocally(Objects.requireNonNullElse(
-                options.local,
-                Objects.requireNonNullElse(options.blocks, 1)
-                        * request.knownBlockSize().orElse(1)));
+        return runLocally(
+                options.local != null
+                        ? jobOf(options.local).localWorkers()
+                        : Objects.requireNonNullElse(options.blocks, 1)
+                                * request.knownBlockSize().orElse(1));
     }
 
-    private ProcessBuilder mpirun(String ranks) {
-        OpenMpi mpi = OpenMpi.require();
-        AutoRanks size = ranks.equalsIgnoreCase("auto")
-                ? AutoRanks.of(
-                        System.getenv(),
-                        file.sweep().gpusPerRank(),
-                        request.knownBlockSize().orElse(1))
-                : new AutoRanks(Integer.parseInt(ranks), List.of());
-        return MpirunLine.of(mpi, size, System.getenv(), options.arguments());
+    private JobRequest jobOf(String count) {
+        return new JobRequest(
+                count,
+                file.sweep().gpusPerRank(),
+                request.knownBlockSize().orElse(1),
+                file.sweep().heartbeatTimeout(),
+                options.arguments());
     }
 
     private int runLocally(int workers) throws InterruptedException {
@@ -156,19 +156,11 @@ final class Session {
                 file.plannedTrials(),
                 request.directory());
         warnings.forEach(listener::warned);
-        if (file.sweep().optimizerType().equals("bayesian")) {
-            // Loading takes a second, which passes while the first trials run.
-            Threads.start(
-                    "blas",
-                    () -> Optimizers.nativeBlasProblem()
-                            .ifPresent(problem -> switchboard.warn(
-                                    "the native BLAS did not load, so the Bayesian optimizer is slower: " + problem)));
-        }
         try {
             History history = new Coordinator(request, switchboard, listener).run();
             StopReason reason = Objects.requireNonNull(history.stopReason());
             if (reason.early()) {
-                return STOPPED_EARLY;
+                return SupervisedJob.STOPPED_EARLY;
             }
             return reason.needsFix() || history.best().isEmpty() ? 1 : 0;
         } catch (IOException e) {

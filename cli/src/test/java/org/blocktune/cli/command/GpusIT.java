@@ -37,7 +37,7 @@ class GpusIT {
         env.put("PATH", folder + ":" + System.getenv("PATH"));
         // Neither trial ends before the other has started, so they run on different blocks.
         sweep = ScriptSweep.of(folder, "bash", """
-                echo "[$CUDA_VISIBLE_DEVICES] $LOCAL_RANK"
+                echo "[$CUDA_VISIBLE_DEVICES] ${LOCAL_RANK:-0}"
                 touch started-$BLOCKTUNE_TRIAL
                 until [ -e started-0 -a -e started-1 ]; do sleep 0.02; done
                 echo loss=1
@@ -90,6 +90,23 @@ class GpusIT {
     }
 
     @Test
+    void aHostWhoseDriverFailsRunsNoTrialOnItsCpu() throws IOException {
+        Files.writeString(folder.resolve("nvidia-smi"), "#!/bin/sh\necho 'Failed to initialize NVML'; exit 18");
+        try (Cli cli = run(null, "--local", "auto")) {
+            assertThat(cli.exits(2).err()).contains("Failed to initialize NVML", "gpus_per_rank: 0");
+        }
+        assertThat(folder.resolve("runs/s/trials")).doesNotExist();
+    }
+
+    @Test
+    void localAutoStartsAWorkerForEachGpu() throws IOException {
+        try (Cli cli = run("5,7", "--local", "auto")) {
+            assertThat(cli.exits(0).out()).contains("2 blocks of 1 rank").doesNotContain("MPI");
+        }
+        assertThat(lists(1)).containsExactlyInAnyOrder("5", "7");
+    }
+
+    @Test
     void tooFewGpusAreRefusedAndAutoStartsAWorkerForEach() throws IOException {
         try (Cli cli = run(null, "--local", "3")) {
             assertThat(cli.exits(2).leavesNoProcess().err()).contains("2 GPUs", "3 worker ranks", "gpus_per_rank: 0.5");
@@ -99,6 +116,8 @@ class GpusIT {
         try (Cli cli = run(null, "--ranks", "auto")) {
             cli.exits(0).leavesNoProcess();
         }
-        assertThat(lists(1)).containsExactlyInAnyOrder("0", "1");
+        assertThat(lists(1))
+                .containsExactlyInAnyOrder(
+                        "GPU-00000000-aaaa-bbbb-cccc-000000000000", "GPU-11111111-aaaa-bbbb-cccc-000000000000");
     }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.Main;
+import org.blocktune.cli.Mpi;
 import org.blocktune.cli.examples.Example.Mode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,7 @@ class LatticeIT {
     }
 
     @Test
-    void sixRanksWithMpiIoWriteWhatTwoThreadsDoWithoutMpiJar() throws IOException {
+    void sixRanksWithMpiIoWriteWhatThreeDoOnTheCLibraryAndTwoThreadsWithoutMpiJar() throws IOException {
         Example withMpi = example("mpi");
         withMpi.run(Mode.MPIRUN, 6, ONE_TRIAL);
 
@@ -62,7 +63,14 @@ class LatticeIT {
             cli.exits(0);
         }
 
-        assertThat(withMpi.trialFile(0, "field.npy")).hasSameBinaryContentAs(without.trialFile(0, "field.npy"));
+        Example onC = example("c");
+        try (Cli cli = Cli.mpirun(onC.folder(), Mpi.OPEN_MPI_4_C.loaded(), 4, onC.arguments(ONE_TRIAL))) {
+            assertThat(cli.exits(0).out()).containsPattern(Mpi.OPEN_MPI_4_C.description);
+        }
+
+        assertThat(withMpi.trialFile(0, "field.npy"))
+                .hasSameBinaryContentAs(without.trialFile(0, "field.npy"))
+                .hasSameBinaryContentAs(onC.trialFile(0, "field.npy"));
     }
 
     @Test

@@ -20,7 +20,7 @@ record GatedSweep(Path folder) {
 
     private static final String SCRIPT = """
             name=$BLOCKTUNE_TRIAL-$BLOCKTUNE_ATTEMPT
-            echo "$name $RANK $$ $PPID" >>begun
+            echo "$name ${RANK:-0} $$ $PPID" >>begun
             [ ! -e "fatal-$BLOCKTUNE_TRIAL" ] || kill -s KILL $PPID
             until [ -e open ] || [ -e "open-$name" ]; do
               [ ! -e "fail-$name" ] || exit 1

@@ -1,22 +1,21 @@
 package org.blocktune.cli.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.blocktune.cli.faults.GatedSweep.FILE;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.awaitility.core.ConditionTimeoutException;
 import org.blocktune.cli.Cli;
+import org.blocktune.cli.Slurm;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The example's job script, on a real Slurm. Slurm looks at the clock twice a minute, so the two jobs run side by side. */
+/** The example's job script, on a real Slurm of two nodes. Slurm looks at the clock twice a minute, so the two jobs run side by side. */
 @Tag("system")
 class SlurmIT {
     @TempDir
@@ -24,9 +23,10 @@ class SlurmIT {
 
     @Test
     void aJobThatIsWarnedOrOutOfTimeRequeuesItselfAndOneThatIsCancelledDoesNot() throws IOException {
-        GatedSweep warned = GatedSweep.of(Files.createDirectory(folder.resolve("warned")), "trials: 2");
-        GatedSweep late = GatedSweep.of(Files.createDirectory(folder.resolve("late")), "trials: 2");
-        try (Slurm slurm = new Slurm(folder)) {
+        GatedSweep warned =
+                GatedSweep.of(Files.createDirectory(folder.resolve("warned")), "trials: 2", "block_size: 2");
+        GatedSweep late = GatedSweep.of(Files.createDirectory(folder.resolve("late")), "trials: 2", "block_size: 2");
+        try (Slurm slurm = new Slurm(folder, 2)) {
             try {
                 requeueAndCancel(slurm, warned, late);
             } catch (ConditionTimeoutException | AssertionError e) {
@@ -44,27 +44,32 @@ class SlurmIT {
         slurm.run("scontrol", "update", "JobId=" + warnedJob, "TimeLimit=9");
         Cli.waitUntil(() -> output(warned).contains("no new trial starts"));
         warned.finishAll();
-        awaitState(slurm, warnedJob, "PENDING");
+        slurm.awaitState(warnedJob, "PENDING");
         warned.stoppedWith("interrupted", "1");
         startAgain(slurm, warnedJob);
-        awaitState(slurm, warnedJob, "COMPLETED");
+        slurm.awaitState(warnedJob, "COMPLETED");
         warned.stoppedWith("budget", "1", "11");
 
         Cli.waitUntil(() -> output(late).contains("the time limit is reached"));
-        awaitState(slurm, lateJob, "PENDING");
+        slurm.awaitState(lateJob, "PENDING");
         late.stoppedWith("time_limit", "interrupted");
         startAgain(slurm, lateJob);
         late.awaitPart(slurm.node(), 0, 2, 0);
         slurm.run("scancel", lateJob);
         Cli.waitUntil(() -> !slurm.isRunningAJob());
-        awaitState(slurm, lateJob, "CANCELLED");
+        slurm.awaitState(lateJob, "CANCELLED");
         assertThat(slurm.run("scontrol", "show", "job", lateJob)).contains("Restarts=1 ");
         assertThat(output(late)).doesNotContain("trial 0 failed");
     }
 
     private static String submit(Slurm slurm, GatedSweep sweep, String... options) {
-        List<String> words =
-                new ArrayList<>(List.of("sbatch", "--parsable", "--output=output", "--chdir=" + sweep.folder()));
+        List<String> words = new ArrayList<>(List.of(
+                "sbatch",
+                "--parsable",
+                "--nodes=2",
+                "--gpus-per-node=1",
+                "--output=output",
+                "--chdir=" + sweep.folder()));
         words.addAll(List.of(options));
         words.addAll(List.of(Cli.ROOT.resolve("examples/slurm/job.sh").toString(), FILE, "--fresh"));
         return slurm.run(words.toArray(String[]::new));
@@ -76,10 +81,6 @@ class SlurmIT {
      */
     private static void startAgain(Slurm slurm, String job) {
         slurm.run("scontrol", "update", "JobId=" + job, "TimeLimit=60", "StartTime=now+1");
-    }
-
-    private static void awaitState(Slurm slurm, String job, String state) {
-        await().atMost(Cli.PATIENCE).pollInterval(Duration.ofMillis(200)).until(() -> slurm.state(job), state::equals);
     }
 
     private static String output(GatedSweep sweep) throws IOException {

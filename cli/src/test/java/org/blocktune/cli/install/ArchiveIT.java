@@ -78,13 +78,13 @@ class ArchiveIT {
         assertThat(Cli.json(folder.resolve("history.json")).at("/best/value").asDouble())
                 .as(output)
                 .isEqualTo(1);
-        assertThat(withoutMpi(2, "blocktune run s.yaml --ranks 2")).contains("no mpirun", "setup --user", "--local");
+        assertThat(withoutMpi(2, "blocktune run s.yaml --ranks 2")).contains("no mpirun", "conda-forge", "--local");
     }
 
     @Test
     void saysHowToGetWhatIsMissing() throws IOException {
-        assertThat(withoutMpi(0, "blocktune doctor")).containsPattern("missing +Open MPI .*setup --user");
-        assertThat(withoutMpi(1, "\"$B/scripts/setup\"")).contains("apt-get install openmpi-bin", "setup --user");
+        assertThat(withoutMpi(0, "blocktune doctor")).containsPattern("missing +launcher .*conda-forge");
+        assertThat(withoutMpi(1, "\"$B/scripts/setup\"")).contains("apt-get install openmpi-bin", "conda-forge");
         assertThat(withoutMpi(1, "\"$B/scripts/setup\" --user")).contains("Missing: gcc g++ make");
         assertThat(withoutMpi(1, "JAVA_HOME=$PWD blocktune doctor")).contains("was not found", "Java 17");
     }
@@ -111,7 +111,7 @@ class ArchiveIT {
     }
 
     @Test
-    void matchesTheBindingsToTheMpirun() throws IOException {
+    void prefersTheBindingsThatCameWithTheMpirun() throws IOException {
         String other = """
                 mkdir -p other/{bin,lib}
                 printf '#!/bin/sh\\necho "mpirun (Open MPI) 5.0.99"' > other/bin/mpirun
@@ -119,8 +119,6 @@ class ArchiveIT {
                 export BLOCKTUNE_MPI_HOME=$PWD/other
                 """;
         Map<String, String> env = Map.of("B", home.toString());
-        assertThat(shell(folder, env, 0, other + "\"$B/bin/blocktune\" doctor"))
-                .containsPattern("missing +bindings .*(is 5.0.99|has no Java bindings)");
         assertThat(shell(folder, env, 0, other + "cp \"$B/.mpi/mpi.jar\" other/lib; \"$B/bin/blocktune\" classpath"))
                 .endsWith("/other/lib/mpi.jar\n");
     }

@@ -106,9 +106,11 @@ class StorageIT extends SweepCase {
         Files.copy(fixture.resolve("trials/13/blocktune-result.json"), saved);
         Files.copy(fixture.resolve("train.sh"), folder.resolve("train.sh"));
         blocktune("resume runs/s --trials 16 --folder .").exits(0);
-        assertThat(history().get("trials").valueStream().limit(13))
-                .containsExactlyElementsOf(
-                        stored.get("trials").valueStream().limit(13).toList());
+        for (int id = 0; id < 13; id++) {
+            // The history has gained keys, so each trial must hold all that it held.
+            assertThat(history().get("trials").get(id).properties())
+                    .containsAll(stored.get("trials").get(id).properties());
+        }
         assertThat(history().at("/trials/13/value")).isEqualTo(Cli.json(saved).get("value"));
         assertThat(column("/attempts").get(13)).isEqualTo("1");
         assertThat(column("/state")).hasSize(16).doesNotContain("interrupted", "running");

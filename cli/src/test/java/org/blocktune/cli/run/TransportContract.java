@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.stream.IntStream;
+import org.blocktune.cli.launch.MpiRank;
 import org.blocktune.transport.Communicator;
 import org.blocktune.transport.Threads;
 import org.blocktune.transport.Transport;
@@ -31,12 +31,9 @@ public final class TransportContract {
 
     /** One rank under mpirun. */
     public static void main(String[] args) {
-        play(
-                ServiceLoader.load(TransportProvider.class)
-                        .findFirst()
-                        .orElseThrow()
-                        .open(),
-                System.out);
+        TransportProvider provider = MpiRank.provider();
+        System.out.println(provider.describe());
+        play(provider.open(), System.out);
     }
 
     static void play(Transport transport, PrintStream out) {

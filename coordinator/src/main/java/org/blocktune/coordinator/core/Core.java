@@ -111,8 +111,7 @@ public final class Core {
         } else if (input instanceof Input.Found found) {
             runs.found(found);
             dropIfOutsideSpace(ledger.trial(found.trial()));
-        } else if (input instanceof Input.Notice notice) {
-            books.warn(notice.message());
+
         } else if (input instanceof Input.Drain && !draining) {
             draining = true;
             books.warn("got SIGUSR1, so no new trial starts; waiting for the " + runs.running() + " running.");

@@ -17,9 +17,6 @@ public sealed interface Input {
     /** The answer to {@link Decision.Look}. */
     record Found(int trial, @Nullable SavedResult saved) implements Input {}
 
-    /** Something to tell the user, from another thread. */
-    record Notice(String message) implements Input {}
-
     /** Start nothing new, and let the running trials finish. */
     record Drain() implements Input {}
 

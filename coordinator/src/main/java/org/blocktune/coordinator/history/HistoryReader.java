@@ -27,7 +27,7 @@ public final class HistoryReader {
     /** Throws a {@link RuntimeException}, whose message says what is wrong, for a tree that is no history. */
     public static History read(JsonNode root, String fileName) {
         if (!root.has("trials")) {
-            return fromTell(root, fileName.replaceAll("^coordinator-|\\.json$", ""));
+            return fromTell(root, fileName.replaceAll("^coordinator-|(-coordinator)?\\.json$", ""));
         }
         Secrets secrets = new Secrets();
         ObjectNode sweep = root.get("sweep") instanceof ObjectNode stored

@@ -17,8 +17,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.message.GpuInventory;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out one host's GPUs. */
@@ -33,11 +35,12 @@ final class GpuShares {
         this.host = host;
         this.workers = workers;
         gpus = workers.stream()
-                .flatMap(worker -> worker.machine().gpus().stream())
+                .map(worker -> worker.machine().gpus())
+                .flatMap(seen -> seen.ids().stream().map(seen::identity))
                 .distinct()
                 .toList();
         problem = workers.stream()
-                .map(worker -> worker.machine().gpuProblem())
+                .map(worker -> worker.machine().gpus().problem())
                 .filter(Objects::nonNull)
                 .findFirst();
     }
@@ -60,6 +63,7 @@ final class GpuShares {
                 shares.problem.ifPresent(why -> warnings.add("trials on " + shares.host + " get no GPU: " + why));
             } else {
                 shares.handOut(gpusPerRank, assigned);
+                shares.problem.ifPresent(why -> warnings.add("a GPU of " + shares.host + " is left out: " + why));
                 idle += shares.gpus.size() - shares.blocksByGpu.size();
             }
         }
@@ -95,27 +99,27 @@ final class GpuShares {
         // Ranks may see different lists, and those with the least choice choose first. Taking a block at a time, and
         // the least used GPUs, keeps the loads within one of each other, so a rank is refused only when none would do.
         List<Worker> order = workers.stream()
-                .sorted(Comparator.comparing((Worker w) -> w.machine().gpus().size())
+                .sorted(Comparator.comparing(
+                                (Worker w) -> w.machine().gpus().ids().size())
                         .thenComparing(Worker::block))
                 .toList();
         for (Worker worker : order) {
-            List<String> own = worker.machine().gpus().stream()
-                    .filter(gpu ->
-                            users(gpu).size() < demand.sharers() && !users(gpu).contains(worker.block()))
-                    .sorted(Comparator.comparing(gpu -> users(gpu).size()))
+            GpuInventory seen = worker.machine().gpus();
+            Function<String, Set<Integer>> users = id -> blocksByGpu.getOrDefault(seen.identity(id), Set.of());
+            List<String> own = seen.ids().stream()
+                    .filter(id -> users.apply(id).size() < demand.sharers()
+                            && !users.apply(id).contains(worker.block()))
+                    .sorted(Comparator.comparing(id -> users.apply(id).size()))
                     .limit(demand.each())
                     .toList();
             if (own.size() < demand.each()) {
                 throw new BadInputException(shortage(worker, demand, gpusPerRank));
             }
-            own.forEach(gpu ->
-                    blocksByGpu.computeIfAbsent(gpu, unused -> new HashSet<>()).add(worker.block()));
+            own.forEach(gpu -> blocksByGpu
+                    .computeIfAbsent(seen.identity(gpu), unused -> new HashSet<>())
+                    .add(worker.block()));
             assigned.put(worker.rank(), own);
         }
-    }
-
-    private Set<Integer> users(String gpu) {
-        return blocksByGpu.getOrDefault(gpu, Set.of());
     }
 
     private String shortage(Worker refused, GpuDemand demand, @Nullable Double gpusPerRank) {
@@ -142,7 +146,7 @@ final class GpuShares {
         int served = demand.ranksServedBy(gpus.size());
         if (workers.size() <= served) {
             return setting + ", and " + has + ", but rank " + refused.rank() + " sees only ["
-                    + String.join(",", refused.machine().gpus())
+                    + String.join(",", refused.machine().gpus().ids())
                     + "], which leaves it too few. Let every rank see all the job's GPUs on its host";
         }
         int sharers = (workers.size() + gpus.size() - 1) / gpus.size();

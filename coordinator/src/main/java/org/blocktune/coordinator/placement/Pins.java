@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.blocktune.transport.BadInputException;
 import org.blocktune.transport.message.BlockPlan;
+import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Member;
 import org.blocktune.transport.message.PinnedVariable;
@@ -35,7 +36,7 @@ public final class Pins {
                     ? blocks.get(0).members().size() == 1
                     : pin.inScript()
                             && machines.values().stream()
-                                    .allMatch(machine -> machine.gpus().isEmpty());
+                                    .allMatch(machine -> machine.gpus().ids().isEmpty());
             String sets = pin.place() + " sets " + pin.name() + " to " + pin.value();
             if (!harmless && blocks.size() > 1) {
                 throw new BadInputException(sets + ", so all " + blocks.size() + " blocks would use the same "
@@ -55,8 +56,12 @@ public final class Pins {
         List<String> ids = List.of(pin.value().strip().split(" *, *"));
         List<Member> members = new ArrayList<>();
         for (Member member : block.members()) {
-            List<String> held =
+            GpuInventory gpus =
                     Objects.requireNonNull(machines.get(member.rank())).gpus();
+            // A card that was found by its UUID may be chosen by its number.
+            List<String> held = gpus.ids().stream()
+                    .map(id -> id.startsWith("GPU-") && !ids.contains(id) ? gpus.identity(id) : id)
+                    .toList();
             if (!held.isEmpty() && !held.containsAll(ids)) {
                 throw new BadInputException(sets + ", but on " + member.host() + " this job holds only the GPUs "
                         + String.join(",", held) + ". Remove that, and trials get the job's own." + INSIST);

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.blocktune.transport.BadInputException;
 import org.blocktune.transport.message.BlockPlan;
+import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Member;
 import org.jspecify.annotations.Nullable;
@@ -28,20 +29,25 @@ public record Placement(List<BlockPlan> blocks, List<String> warnings) {
      * @throws BadInputException if there are too few ranks for one block, or too few GPUs on a host
      */
     public static Placement of(SortedMap<Integer, Machine> workersByRank, int blockSize, @Nullable Double gpusPerRank) {
-        int workers = workersByRank.size();
-        if (workers < blockSize) {
+        if (workersByRank.size() < blockSize) {
             throw new BadInputException("a block needs " + count(blockSize, "worker rank") + ", and the job has "
-                    + workers + ", since rank 0 only coordinates. Start it with " + launchWith(blockSize)
-                    + (workers > 0 ? ", or lower block_size" : ""));
+                    + workersByRank.size() + ", since rank 0 only coordinates. Start it with " + launchWith(blockSize)
+                    + (workersByRank.isEmpty() ? "" : ", or lower block_size"));
         }
-        List<List<Integer>> groups = group(workersByRank, blockSize);
+        List<String> warnings = new ArrayList<>();
+        SortedMap<Integer, Machine> usable = withUsableGpus(workersByRank, gpusPerRank, warnings);
+        int workers = usable.size();
+        if (workers < blockSize) {
+            throw new BadInputException(
+                    String.join(". ", warnings) + ". Have the driver fixed, or set gpus_per_rank: 0 to run on CPUs");
+        }
+        List<List<Integer>> groups = group(usable, blockSize);
         Map<Integer, Worker> placed = new TreeMap<>();
         for (int block = 0; block < groups.size(); block++) {
             for (int rank : groups.get(block)) {
-                placed.put(rank, new Worker(rank, block, Objects.requireNonNull(workersByRank.get(rank))));
+                placed.put(rank, new Worker(rank, block, Objects.requireNonNull(usable.get(rank))));
             }
         }
-        List<String> warnings = new ArrayList<>();
         Map<Integer, List<String>> gpus = GpuShares.assign(placed.values(), gpusPerRank, warnings);
         Map<List<String>, Long> sharing =
                 placed.values().stream().collect(Collectors.groupingBy(Worker::cores, Collectors.counting()));
@@ -70,6 +76,23 @@ public record Placement(List<BlockPlan> blocks, List<String> warnings) {
                     + " core. Pass --bind-to none to mpirun, or ask the batch system for more cores");
         }
         return new Placement(List.copyOf(blocks), List.copyOf(warnings));
+    }
+
+    /** Leaves out the hosts whose GPUs have failed, where a trial would crawl along on the CPU. */
+    private static SortedMap<Integer, Machine> withUsableGpus(
+            SortedMap<Integer, Machine> workers, @Nullable Double gpusPerRank, List<String> warnings) {
+        SortedMap<Integer, Machine> usable = new TreeMap<>();
+        Map<String, String> failed = new TreeMap<>();
+        workers.forEach((rank, machine) -> {
+            if (machine.gpus().status() == GpuInventory.Status.FAILED && !Objects.equals(gpusPerRank, 0.0)) {
+                failed.put(machine.host(), String.valueOf(machine.gpus().problem()));
+            } else {
+                usable.put(rank, machine.withGpus(machine.gpus().usable(gpusPerRank)));
+            }
+        });
+        failed.forEach(
+                (host, problem) -> warnings.add(host + " takes no trials, since it has no GPU that works: " + problem));
+        return usable;
     }
 
     /** Fills blocks within each host first. What is left over spans as few hosts as a greedy choice finds. */

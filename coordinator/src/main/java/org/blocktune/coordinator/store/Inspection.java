@@ -46,7 +46,8 @@ public record Inspection(
             return ofLedger(ledger, directory, wasHeld || Lease.isHeld(directory));
         }
         List<Path> histories = new ArrayList<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "coordinator-*.json")) {
+        try (DirectoryStream<Path> files =
+                Files.newDirectoryStream(directory, "{coordinator-*,*-coordinator,coordinator}.json")) {
             files.forEach(histories::add);
         } catch (IOException e) {
             throw new BadInputException("cannot read " + directory + ": " + JsonFile.reason(e), e);

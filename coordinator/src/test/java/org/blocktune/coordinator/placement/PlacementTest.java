@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.transport.BadInputException;
 import org.blocktune.transport.message.BlockPlan;
+import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Member;
 import org.junit.jupiter.api.Test;
@@ -134,12 +135,17 @@ class PlacementTest {
 
     @Test
     void warnsOfGpusThatAreIdleMissingOrUnfitForABlock() {
-        Machine broken = new Machine("b", "b", 8, "0-7", false, List.of(), "nvidia-smi gave no answer");
+        Machine broken = new Machine("b", "b", 8, "0-7", false, GpuInventory.failed("nvidia-smi gave no answer"));
         Machine good = new Machine("a", "a", 8, 8, List.of("0", "1", "2"));
         assertThat(String.join(
                         "\n",
-                        Placement.of(numbered(Stream.of(good, broken)), 1, null).warnings()))
-                .contains("no answer", "other hosts do", "2 GPUs will stay idle");
+                        Placement.of(numbered(Stream.of(good, broken, new Machine("c", "c", 8, 8, List.of()))), 1, null)
+                                .warnings()))
+                .contains(
+                        "b takes no trials",
+                        "no answer",
+                        "trials on c get no GPU, though those on other hosts do",
+                        "2 GPUs will stay idle");
         assertThat(Placement.of(ranks("aa", "MIG-1", "MIG-2"), 2, null).warnings())
                 .singleElement()
                 .asString()
@@ -149,9 +155,35 @@ class PlacementTest {
     }
 
     @Test
+    void aHostWhoseGpusHaveFailedTakesNoTrials() {
+        Machine broken = new Machine("b", "b", 8, "0-7", false, GpuInventory.failed("NVML is broken"));
+        Machine good = new Machine("a", "a", 8, 8, List.of("0"));
+        assertThat(members(Placement.of(numbered(Stream.of(broken, good)), 1, null)))
+                .extracting(Member::host)
+                .containsExactly("a");
+        refused(numbered(Stream.of(broken)), 1, null, "NVML is broken", "gpus_per_rank: 0");
+        assertThat(members(Placement.of(numbered(Stream.of(broken)), 1, 0.0))).hasSize(1);
+    }
+
+    @Test
+    void tasksThatSlurmConfinesHaveDifferentGpusUnderOneId() {
+        Stream<Machine> tasks = Stream.of("2", "3")
+                .map(number -> new Machine(
+                        "a",
+                        "a",
+                        8,
+                        "0-7",
+                        false,
+                        new GpuInventory(List.of("0"), List.of(number), GpuInventory.Status.AVAILABLE, null)));
+        Placement placement = Placement.of(numbered(tasks), 2, null);
+        assertThat(gpus(placement)).isEqualTo("0 0");
+        assertThat(placement.warnings()).isEmpty();
+    }
+
+    @Test
     void ranksShareTheCoresThatTheyHaveInCommon() {
-        Machine socket = new Machine("a", "a", 8, "0-7", false, List.of(), null);
-        Machine core = new Machine("a", "a", 2, "8,24", true, List.of(), null);
+        Machine socket = new Machine("a", "a", 8, "0-7", false, GpuInventory.NONE);
+        Machine core = new Machine("a", "a", 2, "8,24", true, GpuInventory.NONE);
         Placement placement = Placement.of(numbered(Stream.of(socket, socket, socket, core)), 1, null);
         assertThat(members(placement)).extracting(Member::threads).containsExactly(2, 2, 2, 2);
         assertThat(placement.warnings()).singleElement().asString().contains("1 worker rank is", "--bind-to none");

@@ -15,10 +15,9 @@ import org.blocktune.worker.Block;
  * <p>No other class names {@code mpi.*}. Java loads a class at its first use, so the example runs without mpi.jar as
  * long as {@link Block#usesMpi} is asked first.
  */
-final class MpiIo {
-    private MpiIo() {}
-
-    static void write(Path path, Field field, Block block) throws IOException {
+final class MpiIo implements NpyFile.CollectiveWriter {
+    @Override
+    public void write(Path path, Field field, Block block) throws IOException {
         Intracomm communicator = block.unwrap(Intracomm.class).orElseThrow();
         try {
             File file = new File(communicator, path.toString(), MPI.MODE_CREATE | MPI.MODE_WRONLY);

@@ -6,14 +6,20 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import org.blocktune.worker.Block;
 
-/** The whole grid's field as one NumPy array, of shape (height, width, 3). Each rank writes its own tile. */
+/** The whole grid's field as one NumPy array, of shape (height, width, 3). */
 final class NpyFile {
     /** The magic text, and version 1.0 of the format. */
     private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
     /** The format wants a multiple of 64, and any shape's description fits in this. */
     static final int HEADER_BYTES = 128;
+
+    /** A way for all ranks to write the file together. */
+    interface CollectiveWriter {
+        void write(Path path, Field field, Block block) throws IOException;
+    }
 
     private NpyFile() {}
 
@@ -22,9 +28,9 @@ final class NpyFile {
         // MPI-IO blocks and cannot be stopped, so first make sure that no rank has failed on its way here.
         block.barrier();
         if (block.usesMpi()) {
-            MpiIo.write(path, field, block);
+            mpiIo().write(path, field, block);
         } else {
-            writeRows(path, field, block);
+            writeOnLeader(path, field, block);
         }
         block.barrier();
     }
@@ -48,21 +54,43 @@ final class NpyFile {
         return HEADER_BYTES + cell * Field.COMPONENTS * Double.BYTES;
     }
 
-    /** Without MPI the ranks are threads of one process, so plain writes to separate parts of a file are safe. */
-    private static void writeRows(Path path, Field field, Block block) throws IOException {
-        Tile tile = field.tile();
+    /** By name, so that the example also builds without mpi.jar, which leaves that class out. */
+    private static CollectiveWriter mpiIo() throws IOException {
+        try {
+            return Class.forName(NpyFile.class.getPackageName() + ".MpiIo")
+                    .asSubclass(CollectiveWriter.class)
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IOException("this build has no MPI-IO", e);
+        }
+    }
+
+    /** The leader writes every tile: over NFS, hosts that write to the same page of a file lose each other's bytes. */
+    private static void writeOnLeader(Path path, Field field, Block block) throws IOException {
+        List<double[]> tiles = block.gather(field.values());
+        if (!block.isLeader()) {
+            return;
+        }
+        Tile own = field.tile();
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-            if (block.isLeader()) {
-                file.setLength(offset(tile.gridCells()));
-                file.write(header(tile));
+            file.setLength(offset(own.gridCells()));
+            file.write(header(own));
+            for (int rank = 0; rank < tiles.size(); rank++) {
+                writeRows(
+                        file,
+                        new Field(Tile.of(own.x().cells(), own.y().cells(), tiles.size(), rank), tiles.get(rank)));
             }
-            ByteBuffer bytes =
-                    ByteBuffer.allocate(field.rowLength() * Double.BYTES).order(ByteOrder.nativeOrder());
-            for (int row = 0; row < tile.y().length(); row++) {
-                bytes.asDoubleBuffer().put(field.values(), field.index(0, row), field.rowLength());
-                file.seek(offset(tile.firstCell(row)));
-                file.write(bytes.array());
-            }
+        }
+    }
+
+    private static void writeRows(RandomAccessFile file, Field field) throws IOException {
+        Tile tile = field.tile();
+        ByteBuffer bytes = ByteBuffer.allocate(field.rowLength() * Double.BYTES).order(ByteOrder.nativeOrder());
+        for (int row = 0; row < tile.y().length(); row++) {
+            bytes.asDoubleBuffer().put(field.values(), field.index(0, row), field.rowLength());
+            file.seek(offset(tile.firstCell(row)));
+            file.write(bytes.array());
         }
     }
 }

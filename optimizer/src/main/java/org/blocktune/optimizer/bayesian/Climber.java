@@ -10,7 +10,7 @@ import org.blocktune.optimizer.search.Cube;
 /**
  * Maximizes a score over the cube: it scores points drawn anywhere and near some leaders, then refines the best few by
  * random steps that shrink. Steps need no gradient, so they serve choices, conditions and ruled-out regions alike, and
- * each round is one batch for the BLAS.
+ * each round is one batch for the linear algebra.
  */
 final class Climber {
     private static final int STARTS = 4;

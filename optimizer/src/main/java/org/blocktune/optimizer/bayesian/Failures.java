@@ -3,7 +3,6 @@ package org.blocktune.optimizer.bayesian;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.blocktune.optimizer.gp.Algebra;
 import org.blocktune.optimizer.gp.Classifier;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.search.Result;
@@ -49,7 +48,7 @@ final class Failures {
             labels[points.size()] = true;
             points.add(failure.x());
         }
-        return new Classifier(Algebra.fastest(), new Inputs(choice, points), labels);
+        return new Classifier(new Inputs(choice, points), labels);
     }
 
     boolean any() {

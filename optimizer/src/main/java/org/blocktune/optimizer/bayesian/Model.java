@@ -3,7 +3,6 @@ package org.blocktune.optimizer.bayesian;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.blocktune.optimizer.gp.Algebra;
 import org.blocktune.optimizer.gp.Covariance;
 import org.blocktune.optimizer.gp.Fit;
 import org.blocktune.optimizer.gp.Hyperparameters;
@@ -41,12 +40,12 @@ final class Model {
     Posterior update(int count, List<Result> held, int recent, double[] values) {
         List<double[]> points = held.stream().map(Result::x).toList();
         if (fittedAt != Schedule.lastFit(count)) {
-            refit(new Fit(Algebra.fastest(), new Inputs(choice, points), values));
+            refit(new Fit(new Inputs(choice, points), values));
             fittedAt = Schedule.lastFit(count);
         }
         if (covariance == null || factoredAt != Schedule.lastFactoring(count)) {
             Inputs base = new Inputs(choice, points.subList(0, Math.max(1, points.size() - recent)));
-            covariance = Covariance.of(Algebra.fastest(), hyperparameters, base);
+            covariance = Covariance.of(hyperparameters, base);
             factoredAt = Schedule.lastFactoring(count);
         }
         while (covariance.size() < points.size()) {

@@ -32,7 +32,6 @@ public final class Classifier {
     /** A fluke's site would have a negative precision, which no Gaussian has. */
     private static final double MIN_PRECISION = 1e-9;
 
-    private final Algebra algebra;
     private final Inputs inputs;
     private final Kernel kernel;
     private final double[] factor;
@@ -46,8 +45,7 @@ public final class Classifier {
     private final double[] weights;
 
     /** {@code failed} tells what became of each input. */
-    public Classifier(Algebra algebra, Inputs inputs, boolean[] failed) {
-        this.algebra = algebra;
+    public Classifier(Inputs inputs, boolean[] failed) {
         this.inputs = inputs;
         kernel = kernel(inputs.choice());
         int n = inputs.size();
@@ -72,7 +70,7 @@ public final class Classifier {
             weights[i] = nu[i] - tau[i] * means[i];
             factor[i * n + i] += 1 / tau[i];
         }
-        algebra.factor(factor, n);
+        LinearAlgebra.factor(factor, n);
     }
 
     private static Kernel kernel(boolean[] choice) {
@@ -118,11 +116,11 @@ public final class Classifier {
         int n = inputs.size();
         double[] cross = kernel.cross(inputs, points);
         double[] chances = new double[points.size()];
-        Arrays.setAll(chances, c -> PlainAlgebra.dot(cross, c * n, weights, 0, n));
-        algebra.whiten(factor, n, cross, points.size());
+        Arrays.setAll(chances, c -> LinearAlgebra.dot(cross, c * n, weights, 0, n));
+        LinearAlgebra.whiten(factor, n, cross, points.size());
         double prior = kernel.variance();
         for (int c = 0; c < chances.length; c++) {
-            double variance = Math.max(0, prior - PlainAlgebra.dot(cross, c * n, cross, c * n, n));
+            double variance = Math.max(0, prior - LinearAlgebra.dot(cross, c * n, cross, c * n, n));
             chances[c] = Normal.logChance(chances[c] / Math.sqrt(1 + variance));
         }
         return chances;

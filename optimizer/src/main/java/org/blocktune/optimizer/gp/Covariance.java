@@ -7,14 +7,12 @@ public final class Covariance {
     /** This share of the kernel's variance is added to the diagonal, far above rounding, so a factor always exists. */
     static final double JITTER = 1e-10;
 
-    private final Algebra algebra;
     private final Kernel kernel;
     private final double noise;
     private final Inputs inputs;
     private final double[] factor;
 
-    private Covariance(Algebra algebra, Kernel kernel, double noise, Inputs inputs, double[] factor) {
-        this.algebra = algebra;
+    private Covariance(Kernel kernel, double noise, Inputs inputs, double[] factor) {
         this.kernel = kernel;
         this.noise = noise;
         this.inputs = inputs;
@@ -22,12 +20,12 @@ public final class Covariance {
     }
 
     /** Factors the covariance of at least one point, in time cubic in their number. */
-    public static Covariance of(Algebra algebra, Hyperparameters hyperparameters, Inputs inputs) {
+    public static Covariance of(Hyperparameters hyperparameters, Inputs inputs) {
         Kernel kernel = hyperparameters.kernel();
         double noise = hyperparameters.noise();
         double[] factor = gram(kernel, inputs, noise);
-        algebra.factor(factor, inputs.size());
-        return new Covariance(algebra, kernel, noise, inputs, factor);
+        LinearAlgebra.factor(factor, inputs.size());
+        return new Covariance(kernel, noise, inputs, factor);
     }
 
     private static double[] gram(Kernel kernel, Inputs inputs, double noise) {
@@ -50,10 +48,10 @@ public final class Covariance {
         double[] w = gram(kernel, new Inputs(inputs.choice(), points), noise);
         for (int c = 0; c < m; c++) {
             for (int r = 0; r <= c; r++) {
-                w[c * m + r] -= PlainAlgebra.dot(v, c * n, v, r * n, n);
+                w[c * m + r] -= LinearAlgebra.dot(v, c * n, v, r * n, n);
             }
         }
-        algebra.factor(w, m);
+        LinearAlgebra.factor(w, m);
         double[] grown = new double[(n + m) * (n + m)];
         for (int c = 0; c < n; c++) {
             System.arraycopy(factor, c * n, grown, c * (n + m), c + 1);
@@ -62,7 +60,7 @@ public final class Covariance {
             System.arraycopy(v, c * n, grown, (n + c) * (n + m), n);
             System.arraycopy(w, c * m, grown, (n + c) * (n + m) + n, c + 1);
         }
-        return new Covariance(algebra, kernel, noise, inputs.plus(points), grown);
+        return new Covariance(kernel, noise, inputs.plus(points), grown);
     }
 
     public int size() {
@@ -84,19 +82,19 @@ public final class Covariance {
     /** U⁻ᵀk for each point's covariance k with the inputs, in one call. */
     double[] whitenedCross(List<double[]> points) {
         double[] columns = kernel.cross(inputs, points);
-        algebra.whiten(factor, size(), columns, points.size());
+        LinearAlgebra.whiten(factor, size(), columns, points.size());
         return columns;
     }
 
     /** The product of {@code v} with the top of column c of U, which is input c's whitened covariance with the first. */
     double dotColumn(int c, double[] v) {
-        return PlainAlgebra.dot(factor, c * size(), v, 0, v.length);
+        return LinearAlgebra.dot(factor, c * size(), v, 0, v.length);
     }
 
-    /** U⁻ᵀb. One column is not worth the copy of the factor that a native call makes. */
+    /** U⁻ᵀb. */
     double[] whiten(double[] b) {
         double[] v = b.clone();
-        PlainAlgebra.INSTANCE.whiten(factor, size(), v, 1);
+        LinearAlgebra.whiten(factor, size(), v, 1);
         return v;
     }
 
@@ -117,7 +115,7 @@ public final class Covariance {
     /** The upper triangle of K⁻¹. */
     double[] inverse() {
         double[] inverse = factor.clone();
-        algebra.invert(inverse, size());
+        LinearAlgebra.invert(inverse, size());
         return inverse;
     }
 

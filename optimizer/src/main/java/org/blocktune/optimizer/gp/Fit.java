@@ -21,7 +21,6 @@ public final class Fit implements DifferentiableMultivariateFunction {
 
     private record Evaluation(Hyperparameters at, Warp warp, Posterior posterior, double cost) {}
 
-    private final transient Algebra algebra;
     private final transient Inputs inputs;
     private final double[] values;
     private final boolean warped;
@@ -32,8 +31,7 @@ public final class Fit implements DifferentiableMultivariateFunction {
     private transient @Nullable Evaluation latest;
 
     /** {@code values} are finite and not all the same. With only two different ones, there is no warp to fit. */
-    public Fit(Algebra algebra, Inputs inputs, double[] values) {
-        this.algebra = algebra;
+    public Fit(Inputs inputs, double[] values) {
         this.inputs = inputs;
         this.values = values;
         warped = Arrays.stream(values).distinct().limit(3).count() > 2;
@@ -58,7 +56,7 @@ public final class Fit implements DifferentiableMultivariateFunction {
         if (latest == null || !Arrays.equals(latest.at().logs(), logs)) {
             Hyperparameters at = new Hyperparameters(inputs.choice(), logs.clone());
             Warp warp = at.warp(values);
-            Posterior posterior = Posterior.of(Covariance.of(algebra, at, inputs), warp.values());
+            Posterior posterior = Posterior.of(Covariance.of(at, inputs), warp.values());
             double cost =
                     posterior.surprise() + at.penalty(new double[logs.length]) - (warped ? warp.logJacobian() : 0);
             latest = new Evaluation(at, warp, posterior, cost);

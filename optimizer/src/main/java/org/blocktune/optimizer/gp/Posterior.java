@@ -30,7 +30,7 @@ public final class Posterior {
         Arrays.fill(ones, 1);
         ones = covariance.whiten(ones);
         double[] residuals = covariance.whiten(values);
-        double mean = PlainAlgebra.dot(ones, 0, residuals, 0, n) / PlainAlgebra.dot(ones, 0, ones, 0, n);
+        double mean = LinearAlgebra.dot(ones, 0, residuals, 0, n) / LinearAlgebra.dot(ones, 0, ones, 0, n);
         Inputs.addScaled(residuals, -mean, ones, n);
         return new Posterior(covariance, values, mean, residuals);
     }
@@ -56,8 +56,8 @@ public final class Posterior {
         double[] means = new double[points.size()];
         double[] deviations = new double[points.size()];
         for (int c = 0; c < means.length; c++) {
-            means[c] = mean + PlainAlgebra.dot(v, c * n, residuals, 0, n);
-            double variance = prior - PlainAlgebra.dot(v, c * n, v, c * n, n);
+            means[c] = mean + LinearAlgebra.dot(v, c * n, residuals, 0, n);
+            double variance = prior - LinearAlgebra.dot(v, c * n, v, c * n, n);
             deviations[c] = Math.sqrt(Math.max(variance, 1e-14 * prior));
         }
         return new Prediction(means, deviations);
@@ -90,6 +90,6 @@ public final class Posterior {
 
     /** Minus the log of the marginal likelihood, up to a constant. */
     double surprise() {
-        return PlainAlgebra.dot(residuals, 0, residuals, 0, residuals.length) / 2 + covariance.halfLogDeterminant();
+        return LinearAlgebra.dot(residuals, 0, residuals, 0, residuals.length) / 2 + covariance.halfLogDeterminant();
     }
 }

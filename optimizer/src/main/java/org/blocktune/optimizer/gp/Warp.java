@@ -82,7 +82,7 @@ public final class Warp {
     /** The gradient, by the two logs, of f(z) − {@link #logJacobian}, given that of f by z, whose sum must be 0. */
     double[] gradient(double[] byValue) {
         int n = u.length;
-        double stretch = PlainAlgebra.dot(byValue, 0, z, 0, n) / n - 1;
+        double stretch = LinearAlgebra.dot(byValue, 0, z, 0, n) / n - 1;
         double byA = 0;
         double byB = 0;
         for (int i = 0; i < n; i++) {

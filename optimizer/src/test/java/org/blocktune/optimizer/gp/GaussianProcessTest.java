@@ -9,12 +9,15 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.apache.commons.math3.linear.DecompositionSolver;
+import org.apache.commons.math3.linear.LUDecomposition;
+import org.apache.commons.math3.linear.MatrixUtils;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.linear.RealVector;
 import org.blocktune.optimizer.gp.Posterior.Prediction;
-import org.bytedeco.openblas.global.openblas;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
-import smile.regression.GaussianProcessRegression;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GaussianProcessTest {
     private static final boolean[] CHOICE = {false, false, true, false};
@@ -32,10 +35,6 @@ class GaussianProcessTest {
                     .map(log -> log + random.nextGaussian() / 2)
                     .toArray());
 
-    static List<Algebra> algebras() {
-        return List.of(NativeAlgebra.INSTANCE, PlainAlgebra.INSTANCE);
-    }
-
     /** The third coordinate is a choice, and the last is at times inactive. */
     private List<double[]> points(int count) {
         return Stream.generate(() -> new double[] {
@@ -46,6 +45,12 @@ class GaussianProcessTest {
                 })
                 .limit(count)
                 .toList();
+    }
+
+    private RealVector covariances(double[] x) {
+        return MatrixUtils.createRealVector(points.stream()
+                .mapToDouble(y -> hyperparameters.kernel().k(x, y))
+                .toArray());
     }
 
     private static double[] finiteDifferences(ToDoubleFunction<double[]> function, double[] at) {
@@ -60,42 +65,32 @@ class GaussianProcessTest {
         return slopes;
     }
 
-    @Test
-    void theNativeLibraryLoadsWithOneThread() {
-        assertThat(Algebra.nativeProblem()).isEmpty();
-        assertThat(openblas.blas_get_num_threads()).isOne();
-    }
-
     @ParameterizedTest
-    @MethodSource("algebras")
-    void thePosteriorIsSmiles(Algebra algebra) {
-        Posterior posterior = Posterior.of(Covariance.of(algebra, hyperparameters, inputs), values);
-        double[] centred =
-                Arrays.stream(values).map(value -> value - posterior.mean()).toArray();
-        GaussianProcessRegression<double[]> smile = GaussianProcessRegression.fit(
-                points.toArray(double[][]::new),
-                centred,
-                hyperparameters.kernel(),
-                hyperparameters.noise(),
-                false,
-                1e-5,
-                0);
-        Prediction ours = posterior.predict(others);
-        for (int i = 0; i < others.size(); i++) {
-            double[] theirs = new double[2];
-            smile.predict(others.get(i), theirs);
-            assertThat(ours.means()[i]).isCloseTo(posterior.mean() + theirs[0], within(1e-6));
-            assertThat(ours.deviations()[i]).isCloseTo(theirs[1], within(1e-6));
+    @ValueSource(ints = {1, 7, 16, 201})
+    void thePosteriorIsTheTextbooks(int count) {
+        Kernel kernel = hyperparameters.kernel();
+        RealMatrix gram = MatrixUtils.createRealMatrix(
+                        points.stream().map(x -> covariances(x).toArray()).toArray(double[][]::new))
+                .add(MatrixUtils.createRealIdentityMatrix(points.size()).scalarMultiply(hyperparameters.noise()));
+        DecompositionSolver solver = new LUDecomposition(gram).getSolver();
+        Posterior posterior = Posterior.of(Covariance.of(hyperparameters, inputs), values);
+        RealVector weights = solver.solve(MatrixUtils.createRealVector(values).mapSubtract(posterior.mean()));
+        List<double[]> asked = points(count);
+        Prediction ours = posterior.predict(asked);
+        for (int i = 0; i < count; i++) {
+            RealVector k = covariances(asked.get(i));
+            double variance = kernel.k(asked.get(i), asked.get(i)) - k.dotProduct(solver.solve(k));
+            assertThat(ours.means()[i]).isCloseTo(posterior.mean() + k.dotProduct(weights), within(1e-6));
+            assertThat(ours.deviations()[i]).isCloseTo(Math.sqrt(variance), within(1e-6));
         }
         assertThat(posterior.fitted()).containsExactly(posterior.predict(points).means(), within(1e-6));
     }
 
-    @ParameterizedTest
-    @MethodSource("algebras")
-    void theFitsGradientMatchesFiniteDifferences(Algebra algebra) {
+    @Test
+    void theFitsGradientMatchesFiniteDifferences() {
         for (double[] fitted : List.of(
                 values, Arrays.stream(values).map(value -> value > 1 ? 1 : 0).toArray())) {
-            Fit fit = new Fit(algebra, inputs, fitted);
+            Fit fit = new Fit(inputs, fitted);
             double[] gradient = new double[hyperparameters.logs().length];
             fit.g(hyperparameters.logs(), gradient);
             assertThat(gradient).containsExactly(finiteDifferences(fit::f, hyperparameters.logs()), within(1e-6));
@@ -123,13 +118,12 @@ class GaussianProcessTest {
                 .isLessThan(kernel.k(first, first));
     }
 
-    @ParameterizedTest
-    @MethodSource("algebras")
-    void aFactorThatGrowsMatchesOneMadeAtOnce(Algebra algebra) {
-        Covariance grown = Covariance.of(algebra, hyperparameters, new Inputs(CHOICE, points.subList(0, 20)));
+    @Test
+    void aFactorThatGrowsMatchesOneMadeAtOnce() {
+        Covariance grown = Covariance.of(hyperparameters, new Inputs(CHOICE, points.subList(0, 20)));
         grown = grown.plus(points.subList(20, 21)).plus(points.subList(21, 30));
-        Prediction expected = Posterior.of(Covariance.of(algebra, hyperparameters, inputs), values)
-                .predict(others);
+        Prediction expected =
+                Posterior.of(Covariance.of(hyperparameters, inputs), values).predict(others);
         Prediction actual = Posterior.of(grown, values).predict(others);
         assertThat(actual.means()).containsExactly(expected.means(), within(1e-9));
         assertThat(actual.deviations()).containsExactly(expected.deviations(), within(1e-9));
@@ -137,7 +131,7 @@ class GaussianProcessTest {
 
     @Test
     void believingAPointRemovesDoubtAndMovesNoMean() {
-        Posterior posterior = Posterior.of(Covariance.of(Algebra.fastest(), hyperparameters, inputs), values);
+        Posterior posterior = Posterior.of(Covariance.of(hyperparameters, inputs), values);
         Prediction before = posterior.predict(others);
         Prediction after =
                 posterior.believing(List.of(others.get(0), others.get(0))).predict(others);
@@ -145,9 +139,8 @@ class GaussianProcessTest {
         assertThat(after.deviations()[0]).isLessThan(before.deviations()[0] / 2);
     }
 
-    @ParameterizedTest
-    @MethodSource("algebras")
-    void theClassifierFindsABoundaryAndIgnoresAFluke(Algebra algebra) {
+    @Test
+    void theClassifierFindsABoundaryAndIgnoresAFluke() {
         List<double[]> tried = new ArrayList<>(points(100));
         double[] fluke = {0.2, 0.2, 0, 0.5};
         tried.add(fluke);
@@ -155,7 +148,7 @@ class GaussianProcessTest {
         for (int i = 0; i < failed.length; i++) {
             failed[i] = tried.get(i)[0] + tried.get(i)[1] > 1.2 || i == 100;
         }
-        double[] logChances = new Classifier(algebra, new Inputs(CHOICE, tried), failed)
+        double[] logChances = new Classifier(new Inputs(CHOICE, tried), failed)
                 .logChances(List.of(new double[] {0.5, 0.5, 1, 0.1}, fluke, new double[] {0.7, 0.7, 1, 0.1}));
         assertThat(Math.exp(logChances[0])).isGreaterThan(0.85);
         assertThat(Math.exp(logChances[1])).isGreaterThan(0.85);
@@ -168,10 +161,9 @@ class GaussianProcessTest {
         double[] steep =
                 many.stream().mapToDouble(x -> Math.exp(6 * x[0] * x[1])).toArray();
         Inputs all = new Inputs(CHOICE, many);
-        Hyperparameters fitted = new Fit(Algebra.fastest(), all, steep).from(Hyperparameters.initial(CHOICE));
-        Posterior posterior = Posterior.of(
-                Covariance.of(Algebra.fastest(), fitted, all),
-                fitted.warp(steep).values());
+        Hyperparameters fitted = new Fit(all, steep).from(Hyperparameters.initial(CHOICE));
+        Posterior posterior =
+                Posterior.of(Covariance.of(fitted, all), fitted.warp(steep).values());
         double[] means = posterior
                 .predict(List.of(
                         new double[] {0.3, 0.6, 0, 0.1}, new double[] {0.6, 0.3, 1, 0.9}, new double[] {0.5, 0.5, 0, 0.1

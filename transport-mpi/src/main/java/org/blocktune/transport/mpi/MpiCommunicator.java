@@ -1,6 +1,7 @@
 package org.blocktune.transport.mpi;
 
-import java.nio.DoubleBuffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -9,13 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import mpi.Intracomm;
-import mpi.MPI;
-import mpi.MPIException;
-import mpi.Request;
-import mpi.Status;
 import org.blocktune.transport.Communicator;
+import org.blocktune.transport.mpi.Binding.Arrival;
+import org.blocktune.transport.mpi.Binding.Comm;
+import org.blocktune.transport.mpi.Binding.Request;
 
 /**
  * A block's collectives as non-blocking MPI calls, so that a rank can walk away from one that another never joins.
@@ -29,35 +29,22 @@ final class MpiCommunicator implements Communicator {
     private static final int LARGE = 4096;
     private static final long SPIN_NANOS = 200_000;
     /** The buffers of the calls that are under way or abandoned. */
-    private static final Queue<DoubleBuffer> IN_USE = new ConcurrentLinkedQueue<>();
+    private static final Queue<ByteBuffer> IN_USE = new ConcurrentLinkedQueue<>();
 
-    @FunctionalInterface
-    private interface Call<T> {
-        T run() throws MPIException;
-    }
-
-    @FunctionalInterface
-    private interface Operation {
-        Request start(DoubleBuffer buffer) throws MPIException;
-    }
-
-    private final Intracomm comm;
+    private final Comm comm;
     private final int rank;
     private final int size;
     /** Free buffers, by their capacity, which is a power of two. */
-    private final Map<Integer, Deque<DoubleBuffer>> spare = new HashMap<>();
+    private final Map<Integer, Deque<ByteBuffer>> spare = new HashMap<>();
 
-    private MpiCommunicator(Intracomm comm) throws MPIException {
+    private MpiCommunicator(Comm comm) {
         this.comm = comm;
-        rank = comm.getRank();
-        size = comm.getSize();
+        rank = comm.rank();
+        size = comm.size();
     }
 
-    static MpiCommunicator duplicate(Intracomm original) throws MPIException {
-        Intracomm copy = original.iDup();
-        await(copy.getRequest(), () -> {});
-        copy.setErrhandler(MPI.ERRORS_RETURN);
-        return new MpiCommunicator(copy);
+    static MpiCommunicator duplicate(Comm original) {
+        return new MpiCommunicator(original.duplicate(request -> await(request, () -> {})));
     }
 
     @Override
@@ -72,12 +59,12 @@ final class MpiCommunicator implements Communicator {
 
     @Override
     public void sum(double[] values, Runnable check) {
-        inPlace(values, buffer -> comm.iAllReduce(buffer, values.length, MPI.DOUBLE, MPI.SUM), check);
+        inPlace(values, buffer -> comm.sum(buffer, values.length), check);
     }
 
     @Override
     public void broadcast(double[] values, Runnable check) {
-        inPlace(values, buffer -> comm.iBcast(buffer, values.length, MPI.DOUBLE, 0), check);
+        inPlace(values, buffer -> comm.broadcast(buffer, values.length), check);
     }
 
     @Override
@@ -87,16 +74,16 @@ final class MpiCommunicator implements Communicator {
                     .mapToObj(member -> member == 0 ? values.clone() : receive(member, GATHER, check))
                     .toList();
         }
-        DoubleBuffer buffer = borrow(values.length).put(0, values);
-        await(call(() -> comm.iSend(buffer, values.length, MPI.DOUBLE, 0, GATHER)), check);
+        ByteBuffer buffer = filled(values);
+        await(comm.send(buffer, values.length * Double.BYTES, 0, GATHER), check);
         giveBack(buffer);
         return List.of();
     }
 
     @Override
     public double[] sendReceive(double[] values, int to, int from, Runnable check) {
-        DoubleBuffer buffer = borrow(values.length).put(0, values);
-        Request sent = call(() -> comm.iSend(buffer, values.length, MPI.DOUBLE, to, EXCHANGE));
+        ByteBuffer buffer = filled(values);
+        Request sent = comm.send(buffer, values.length * Double.BYTES, to, EXCHANGE);
         double[] received = receive(from, EXCHANGE, check);
         await(sent, check);
         giveBack(buffer);
@@ -105,75 +92,72 @@ final class MpiCommunicator implements Communicator {
 
     @Override
     public void barrier(Runnable check) {
-        await(call(comm::iBarrier), check);
+        await(comm.barrier(), check);
     }
 
     @Override
     public Optional<Object> handle() {
-        return Optional.of(comm);
+        return comm.handle();
     }
 
-    private void inPlace(double[] values, Operation operation, Runnable check) {
+    private void inPlace(double[] values, Function<ByteBuffer, Request> start, Runnable check) {
         if (values.length > LARGE) {
             barrier(check);
         }
-        DoubleBuffer buffer = borrow(values.length).put(0, values);
-        await(call(() -> operation.start(buffer)), check);
-        giveBack(buffer.get(0, values));
+        ByteBuffer buffer = filled(values);
+        await(start.apply(buffer), check);
+        buffer.asDoubleBuffer().get(values);
+        giveBack(buffer);
     }
 
     private double[] receive(int from, int tag, Runnable check) {
         Backoff backoff = Backoff.forCollective(SPIN_NANOS);
-        try {
-            Status status;
-            while ((status = comm.iProbe(from, tag)) == null) {
-                check.run();
-                backoff.pause();
-            }
-            double[] values = new double[status.getCount(MPI.DOUBLE)];
-            DoubleBuffer buffer = borrow(values.length);
-            await(comm.iRecv(buffer, values.length, MPI.DOUBLE, from, tag), check);
-            giveBack(buffer.get(0, values));
-            return values;
-        } catch (MPIException e) {
-            throw failure(e);
+        Arrival arrival;
+        while ((arrival = comm.probe(from, tag)) == null) {
+            check.run();
+            backoff.pause();
         }
+        double[] values = new double[arrival.bytes() / Double.BYTES];
+        ByteBuffer buffer = borrow(values.length);
+        await(comm.receive(buffer, arrival.bytes(), from, tag), check);
+        buffer.asDoubleBuffer().get(values);
+        giveBack(buffer);
+        return values;
     }
 
-    private DoubleBuffer borrow(int length) {
-        int capacity = Math.max(16, Integer.highestOneBit(length) << 1);
-        Deque<DoubleBuffer> free = spare.computeIfAbsent(capacity, key -> new ArrayDeque<>());
-        DoubleBuffer buffer = free.isEmpty() ? MPI.newDoubleBuffer(capacity) : free.pop();
+    private ByteBuffer filled(double[] values) {
+        ByteBuffer buffer = borrow(values.length);
+        buffer.asDoubleBuffer().put(values);
+        return buffer;
+    }
+
+    private ByteBuffer borrow(int doubles) {
+        int capacity = Math.multiplyExact(Math.max(16, Integer.highestOneBit(doubles) << 1), Double.BYTES);
+        Deque<ByteBuffer> free = spare.computeIfAbsent(capacity, key -> new ArrayDeque<>());
+        ByteBuffer buffer =
+                free.isEmpty() ? ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder()) : free.pop();
         IN_USE.add(buffer);
         return buffer;
     }
 
     @SuppressWarnings("ReferenceEquality") // A buffer's equals compares contents.
-    private void giveBack(DoubleBuffer buffer) {
+    private void giveBack(ByteBuffer buffer) {
         IN_USE.removeIf(other -> other == buffer);
         spare.computeIfAbsent(buffer.capacity(), key -> new ArrayDeque<>()).push(buffer);
     }
 
     private static void await(Request request, Runnable check) {
         Backoff backoff = Backoff.forCollective(SPIN_NANOS);
-        while (!call(request::test)) {
-            check.run();
-            backoff.pause();
-        }
-    }
-
-    private static <T> T call(Call<T> call) {
         try {
-            return call.run();
-        } catch (MPIException e) {
-            throw failure(e);
+            while (!request.test()) {
+                check.run();
+                backoff.pause();
+            }
+        } catch (MpiFailure e) {
+            throw new IllegalStateException(
+                    "a collective failed (" + e.getMessage()
+                            + "); do all ranks make the same calls, with arrays of one length?",
+                    e);
         }
-    }
-
-    private static IllegalStateException failure(MPIException cause) {
-        return new IllegalStateException(
-                "a collective failed (" + cause.getMessage()
-                        + "); do all ranks make the same calls, with arrays of one length?",
-                cause);
     }
 }

@@ -9,28 +9,26 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import mpi.Group;
-import mpi.Intracomm;
-import mpi.MPI;
-import mpi.MPIException;
-import mpi.Request;
-import mpi.Status;
 import org.blocktune.transport.Communicator;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.Codec;
 import org.blocktune.transport.message.Message;
+import org.blocktune.transport.mpi.Binding.Arrival;
+import org.blocktune.transport.mpi.Binding.Comm;
+import org.blocktune.transport.mpi.Binding.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages over {@code COMM_WORLD}, by non-blocking sends and one receive that is always posted.
+ * Messages over {@code COMM_WORLD}, by non-blocking sends and receives.
  *
  * <p>A message travels in frames below Open MPI's smallest usual eager limit (4 KiB, on shared memory). A larger one
- * would need a handshake, and a sender that died in the middle of it would hold the posted receive for ever. A frame's
+ * would need a handshake, and a sender that died in the middle of it would hold the receive for ever. A frame's
  * first byte says whether more follow.
  */
 final class MpiTransport implements Transport {
@@ -42,28 +40,30 @@ final class MpiTransport implements Transport {
     /** MPI reads the buffer until the request is done, so it must stay reachable. */
     private record Sending(Request request, ByteBuffer buffer) {}
 
+    private record Receiving(Request request, Arrival frame) {}
+
+    private final Binding binding;
+    private final Comm world;
     private final int rank;
     private final int size;
-    private final ByteBuffer incoming = MPI.newByteBuffer(FRAME);
+    private final ByteBuffer incoming = ByteBuffer.allocateDirect(FRAME);
     private final Map<Integer, ByteArrayOutputStream> partial = new HashMap<>();
     private final List<Sending> sending = new ArrayList<>();
     private final Deque<ByteBuffer> spare = new ArrayDeque<>();
     private final Backoff backoff = Backoff.forMessages();
     private final AtomicBoolean woken = new AtomicBoolean();
     private volatile @Nullable Thread receiver;
-    private Request posted;
+    private @Nullable Receiving receiving;
     private boolean closed;
     /** The block's ranks. It is only ever duplicated, so no abandoned collective can spoil it. */
-    private @Nullable Intracomm pristine;
+    private @Nullable Comm pristine;
 
-    MpiTransport() throws MPIException {
-        if (MPI.InitThread(new String[0], MPI.THREAD_MULTIPLE) != MPI.THREAD_MULTIPLE) {
-            throw new IllegalStateException("this Open MPI does not grant MPI_THREAD_MULTIPLE");
-        }
-        MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
-        rank = MPI.COMM_WORLD.getRank();
-        size = MPI.COMM_WORLD.getSize();
-        posted = post();
+    /** The binding is initialized. */
+    MpiTransport(Binding binding) {
+        this.binding = binding;
+        world = binding.world();
+        rank = world.rank();
+        size = world.size();
     }
 
     @Override
@@ -82,11 +82,11 @@ final class MpiTransport implements Transport {
         try {
             for (int at = 0; at < bytes.length && !closed; at += FRAME - 1) {
                 int length = Math.min(FRAME - 1, bytes.length - at);
-                ByteBuffer buffer = spare.isEmpty() ? MPI.newByteBuffer(FRAME) : spare.pop();
+                ByteBuffer buffer = spare.isEmpty() ? ByteBuffer.allocateDirect(FRAME) : spare.pop();
                 buffer.put(0, (byte) (at + length < bytes.length ? 1 : 0)).put(1, bytes, at, length);
-                sending.add(new Sending(MPI.COMM_WORLD.iSend(buffer, length + 1, MPI.BYTE, to, TAG), buffer));
+                sending.add(new Sending(world.send(buffer, length + 1, to, TAG), buffer));
             }
-        } catch (MPIException unreachable) {
+        } catch (MpiFailure unreachable) {
             return; // Missing heartbeats will show that the rank is gone.
         }
         if (!(message instanceof Message.Heartbeat)) {
@@ -98,23 +98,19 @@ final class MpiTransport implements Transport {
     public Optional<Envelope> receive(Duration patience) {
         receiver = Thread.currentThread();
         long end = System.nanoTime() + patience.toNanos();
-        try {
-            while (true) {
-                Status status = posted.testStatus();
-                if (status != null) {
-                    Optional<Envelope> whole = takeFrame(status);
-                    if (whole.isPresent()) {
-                        return whole;
-                    }
-                } else if (woken.getAndSet(false) || System.nanoTime() - end >= 0) {
-                    return Optional.empty();
-                } else {
-                    reapSends();
-                    backoff.pause();
+        while (true) {
+            Arrival arrival = nextFrame();
+            if (arrival != null) {
+                Optional<Envelope> whole = takeFrame(arrival);
+                if (whole.isPresent()) {
+                    return whole;
                 }
+            } else if (woken.getAndSet(false) || System.nanoTime() - end >= 0) {
+                return Optional.empty();
+            } else {
+                reapSends();
+                backoff.pause();
             }
-        } catch (MPIException e) {
-            throw new IllegalStateException("MPI could not receive", e);
         }
     }
 
@@ -126,17 +122,21 @@ final class MpiTransport implements Transport {
 
     @Override
     public Communicator connect(List<Integer> ranks) {
+        if (pristine == null) {
+            // Unlike a split, this needs neither rank 0 nor the other blocks.
+            pristine = world.subset(ranks.stream().mapToInt(Integer::intValue).toArray(), TAG + 1);
+        }
         try {
-            if (pristine == null) {
-                // Unlike a split, this needs neither rank 0 nor the other blocks.
-                Group group = MPI.COMM_WORLD
-                        .getGroup()
-                        .incl(ranks.stream().mapToInt(Integer::intValue).toArray());
-                pristine = MPI.COMM_WORLD.createGroup(group, TAG + 1);
-            }
             return MpiCommunicator.duplicate(pristine);
-        } catch (MPIException e) {
-            throw new IllegalStateException("MPI could not make the block's communicator", e);
+        } catch (MpiFailure | IllegalStateException e) {
+            // No later trial could run on this block, and each would be recorded as failed. A lost rank costs no
+            // budget.
+            System.err.println("blocktune: rank " + rank
+                    + " exits, since MPI gives it no new communicator. A block takes one after each"
+                    + " trial that does not complete, and MPICH has about 2,000. "
+                    + Objects.requireNonNullElse(e.getCause(), e).getMessage());
+            Runtime.getRuntime().halt(1);
+            throw e;
         }
     }
 
@@ -151,32 +151,39 @@ final class MpiTransport implements Transport {
         }
         if (orderly) {
             // Finalize waits for every rank, and one may have died a moment ago.
-            CompletableFuture.runAsync(this::finish)
+            CompletableFuture.runAsync(binding::finish)
                     .completeOnTimeout(null, FINALIZE_PATIENCE.toSeconds(), TimeUnit.SECONDS)
                     .join();
         }
     }
 
-    private void finish() {
-        try {
-            posted.cancel();
-            posted.test();
-            MPI.Finalize();
-        } catch (MPIException e) {
-            throw new IllegalStateException("MPI could not finalize", e);
+    /**
+     * Null until a frame is in {@link #incoming}. The receive names its sender: in MPICH 5.0, one from any source can hang
+     * when messages come by shared memory and by the network at once.
+     */
+    private @Nullable Arrival nextFrame() {
+        if (receiving == null) {
+            // A probe that finds nothing makes MPI read the network, and only the next one sees what came.
+            Arrival frame = world.probe(Binding.ANY_SOURCE, TAG);
+            frame = frame != null ? frame : world.probe(Binding.ANY_SOURCE, TAG);
+            if (frame == null) {
+                return null;
+            }
+            receiving = new Receiving(world.receive(incoming, FRAME, frame.from(), TAG), frame);
         }
+        Receiving current = receiving;
+        if (!current.request().test()) {
+            return null;
+        }
+        receiving = null;
+        return current.frame();
     }
 
-    private Request post() throws MPIException {
-        return MPI.COMM_WORLD.iRecv(incoming, FRAME, MPI.BYTE, MPI.ANY_SOURCE, TAG);
-    }
-
-    private Optional<Envelope> takeFrame(Status status) throws MPIException {
-        int from = status.getSource();
+    private Optional<Envelope> takeFrame(Arrival arrival) {
+        int from = arrival.from();
         boolean more = incoming.get(0) != 0;
-        byte[] bytes = new byte[status.getCount(MPI.BYTE) - 1];
+        byte[] bytes = new byte[arrival.bytes() - 1];
         incoming.get(1, bytes);
-        posted = post();
         ByteArrayOutputStream gathered = partial.computeIfAbsent(from, key -> new ByteArrayOutputStream());
         gathered.writeBytes(bytes);
         if (more) {
@@ -195,7 +202,7 @@ final class MpiTransport implements Transport {
         sending.removeIf(send -> {
             try {
                 return send.request().test() && spare.add(send.buffer());
-            } catch (MPIException unreachable) {
+            } catch (MpiFailure unreachable) {
                 return true;
             }
         });

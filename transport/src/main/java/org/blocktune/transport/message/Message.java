@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
             @JsonSubTypes.Type(Message.PartDone.class),
     @JsonSubTypes.Type(Message.Returned.class), @JsonSubTypes.Type(Message.Result.class),
             @JsonSubTypes.Type(Message.Free.class),
-    @JsonSubTypes.Type(Message.Leaving.class), @JsonSubTypes.Type(Message.Exit.class)
+    @JsonSubTypes.Type(Message.Leaving.class), @JsonSubTypes.Type(Message.Exit.class),
+            @JsonSubTypes.Type(Message.Diagnosis.class)
 })
 public sealed interface Message {
     /** To every worker, first: describe your machine. */
@@ -26,6 +27,9 @@ public sealed interface Message {
 
     /** The answer to {@link Survey}. */
     record Hello(Machine machine) implements Message {}
+
+    /** From each rank of {@code doctor}: where it runs, on which library, and what a collective gave it. */
+    record Diagnosis(Machine machine, String library, double sum) implements Message {}
 
     /** To every worker: the job, and its block, or null for a rank that is left over. */
     record Setup(Job job, @Nullable BlockPlan block) implements Message {}

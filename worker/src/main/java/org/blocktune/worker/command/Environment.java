@@ -10,7 +10,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.blocktune.transport.LaunchVariables;
 import org.blocktune.transport.message.Attempt;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Json;
@@ -26,8 +28,8 @@ final class Environment {
      * SLURM_STEP_ID to mean that srun started it. What describes the allocation, as SLURM_JOB_ID does, stays.
      */
     private static final Pattern OUTER_JOB = Pattern.compile(
-            "(OMPI|ORTE|PRTE|PMIX|PMI|HYDRA|MV2_COMM_WORLD|JSM_NAMESPACE"
-                    + "|TORCHELASTIC)_.*|MPI_LOCAL(RANKID|NRANKS)|NODE_RANK|BLOCKTUNE_LAUNCH.*"
+            "(OMPI|ORTE|PRTE|PMIX|PMI|HYDRA|HYDI|PALS|MV2_COMM_WORLD|MVP_COMM_WORLD|JSM_NAMESPACE|TORCHELASTIC)_.*"
+                    + "|MPI_LOCAL(RANKID|NRANKS)|MPIR_CVAR_(CH3|NEMESIS)_INTERFACE_HOSTNAME|NODE_RANK|BLOCKTUNE_LAUNCH.*"
                     + "|SLURM_(NTASKS.*|NPROCS|PROCID|LOCALID|NODEID|GTIDS|TASK_PID|STEP.*|SRUN_COMM_.*|CPU_BIND.*|PMI.*)");
     /** The user's or the site's settings, which a command that uses MPI for itself needs too. */
     private static final Pattern SETTINGS = Pattern.compile("OMPI_(ALLOW_RUN_AS_ROOT.*|CC|CXX|FC|[A-Z]*FLAGS|LIBS"
@@ -51,22 +53,32 @@ final class Environment {
         this.label = label;
         List<Member> members = block.members();
         self = members.get(memberIndex);
-        List<Member> local =
+        List<Member> onHost =
                 members.stream().filter(m -> m.host().equals(self.host())).toList();
         List<String> hosts = members.stream().map(Member::host).distinct().toList();
+        boolean confined = hasConfinedRanks(members);
+        List<Member> local = confined ? List.of(self) : onHost;
         gpus = local.stream().flatMap(m -> m.gpus().stream()).toList();
         distributed = torchrunEnv || members.size() > 1;
         spansHosts = hosts.size() > 1;
         if (distributed) {
             Map.of(
-                            "RANK", memberIndex,
-                            "WORLD_SIZE", members.size(),
-                            "ROLE_RANK", memberIndex,
-                            "ROLE_WORLD_SIZE", members.size(),
-                            "LOCAL_RANK", local.indexOf(self),
-                            "LOCAL_WORLD_SIZE", local.size(),
-                            "GROUP_RANK", hosts.indexOf(self.host()),
-                            "GROUP_WORLD_SIZE", hosts.size())
+                            "RANK",
+                            memberIndex,
+                            "WORLD_SIZE",
+                            members.size(),
+                            "ROLE_RANK",
+                            memberIndex,
+                            "ROLE_WORLD_SIZE",
+                            members.size(),
+                            "LOCAL_RANK",
+                            local.indexOf(self),
+                            "LOCAL_WORLD_SIZE",
+                            local.size(),
+                            "GROUP_RANK",
+                            confined ? memberIndex : hosts.indexOf(self.host()),
+                            "GROUP_WORLD_SIZE",
+                            confined ? members.size() : hosts.size())
                     .forEach((name, value) -> fixed.put(name, value.toString()));
             fixed.putAll(Map.of(
                     "ROLE_NAME", "default", "TORCHELASTIC_RESTART_COUNT", "0", "TORCHELASTIC_MAX_RESTARTS", "0"));
@@ -75,6 +87,17 @@ final class Environment {
         fixed.put("PYTHONUNBUFFERED", "1");
         defaults.put("OMP_NUM_THREADS", Integer.toString(self.threads()));
         defaults.put("COLUMNS", COLUMNS);
+    }
+
+    /**
+     * Whether two ranks of a host know their GPUs by the same id, as when Slurm confines each task to its own. A rank then
+     * cannot open its neighbour's, and so is told that it is alone on its host.
+     */
+    private static boolean hasConfinedRanks(List<Member> members) {
+        List<String> gpus = members.stream()
+                .flatMap(m -> m.gpus().stream().map(id -> m.host() + " " + id))
+                .toList();
+        return Set.copyOf(gpus).size() < gpus.size();
     }
 
     /** Whether the command gets torchrun's variables. */
@@ -100,6 +123,7 @@ final class Environment {
     }
 
     static void leaveOuterJob(Map<String, String> env) {
+        LaunchVariables.restore(env);
         env.keySet()
                 .removeIf(name -> OUTER_JOB.matcher(name).matches()
                         && !SETTINGS.matcher(name).matches());

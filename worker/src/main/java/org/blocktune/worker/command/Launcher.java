@@ -45,11 +45,17 @@ final class Launcher {
     }
 
     private static List<String> signalReset() {
+        // Slurm sends a step's warning to every process, and would so kill the trials that the warning lets finish.
+        boolean inSlurmStep = System.getenv().containsKey("SLURM_STEP_ID");
+        String script =
+                inSlurmStep ? PERL_RESET.replace(" sigprocmask", " $SIG{USR1} = 'IGNORE'; sigprocmask") : PERL_RESET;
         return tool("env")
-                .map(env -> List.of(env.toString(), "--default-signal"))
+                .map(env -> inSlurmStep
+                        ? List.of(env.toString(), "--default-signal", "--ignore-signal=USR1")
+                        : List.of(env.toString(), "--default-signal"))
                 .filter(Launcher::works)
                 .or(() -> tool("perl")
-                        .map(perl -> List.of(perl.toString(), "-e", PERL_RESET))
+                        .map(perl -> List.of(perl.toString(), "-e", script))
                         .filter(Launcher::works))
                 .orElse(List.of());
     }

@@ -3,9 +3,9 @@ package org.blocktune.worker.machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import org.blocktune.transport.ThisHost;
+import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
 
 /** Describes the host that this process runs on. */
@@ -17,7 +17,7 @@ public final class Machines {
     /** Asks no name server. Only {@code wantGpus} may start a program, and the wait for it is bounded. */
     public static Machine probe(boolean wantGpus) {
         Map<String, String> env = System.getenv();
-        Gpus.Found found = wantGpus ? Gpus.find(env) : new Gpus.Found(List.of(), null);
+
         String affinity = read("/proc/self/status")
                 .lines()
                 .filter(line -> line.startsWith(AFFINITY))
@@ -30,8 +30,7 @@ public final class Machines {
                 Runtime.getRuntime().availableProcessors(),
                 affinity,
                 isOneCoreOfSeveral(affinity),
-                found.ids(),
-                found.problem());
+                wantGpus ? Gpus.find(env) : GpuInventory.NONE);
     }
 
     private static boolean isOneCoreOfSeveral(String affinity) {

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.blocktune.transport.LaunchVariables;
 import org.blocktune.transport.message.Attempt;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Member;
@@ -64,6 +66,48 @@ class EnvironmentTest {
         List.of(outer).forEach(name -> inherited.put(name, "1"));
         List.of(kept).forEach(name -> inherited.put(name, "1"));
         assertThat(of(0, inherited)).doesNotContainKeys(outer).containsKeys(kept);
+    }
+
+    @Test
+    void givesBackWhatTheLaunchChangedForItself() throws IOException {
+        Map<String, String> launch = new HashMap<>(Map.of("SLURM_CPUS_PER_TASK", "4", "MALLOC_ARENA_MAX", ""));
+        LaunchVariables.override(launch, "SLURM_CPUS_PER_TASK", null);
+        LaunchVariables.override(launch, "MALLOC_ARENA_MAX", "2");
+        LaunchVariables.override(launch, "MALLOC_ARENA_MAX", "3");
+        LaunchVariables.override(launch, "SLURM_OVERLAP", "1");
+        assertThat(of(0, launch))
+                .containsEntry("SLURM_CPUS_PER_TASK", "4")
+                .containsEntry("MALLOC_ARENA_MAX", "")
+                .doesNotContainKey("SLURM_OVERLAP");
+    }
+
+    @Test
+    void aRankThatSlurmConfinesToItsGpuIsAloneOnItsHost() {
+        List<Member> members = Stream.of(1, 2)
+                .map(rank -> new Member(rank, "a", "10.0.0.1", 4, List.of("0")))
+                .toList();
+        assertThat(of(members, 1, false))
+                .containsEntry("CUDA_VISIBLE_DEVICES", "0")
+                .containsEntry("LOCAL_RANK", "0")
+                .containsEntry("LOCAL_WORLD_SIZE", "1")
+                .containsEntry("RANK", "1")
+                .containsEntry("GROUP_RANK", "1");
+    }
+
+    @Test
+    void aBlockOfOneIsDistributedOnlyIfItAsks() {
+        List<Member> alone = BLOCK.members().subList(0, 1);
+        assertThat(of(alone, 0, false))
+                .doesNotContainKeys("RANK", "LOCAL_RANK", "WORLD_SIZE")
+                .containsKey("MASTER_PORT");
+        assertThat(of(alone, 0, true)).containsEntry("LOCAL_RANK", "0").containsEntry("WORLD_SIZE", "1");
+    }
+
+    private static Map<String, String> of(List<Member> members, int member, boolean torchrunEnv) {
+        Map<String, String> env = new HashMap<>(Map.of("RANK", "40"));
+        new Environment("s", new BlockPlan(0, members), member, torchrunEnv)
+                .apply(env, new Attempt(7, 2, 99, Map.of()), Path.of("/t/7"), 12345);
+        return env;
     }
 
     @Test

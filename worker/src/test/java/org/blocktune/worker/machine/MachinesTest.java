@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.worker.machine.Network.Endpoint;
 import org.junit.jupiter.api.Test;
@@ -58,30 +59,66 @@ class MachinesTest {
                 END
                 """);
         assertThat(Gpus.find(env).ids())
-                .containsExactly("MIG-11111111-aaaa-bbbb-cccc-000000000000", "MIG-GPU-00000000/13/0", "1");
+                .containsExactly(
+                        "MIG-11111111-aaaa-bbbb-cccc-000000000000",
+                        "MIG-GPU-00000000/13/0",
+                        "GPU-22222222-aaaa-bbbb-cccc-000000000000");
     }
 
     @Test
-    void aMissingBrokenOrHungNvidiaSmiMeansNoGpu() throws IOException {
+    void aMissingNvidiaSmiMeansNoGpuAndABrokenOrHungOneAFailedHost() throws IOException {
         assertThat(Gpus.find(Map.of("PATH", bin.toString())).ids()).isEmpty();
-        assertThat(Gpus.find(withNvidiaSmi("echo 'Failed to initialize NVML'; exit 18"))
-                        .problem())
-                .contains("18", "NVML");
-        assertThat(Gpus.find(withNvidiaSmi("exec sleep 600"), Duration.ofMillis(50))
-                        .problem())
-                .contains("no answer");
+        GpuInventory broken = Gpus.find(withNvidiaSmi("echo 'Failed to initialize NVML'; exit 18"));
+        assertThat(broken.problem()).contains("18", "NVML");
+        GpuInventory hung = Gpus.find(withNvidiaSmi("exec /bin/sleep 600"), Duration.ofMillis(50));
+        assertThat(hung.problem()).contains("no answer");
+        assertThat(List.of(broken, hung)).extracting(GpuInventory::status).containsOnly(GpuInventory.Status.FAILED);
     }
 
     @Test
-    void showsGpusInTheTermsThatTheyWereFoundIn() {
-        Map<String, String> fromNvidiaSmi = new HashMap<>();
-        Gpus.show(List.of("2", "3"), fromNvidiaSmi);
-        assertThat(fromNvidiaSmi)
-                .containsOnly(entry("CUDA_VISIBLE_DEVICES", "2,3"), entry("CUDA_DEVICE_ORDER", "PCI_BUS_ID"));
+    void aBadCardIsNamedAndLeftOut() throws IOException {
+        GpuInventory found = Gpus.find(withNvidiaSmi("""
+        echo 'GPU 0: Tesla T4 (UUID: GPU-aa)'
+        echo 'Unable to determine the device handle for gpu 0000:3B:00.0: Unknown Error'
+        echo 'GPU 2: Tesla T4 (UUID: GPU-cc)'
+        exit 255
+        """));
+        assertThat(found.ids()).containsExactly("GPU-aa", "GPU-cc");
+        assertThat(found.problem()).contains("0000:3B:00.0");
+    }
 
-        Map<String, String> rocm = new HashMap<>(Map.of("ROCR_VISIBLE_DEVICES", "4,5,6", "HIP_VISIBLE_DEVICES", "2"));
-        Gpus.show(List.of("5", "6"), rocm);
-        assertThat(rocm).containsOnly(entry("ROCR_VISIBLE_DEVICES", "5,6"), entry("CUDA_VISIBLE_DEVICES", "0,1"));
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"gpu:2||''|GPU-aa,GPU-bb", "(null)||GPU-aa,GPU-bb|GPU-aa,GPU-bb", "gpu:2|1|GPU-bb|GPU-bb"})
+    void aSlurmJobTakesOnlyTheGpusThatItWasGiven(String scheduled, String given, String byDefault, String ifAskedFor)
+            throws IOException {
+        Map<String, String> env = withNvidiaSmi("echo 'GPU 0: T4 (UUID: GPU-aa)'; echo 'GPU 1: T4 (UUID: GPU-bb)'");
+        Files.writeString(bin.resolve("sinfo"), "#!/bin/sh\necho '" + scheduled + "'")
+                .toFile()
+                .setExecutable(true);
+        env.put("SLURMD_NODENAME", "n1");
+        if (given != null) {
+            env.put("SLURM_JOB_GPUS", given);
+        }
+        assertThat(String.join(",", Gpus.find(env).usable(null).ids())).isEqualTo(byDefault);
+        assertThat(String.join(",", Gpus.find(env).usable(1.0).ids())).isEqualTo(ifAskedFor);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"4,5,6,7|2,3|6,7", "|2,3|2,3", "4,5|''|4,5", "4,5|4,5|4,5", "4,5|1,0|5,4"})
+    void amdsSecondListChoosesFromTheFirst(String rocr, String hip, String ids) {
+        Map<String, String> env = new HashMap<>(Map.of("HIP_VISIBLE_DEVICES", hip));
+        if (rocr != null) {
+            env.put("ROCR_VISIBLE_DEVICES", rocr);
+        }
+        List<String> found = Gpus.find(env).ids();
+        assertThat(String.join(",", found)).isEqualTo(ids);
+
+        Gpus.show(found.subList(1, 2), env);
+        assertThat(env).containsOnly(entry("ROCR_VISIBLE_DEVICES", found.get(1)), entry("CUDA_VISIBLE_DEVICES", "0"));
     }
 
     @Test
@@ -104,6 +141,6 @@ class MachinesTest {
         byte[] name = new ProcessBuilder("uname", "-n").start().getInputStream().readAllBytes();
         assertThat(machine.host()).isEqualTo(new String(name, StandardCharsets.UTF_8).strip());
         assertThat(machine.affinity()).matches("\\d[\\d,-]*");
-        assertThat(machine.gpus()).isEmpty();
+        assertThat(machine.gpus().ids()).isEmpty();
     }
 }

@@ -27,10 +27,20 @@ class MetricReaderTest {
                 "\033]0;loss=9\007loss=0.31",
                 "│   loss    │   0.31   │",
                 "loss=0.31 val_loss=9 train/loss=9 eval-loss=9 a.loss=9 loss_2=9 losses=9 --loss=9",
-                "loss=0.31\nloss: 3ms\nloss=1.2.3\nloss: 10:30\nloss=info\nloss==4\n{\"val loss\": 9}"
+                "final loss=0.31\nloss: 3ms\nloss=1.2.3\nloss: 10:30\nloss=info\nloss==4\n{\"val loss\": 9}"
             })
     void readsTheUsualShapesByWholeName(String output) {
         assertThat(new Transcript("loss").feed(output).end()).isEqualTo(0.31);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1.2.3", "info", "3ms"})
+    void anEarlierValueNeverStandsInForTextFromTheSameStatement(String text) {
+        assertThat(new Transcript("loss")
+                        .feed("loss=0.31\nloss=" + text)
+                        .outcome()
+                        .error())
+                .contains("line 2: loss=" + text);
     }
 
     @Test

@@ -1,4 +1,4 @@
-package org.blocktune.cli.run;
+package org.blocktune.cli.launch;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The ranks on this host, until all have joined. If one dies, the others wait for it in {@code MPI_Init} for ever. */
+/** The ranks on this host, until all have joined. If one dies, Open MPI's others wait in {@code MPI_Init} for ever. */
 final class StartingRanks {
     static final long LOOK_MILLIS = 250;
     /** mpirun starts a host's ranks one straight after another, so one that is missing for this long has died unseen. */
@@ -43,12 +43,16 @@ final class StartingRanks {
 
     /** How many ranks this host should have. Empty for mpirun's other children, which are ssh and srun. */
     private static OptionalInt localSize(ProcessHandle child) {
+        Matcher size = LOCAL_SIZE.matcher(environmentOf(child));
+        return size.find() ? OptionalInt.of(Integer.parseInt(size.group(1))) : OptionalInt.empty();
+    }
+
+    /** Empty for a process that has ended. */
+    static String environmentOf(ProcessHandle process) {
         try {
-            Matcher size = LOCAL_SIZE.matcher(
-                    Files.readString(Path.of("/proc/" + child.pid() + "/environ"), StandardCharsets.ISO_8859_1));
-            return size.find() ? OptionalInt.of(Integer.parseInt(size.group(1))) : OptionalInt.empty();
+            return Files.readString(Path.of("/proc/" + process.pid() + "/environ"), StandardCharsets.ISO_8859_1);
         } catch (IOException gone) {
-            return OptionalInt.empty();
+            return "";
         }
     }
 }

@@ -1,9 +1,14 @@
-package org.blocktune.cli.run;
+package org.blocktune.cli.launch;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.blocktune.transport.ThisHost;
@@ -13,7 +18,7 @@ import org.blocktune.transport.Threads;
  * Rank 0's end of its link to the {@link Supervisor}, through the streams that mpirun forwards, so it needs no shared file
  * and no port. Orders come as lines of standard input. Marked lines of standard error say that it lives, and how it ended.
  */
-final class Tether {
+public final class SupervisorLink {
     /** Holds the mark, which is new for each launch. */
     static final String VARIABLE = "BLOCKTUNE_LAUNCH_MARK";
 
@@ -23,31 +28,54 @@ final class Tether {
     static final String STARTING = "starting";
 
     static final String JOINED = "joined";
-    /** Followed by the exit status. */
+    /** Followed by the host of each rank, with commas. */
+    static final String BEGUN = "begun";
+    /** Followed by the exit status, and by {@link #SIGNALLED} if rank 0 was told to stop. */
     static final String EXIT = "exit";
 
-    private final String mark;
+    static final String SIGNALLED = " signalled";
+    /** Set for a restart: the milliseconds since the supervisor started. */
+    private static final String RESTART_AFTER = "BLOCKTUNE_LAUNCH_RESTART_AFTER";
+
+    private final String mark = System.getenv(VARIABLE);
     private volatile String state = STARTING;
 
-    private Tether(String mark) {
-        this.mark = mark;
+    /** Any rank may make one, to say that the job cannot start. */
+    SupervisorLink() {}
+
+    /** The variables of a new launch. */
+    static Map<String, String> variables(boolean restart) {
+        String mark = "[" + UUID.randomUUID() + "]";
+        return restart
+                ? Map.of(
+                        VARIABLE,
+                        mark,
+                        RESTART_AFTER,
+                        Long.toString(ManagementFactory.getRuntimeMXBean().getUptime()))
+                : Map.of(VARIABLE, mark);
     }
 
-    static boolean isHeld() {
+    /** How long the earlier launches of this same command took; empty unless this is a restart. */
+    public static Optional<Duration> restartAfter() {
+        return Optional.ofNullable(System.getenv(RESTART_AFTER))
+                .map(millis -> Duration.ofMillis(Long.parseLong(millis)));
+    }
+
+    public static boolean isHeld() {
         return System.getenv(VARIABLE) != null;
     }
 
     /** Empty under a plain mpirun. */
-    static Optional<Tether> hold(Signals signals) {
+    static Optional<SupervisorLink> hold(Signals signals) {
         return Optional.ofNullable(System.getenv(VARIABLE)).map(mark -> {
-            Tether tether = new Tether(mark);
+            SupervisorLink link = new SupervisorLink();
             Threads.start("orders", () -> obey(signals));
             Threads.start("pulse", () -> {
-                while (tether.sayAlive()) {
+                while (link.sayAlive()) {
                     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
                 }
             });
-            return tether;
+            return link;
         });
     }
 
@@ -57,10 +85,15 @@ final class Tether {
         sayAlive();
     }
 
+    /** The sweep has its directory, so that another launch could go on with it. */
+    void begun(List<String> hostsOfWorkers) {
+        say(BEGUN + " " + ThisHost.name() + "," + String.join(",", hostsOfWorkers));
+    }
+
     /** Says whether the status could be sent. */
-    boolean exit(int status) {
+    boolean exit(int status, boolean signalled) {
         System.out.flush();
-        return say(EXIT + " " + status);
+        return say(EXIT + " " + status + (signalled ? SIGNALLED : ""));
     }
 
     private boolean sayAlive() {

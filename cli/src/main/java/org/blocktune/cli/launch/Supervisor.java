@@ -1,4 +1,4 @@
-package org.blocktune.cli.run;
+package org.blocktune.cli.launch;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,8 +17,9 @@ import org.blocktune.transport.Threads;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs mpirun so that the job outlives a dead rank. In that mode mpirun reports no death, always exits 0, and may not
- * exit at all. So this watches rank 0 through its {@link Tether}, takes the exit status from it, and ends mpirun itself.
+ * Runs one launch of mpirun. Where Open MPI lets a job outlive a dead rank, mpirun reports no death, always exits 0, and may
+ * not exit at all. So this watches rank 0 through its {@link SupervisorLink}, takes the exit status from it, and ends mpirun
+ * itself.
  */
 final class Supervisor {
     private static final long POLL_MILLIS = 50;
@@ -44,8 +45,26 @@ final class Supervisor {
             """;
 
     private static final Pattern ALIVE =
-            Pattern.compile("(" + Tether.STARTING + "|" + Tether.JOINED + ") (\\d{1,18}) (.*)");
-    private static final Pattern EXITED = Pattern.compile(Tether.EXIT + " (\\d{1,3})");
+            Pattern.compile("(" + SupervisorLink.STARTING + "|" + SupervisorLink.JOINED + ") (\\d{1,18}) (.*)");
+    private static final Pattern EXITED =
+            Pattern.compile(SupervisorLink.EXIT + " (\\d{1,3})(" + SupervisorLink.SIGNALLED + ")?");
+    private static final Pattern BEGUN = Pattern.compile(SupervisorLink.BEGUN + " (\\S+)");
+    private static final String LAUNCHER_QUIT = "mpirun ended";
+
+    /**
+     * How a launch ended.
+     *
+     * @param status rank 0's, if it gave one
+     * @param signalled whether rank 0 stopped early for a signal
+     * @param trouble what happened, where there is no status
+     * @param joined whether all ranks had started
+     * @param hosts of each rank; empty unless the sweep had begun
+     */
+    record Ending(@Nullable Integer status, boolean signalled, String trouble, boolean joined, List<String> hosts) {
+        boolean launcherQuit() {
+            return trouble.equals(LAUNCHER_QUIT);
+        }
+    }
 
     private final ProcessBuilder builder;
     private final String mark;
@@ -55,17 +74,18 @@ final class Supervisor {
     private final AtomicLong silence = new AtomicLong();
 
     private volatile boolean joined;
+    private volatile boolean signalled;
+    private volatile List<String> hosts = List.of();
     private volatile long localPid;
     private volatile @Nullable Integer status;
 
     Supervisor(ProcessBuilder builder, Duration heartbeatTimeout) {
         this.builder = builder.redirectOutput(ProcessBuilder.Redirect.INHERIT);
-        mark = Objects.requireNonNull(builder.environment().get(Tether.VARIABLE));
+        mark = Objects.requireNonNull(builder.environment().get(SupervisorLink.VARIABLE));
         patience = Math.max(3 * heartbeatTimeout.toMillis(), 5000);
     }
 
-    int run() throws InterruptedException {
-        Signals signals = Signals.catchAll();
+    Ending run(Signals signals) throws InterruptedException {
         Process mpirun;
         Process watchdog;
         try {
@@ -80,24 +100,25 @@ final class Supervisor {
                     "cannot start mpirun: " + e.getMessage() + ". `blocktune doctor` says what is missing.", e);
         }
         PrintStream orders = new PrintStream(mpirun.getOutputStream(), true, StandardCharsets.UTF_8);
-        signals.forward(() -> orders.println(Tether.DRAIN), () -> orders.println(Tether.HALT));
+        signals.forward(() -> orders.println(SupervisorLink.DRAIN), () -> orders.println(SupervisorLink.HALT));
         Thread reader = Threads.start("mpirun-stderr", () -> read(mpirun));
         String trouble = watch(mpirun, signals);
-        List<ProcessHandle> ranks = mpirun.children().toList();
-        mpirun.waitFor(status == null ? LAST_WORDS_MILLIS : EXIT_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+        List<ProcessHandle> ranks =
+                mpirun.descendants().filter(this::isOfThisLaunch).toList();
+        mpirun.waitFor(status != null && joined ? EXIT_PATIENCE_MILLIS : LAST_WORDS_MILLIS, TimeUnit.MILLISECONDS);
         end(mpirun, ranks);
         watchdog.destroyForcibly();
         reader.join(LAST_WORDS_MILLIS);
-        Integer reported = status;
-        if (reported != null) {
-            return reported;
+        if (status == null || signalled) {
+            // A batch system signals the job's processes one by one, and this one may be the last.
+            signals.awaitHalt(Duration.ofMillis(LAST_WORDS_MILLIS));
         }
-        boolean began = joined || signals.halt.isDone();
-        System.err.println("blocktune: " + trouble
-                + (began
-                        ? ". Every finished trial is safe; run the same command to go on."
-                        : ", before all ranks had started. See any message above, and `blocktune doctor`."));
-        return began ? Session.STOPPED_EARLY : 1;
+        return new Ending(status, signalled, trouble, joined, hosts);
+    }
+
+    /** The launcher's own helpers and the ranks have the mark. Guards and commands do not. */
+    private boolean isOfThisLaunch(ProcessHandle process) {
+        return StartingRanks.environmentOf(process).contains(mark);
     }
 
     /** Returns when the job is over, with what to say if rank 0 gave no status. */
@@ -120,7 +141,7 @@ final class Supervisor {
             }
         }
         // A batch system's TERM reaches mpirun too, which then passes on no more of rank 0's words.
-        return signals.halt.isDone() ? "stopped by a signal" : "mpirun ended";
+        return signals.halt.isDone() ? "stopped by a signal" : LAUNCHER_QUIT;
     }
 
     /** TERM makes mpirun end the ranks on every host. Only ranks are killed here: their guards must live to end the commands. */
@@ -153,10 +174,14 @@ final class Supervisor {
         silence.set(0);
         Matcher exited = EXITED.matcher(words);
         Matcher alive = ALIVE.matcher(words);
+        Matcher begun = BEGUN.matcher(words);
         if (exited.matches()) {
+            signalled = exited.group(2) != null;
             status = Integer.valueOf(exited.group(1));
+        } else if (begun.matches()) {
+            hosts = List.of(begun.group(1).split(","));
         } else if (alive.matches()) {
-            if (alive.group(1).equals(Tether.JOINED)) {
+            if (alive.group(1).equals(SupervisorLink.JOINED)) {
                 joined = true;
             }
             localPid = alive.group(3).equals(ThisHost.name()) ? Long.parseLong(alive.group(2)) : 0;

@@ -1,13 +1,14 @@
-package org.blocktune.cli.run;
+package org.blocktune.cli.launch;
 
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** The requests to stop that this process has had. They are caught early, and kept until there is someone to tell. */
-final class Signals {
+public final class Signals {
     /** If a stop takes this long, something hangs, such as a disk. The journal is safe whenever the process ends. */
     private static final long STOP_PATIENCE_SECONDS = 30;
 
@@ -17,20 +18,36 @@ final class Signals {
     private Signals() {}
 
     @SuppressWarnings("FutureReturnValueIgnored") // Halting cannot fail.
-    static Signals catchAll() {
+    public static Signals catchAll() {
         Signals signals = new Signals();
-        handle("USR1", signals.drain);
-        Stream.of("TERM", "INT", "HUP").forEach(name -> handle(name, signals.halt));
+        signals.install();
         signals.halt.thenRunAsync(
-                () -> Runtime.getRuntime().halt(Session.STOPPED_EARLY),
+                () -> Runtime.getRuntime().halt(SupervisedJob.STOPPED_EARLY),
                 CompletableFuture.delayedExecutor(STOP_PATIENCE_SECONDS, TimeUnit.SECONDS));
         return signals;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The actions only post a message.
-    void forward(Runnable onDrain, Runnable onHalt) {
+    public void forward(Runnable onDrain, Runnable onHalt) {
         drain.thenRun(onDrain);
         halt.thenRun(onHalt);
+    }
+
+    /** Call again after MPI has started, since some of its libraries install handlers of their own. */
+    void install() {
+        handle("USR1", drain);
+        Stream.of("TERM", "INT", "HUP").forEach(name -> handle(name, halt));
+    }
+
+    /** Returns sooner on TERM, INT or HUP. */
+    void awaitHalt(Duration patience) {
+        halt.copy()
+                .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    boolean askToStop() {
+        return drain.isDone() || halt.isDone();
     }
 
     /**

@@ -1,0 +1,45 @@
+package org.blocktune.cli.launch;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.blocktune.transport.BadInputException;
+import org.blocktune.transport.ThisHost;
+import org.blocktune.transport.message.GpuInventory;
+import org.blocktune.worker.machine.Gpus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job that {@code --ranks} or {@code --local} asks for.
+ *
+ * @param count a number, or {@code auto}
+ * @param arguments Blocktune's own, for every rank
+ */
+public record JobRequest(
+        String count, @Nullable Double gpusPerRank, int blockSize, Duration heartbeatTimeout, List<String> arguments) {
+    /** Throws {@link BadInputException} unless {@code --ranks} takes this. */
+    public static void checkRanks(String count) {
+        if (!count.matches("(?i)auto|[2-9]|[1-9]\\d{1,5}")) {
+            throw new BadInputException("--ranks " + count
+                    + ": give auto, or a count of at least 2, since rank 0 coordinates and runs no trial");
+        }
+    }
+
+    /** For {@code --local}: the number of workers on this host. */
+    public int localWorkers() {
+        if (!isAuto()) {
+            return Integer.parseInt(count);
+        }
+        GpuInventory gpus = countsGpus() ? Gpus.find(System.getenv()) : GpuInventory.NONE;
+        Node here = new Node("", ThisHost.name(), gpus, Runtime.getRuntime().availableProcessors());
+        return JobLayout.filling(List.of(here), gpusPerRank, blockSize).ranks() - 1;
+    }
+
+    boolean isAuto() {
+        return count.equalsIgnoreCase("auto");
+    }
+
+    boolean countsGpus() {
+        return isAuto() && !Objects.equals(gpusPerRank, 0.0);
+    }
+}

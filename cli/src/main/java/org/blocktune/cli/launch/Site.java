@@ -1,0 +1,14 @@
+package org.blocktune.cli.launch;
+
+import java.util.Optional;
+import org.blocktune.coordinator.Switchboard;
+
+/** Where a command runs. */
+@FunctionalInterface
+public interface Site {
+    /** The job, if this process is rank 0 of one. */
+    Optional<MpiJob> mpiJob();
+
+    /** The link to the workers, and the library and the binding that it runs on. */
+    record MpiJob(Switchboard switchboard, String library) {}
+}
