@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,7 @@ public record ProgramOutput(@Nullable Integer status, String text) {
         try {
             Process process = builder.start();
             process.getOutputStream().close();
-            StringBuffer text = new StringBuffer();
+            Queue<String> text = new ConcurrentLinkedQueue<>();
             Thread reader = Threads.start("program-output", () -> copy(process, text));
             boolean ended = process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS);
             if (!ended) {
@@ -34,7 +36,7 @@ public record ProgramOutput(@Nullable Integer status, String text) {
             }
             reader.join(1000); // A child that it left behind may hold the stream open.
             return new ProgramOutput(
-                    ended ? process.exitValue() : null, text.toString().strip());
+                    ended ? process.exitValue() : null, String.join("\n", text).strip());
         } catch (IOException e) {
             return new ProgramOutput(CANNOT_RUN, String.valueOf(e.getMessage()));
         } catch (InterruptedException e) {
@@ -56,13 +58,13 @@ public record ProgramOutput(@Nullable Integer status, String text) {
         all.forEach(ProcessHandle::destroyForcibly);
     }
 
-    private static void copy(Process process, StringBuffer text) {
+    private static void copy(Process process, Queue<String> text) {
         try (BufferedReader lines = process.inputReader(StandardCharsets.UTF_8)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                text.append(line).append('\n');
+                text.add(line);
             }
         } catch (IOException e) {
-            text.append(e.getMessage());
+            text.add(String.valueOf(e.getMessage()));
         }
     }
 }

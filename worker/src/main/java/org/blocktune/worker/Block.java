@@ -41,9 +41,9 @@ public interface Block {
     /** Returns once every rank has called it. */
     void barrier();
 
-    /** Whether the block runs on MPI. Ask before naming an {@code mpi.*} class, which may be absent otherwise. */
+    /** Whether {@link #unwrap} gives MPI, as on Open MPI's Java bindings. Ask before naming an {@code mpi.*} class, which may be absent. */
     boolean usesMpi();
 
-    /** The block's own communicator, for {@code mpi.Intracomm.class} under MPI; otherwise empty. Do not free it. */
+    /** The block's own communicator, for {@code mpi.Intracomm.class} if {@link #usesMpi}; otherwise empty. Do not free it. */
     <T> Optional<T> unwrap(Class<T> type);
 }

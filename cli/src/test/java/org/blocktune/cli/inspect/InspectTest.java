@@ -234,6 +234,15 @@ class InspectTest {
     }
 
     @Test
+    void aFolderWithMpiOptsNewerFileNameIsRead() throws IOException {
+        Files.writeString(
+                folder.resolve("mnist-coordinator.json"), "{\"tell\": [{\"X\": [[1], [2]], \"Y\": [0.4, 0.2]}]}");
+        assertThat(ask("status", folder).out()).contains("mnist", "2 complete").doesNotContain("mnist-coordinator:");
+        assertThat(ask("best", folder, "--json").json().at("/params/x0").asInt())
+                .isEqualTo(2);
+    }
+
+    @Test
     void badUsageExits2AndNamesTheCause() throws IOException {
         Path file = small().write(folder);
         String before = Files.readString(file);

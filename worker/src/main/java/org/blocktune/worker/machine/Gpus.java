@@ -39,7 +39,7 @@ public final class Gpus {
                     ids, numbers.size() == ids.size() ? numbers : List.of(), GpuInventory.Status.AVAILABLE, null);
         }
         GpuInventory found = Programs.onPath("nvidia-smi", env, Path.of(""))
-                .map(program -> NvidiaSmi.list(program, env, patience))
+                .map(program -> NvidiaSmi.list(program, patience))
                 .orElseGet(Gpus::withoutNvidiaSmi);
         String node = env.get("SLURMD_NODENAME");
         return node == null || found.equals(GpuInventory.NONE) ? found : withinSlurmJob(found, node, env, patience);

@@ -22,8 +22,8 @@ final class NvidiaSmi {
     private NvidiaSmi() {}
 
     /** Reads {@code nvidia-smi -L}. A card that is split into MIG instances counts as those instances. */
-    static GpuInventory list(Path program, Map<String, String> env, Duration patience) {
-        ProgramOutput output = ProgramOutput.of(List.of(program.toString(), "-L"), env, patience);
+    static GpuInventory list(Path program, Duration patience) {
+        ProgramOutput output = ProgramOutput.of(List.of(program.toString(), "-L"), System.getenv(), patience);
         if (output.status() == null) {
             return GpuInventory.failed("nvidia-smi gave no answer in " + patience.toSeconds() + " s");
         }
