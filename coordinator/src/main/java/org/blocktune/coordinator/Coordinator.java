@@ -71,7 +71,7 @@ public final class Coordinator {
             };
             directory.renameOldTrialFolders(listener::warned);
             SweepLog log = directory.begin();
-            switchboard.markBegun();
+
             return new Loop(directory, log, switchboard, listener, new Tutor(optimizer, System::nanoTime))
                     .run(settings, job(access));
         }

@@ -104,6 +104,7 @@ final class Loop {
     private boolean turn(Core core, List<Input> inputs) throws IOException {
         List<Decision> decisions = core.step(inputs, now());
         directory.append(Decision.events(decisions));
+        switchboard.markBegun();
         // Messages first: a block should not wait while lines are printed.
         for (Decision decision : decisions) {
             if (decision instanceof Decision.Send send) {

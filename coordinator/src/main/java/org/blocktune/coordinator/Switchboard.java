@@ -53,14 +53,16 @@ public final class Switchboard implements AutoCloseable {
         put(new Input.Halt());
     }
 
-    /** Completes once the sweep has its directory, with the host of each worker. */
+    /** Completes once the launch is in the journal, with the host of each worker. */
     public CompletionStage<List<String>> begun() {
         return begun;
     }
 
     void markBegun() {
-        begun.complete(
-                new TreeMap<>(machines).values().stream().map(Machine::host).toList());
+        if (!begun.isDone()) {
+            begun.complete(
+                    new TreeMap<>(machines).values().stream().map(Machine::host).toList());
+        }
     }
 
     /** The machines of the workers that answer in time, by rank. */

@@ -20,7 +20,8 @@ class LaunchedRankTest {
                 "PALS_RANKID=3|OTHER 3 of 0",
                 "SLURM_PROCID=0 SLURM_NTASKS=5|none",
                 "PMIX_RANK=0 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1|none",
-                "PMIX_RANK=0 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=5 SLURM_PTY_PORT=1|none",
+                "PMIX_RANK=0 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=5 SLURM_PTY_PORT=1|SRUN 0 of 5",
+                "MV2_COMM_WORLD_RANK=1 MV2_COMM_WORLD_SIZE=2|OTHER 1 of 2",
                 "PMI_RANK=0 PMI_SIZE=1|none"
             })
     void tellsARankFromAShellInAJob(String variables, String expected) {

@@ -53,7 +53,9 @@ public final class DoctorCommand implements Callable<Integer> {
             throw new BadInputException(
                     "mpirun or srun has started the ranks already; drop --ranks, or drop the launcher");
         }
-        int status = new SupervisedJob(new JobRequest(count, null, 1, Duration.ofSeconds(40), List.of("doctor"))).run();
+        int status = new SupervisedJob(
+                        new JobRequest(count, null, 1, Duration.ofSeconds(40), List.of("doctor"), List.of("doctor")))
+                .run();
         return status == SupervisedJob.STOPPED_EARLY ? 1 : status;
     }
 

@@ -14,9 +14,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param count a number, or {@code auto}
  * @param arguments Blocktune's own, for every rank
+ * @param restartArguments those of a restart, which must go on with the stored sweep whatever has become of its file
  */
 public record JobRequest(
-        String count, @Nullable Double gpusPerRank, int blockSize, Duration heartbeatTimeout, List<String> arguments) {
+        String count,
+        @Nullable Double gpusPerRank,
+        int blockSize,
+        Duration heartbeatTimeout,
+        List<String> arguments,
+        List<String> restartArguments) {
     /** Throws {@link BadInputException} unless {@code --ranks} takes this. */
     public static void checkRanks(String count) {
         if (!count.matches("(?i)auto|[2-9]|[1-9]\\d{1,5}")) {

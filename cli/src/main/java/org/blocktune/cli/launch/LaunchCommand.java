@@ -61,6 +61,7 @@ final class LaunchCommand {
         }
         if (launcher.family() == MpiLauncher.Family.HYDRA) {
             env.putIfAbsent("I_MPI_PIN", "0"); // Unlike MPICH, Intel MPI binds each rank unless told.
+            env.putIfAbsent("I_MPI_JOB_RESPECT_PROCESS_PLACEMENT", "0"); // And prefers Slurm's layout to its own flags.
             return;
         }
         env.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
@@ -106,9 +107,9 @@ final class LaunchCommand {
         return builder;
     }
 
-    /** Whether the launcher can start a process on that host. */
-    boolean reaches(String host, Duration patience) {
-        List<String> words = start(1, Map.of(host, 1), false);
+    /** Whether the launcher can start processes in that layout. */
+    boolean canStart(JobLayout layout, Duration patience) {
+        List<String> words = start(layout.ranks(), layout.ranksByHost(), layout.inTurn());
         words.add("true");
         return ProgramOutput.of(words, env, patience).succeeded();
     }

@@ -59,9 +59,14 @@ public final class MpiRank {
         } catch (BadInputException e) {
             status = refuse(e, signals);
         }
-        // The supervisor returns the status itself, and any but 0 would only make mpirun print a page about it.
-        boolean signalled = status == SupervisedJob.STOPPED_EARLY && signals.halt.isDone();
-        return link.isPresent() && link.get().exit(status, signalled) ? 0 : status;
+        // A supervisor returns the status itself, and any but 0 would only make mpirun print a page about it.
+        return report(status, link, signals) ? 0 : status;
+    }
+
+    /** Says whether a supervisor has the status. */
+    private static boolean report(int status, Optional<SupervisorLink> link, Signals signals) {
+        return link.isPresent()
+                && link.get().exit(status, status == SupervisedJob.STOPPED_EARLY && signals.halt.isDone());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The action only prints a line.
@@ -70,7 +75,11 @@ public final class MpiRank {
         try (Switchboard switchboard = new Switchboard(transport)) {
             link.ifPresent(held -> switchboard.begun().thenAccept(held::begun));
             signals.forward(switchboard::drain, switchboard::halt);
-            return command.applyAsInt(() -> Optional.of(new Site.MpiJob(switchboard, provider.describe())));
+            int status = command.applyAsInt(() -> Optional.of(new Site.MpiJob(switchboard, provider.describe())));
+            report(
+                    status, link,
+                    signals); // Already now, since Hydra may kill this rank as soon as a worker has exited.
+            return status;
         }
     }
 

@@ -24,6 +24,9 @@ public final class SupervisedJob {
 
     private static final int MOST_RESTARTS = 5;
     private static final Duration HOST_PATIENCE = Duration.ofSeconds(30);
+    /** Time for the dead ranks' guards to end their commands, which may be writing checkpoints. */
+    private static final Duration GUARD_PATIENCE = Duration.ofSeconds(4);
+
     private static final int HOSTS_AT_ONCE = 32;
 
     private final JobRequest request;
@@ -42,10 +45,14 @@ public final class SupervisedJob {
         Signals signals = Signals.catchAll();
         JobLayout layout = request.isAuto() ? automaticLayout() : JobLayout.of(Integer.parseInt(request.count()));
         for (int restarts = 0; ; restarts++) {
-            ProcessBuilder job = command.job(layout, SupervisorLink.variables(restarts > 0), request.arguments());
+            ProcessBuilder job = command.job(
+                    layout,
+                    SupervisorLink.variables(restarts > 0),
+                    restarts > 0 ? request.restartArguments() : request.arguments());
             Supervisor.Ending ending = new Supervisor(job, request.heartbeatTimeout()).run(signals);
             Optional<JobLayout> next =
                     restarts < MOST_RESTARTS && !signals.askToStop() ? nextLayout(ending, layout) : Optional.empty();
+            next.ifPresent(planned -> signals.awaitHalt(GUARD_PATIENCE));
             if (next.isEmpty() || signals.askToStop()) {
                 return status(ending, restarts, signals);
             }
@@ -92,7 +99,8 @@ public final class SupervisedJob {
         // The first is rank 0's.
         List<String> hosts = ending.hosts();
         Set<String> lost = unreachable(hosts);
-        if (lost.isEmpty()) {
+        // A hostfile may know the hosts by other names than their own, so that they only seem lost.
+        if (lost.isEmpty() || (layout.workersByHost().isEmpty() && command.canStart(layout, HOST_PATIENCE))) {
             boolean byTheMpi = killed && (ending.launcherQuit() || launcher.family() == MpiLauncher.Family.HYDRA);
             return byTheMpi ? Optional.of(layout) : Optional.empty();
         }
@@ -112,7 +120,9 @@ public final class SupervisedJob {
                 .distinct()
                 .filter(host -> !host.equals(ThisHost.name()))
                 .forEach(host -> answers.put(
-                        host, CompletableFuture.supplyAsync(() -> command.reaches(nameOf(host), HOST_PATIENCE), pool)));
+                        host,
+                        CompletableFuture.supplyAsync(
+                                () -> command.canStart(JobLayout.on(Map.of(nameOf(host), 0)), HOST_PATIENCE), pool)));
         pool.shutdown();
         answers.values().removeIf(CompletableFuture::join);
         return answers.keySet();

@@ -85,7 +85,7 @@ public final class SupervisorLink {
         sayAlive();
     }
 
-    /** The sweep has its directory, so that another launch could go on with it. */
+    /** The launch is in the journal, so that another launch could go on with it. */
     void begun(List<String> hostsOfWorkers) {
         say(BEGUN + " " + ThisHost.name() + "," + String.join(",", hostsOfWorkers));
     }

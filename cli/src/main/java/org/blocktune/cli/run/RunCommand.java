@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.blocktune.cli.launch.Site;
-import org.blocktune.cli.launch.SupervisorLink;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.store.StoredSweep;
@@ -37,8 +36,6 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         options.check();
-        fresh &= SupervisorLink.restartAfter()
-                .isEmpty(); // A restart goes on with the sweep that its first launch began.
         Map<String, StoredSweep> read = new HashMap<>();
         Function<String, StoredSweep> stored = label -> read.computeIfAbsent(
                 label, key -> fresh ? StoredSweep.empty(directory(label)) : StoredSweep.ofDirectory(directory(label)));

@@ -110,7 +110,8 @@ final class Session {
                 file.sweep().gpusPerRank(),
                 request.knownBlockSize().orElse(1),
                 file.sweep().heartbeatTimeout(),
-                options.arguments());
+                options.arguments(),
+                List.of("resume", "--", request.directory().toString()));
     }
 
     private int runLocally(int workers) throws InterruptedException {

@@ -6,6 +6,7 @@ import static org.blocktune.cli.faults.GatedSweep.FILE;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.Hosts;
@@ -25,12 +26,13 @@ class RestartIT {
     Path folder;
 
     @Test
-    void underMpichALostRankRestartsTheSameSweepThoughItWasStartedFresh() throws IOException {
+    void underMpichALostRankRestartsTheSameSweepThoughItWasStartedFreshAndItsFileHasChanged() throws IOException {
         GatedSweep sweep = GatedSweep.of(folder, "trials: 2");
         sweep.finish(0, 1);
         try (Cli job = Cli.blocktune(folder, Mpi.MPICH.onThisHost(), "run", FILE, "--ranks", "2", "--fresh")) {
             GatedSweep.Part first = sweep.awaitPart(job, 1, 1, 0);
 
+            Files.writeString(folder.resolve(FILE), "label: another\n", StandardOpenOption.APPEND);
             Cli.signal("KILL", first.rank());
 
             sweep.awaitPart(job, 1, 2, 0);

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.awaitility.core.ConditionTimeoutException;
 import org.blocktune.cli.Cli;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs on a real Slurm of two nodes, where another job holds GPU 0 of the first. */
 @Tag("system")
@@ -122,6 +124,7 @@ class SlurmClusterIT extends LaunchCase {
                         mpi.loaded(),
                         "env",
                         "--chdir=" + folder,
+                        "CUDA_VISIBLE_DEVICES=3",
                         "salloc",
                         "--nodelist=" + slurm.name(1),
                         "--gpus=2",
@@ -150,6 +153,32 @@ class SlurmClusterIT extends LaunchCase {
                 .containsOnlyOnce("blocktune: ")
                 .contains(cause, fix);
         assertThat(folder.resolve("runs")).doesNotExist();
+    }
+
+    /** Each inherits the variables of a step of two tasks. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "blocktune run s.yaml --ranks 3",
+                "srun --overlap --overcommit --mpi=pmix -n 3 blocktune run s.yaml",
+                "sbatch --wait --nodes=1 --ntasks=1 --wrap 'blocktune run s.yaml --local 2'"
+            })
+    void anInteractiveShellIsNoRank(String command) throws IOException {
+        sweep(meeting(2), "trials: 2", "gpus_per_rank: 0");
+        // As an interactive shell does, the task without the terminal ends at once.
+        Files.writeString(folder.resolve("typed"), "[ -t 0 ] || exit 0\n" + command + "\nexit $?\n");
+        slurm.start(
+                        Map.of(),
+                        "env",
+                        "--chdir=" + folder,
+                        "script",
+                        "--quiet",
+                        "--return",
+                        "--command",
+                        "srun --mpi=pmix --nodes=2 --ntasks=2 --pty bash typed",
+                        "/dev/null")
+                .exits(0);
+        assertOneLaunchCompleted(2);
     }
 
     @Test

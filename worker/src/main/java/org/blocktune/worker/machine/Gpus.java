@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,9 +35,19 @@ public final class Gpus {
     static GpuInventory find(Map<String, String> env, Duration patience) {
         if (isRocm(env) || env.containsKey(CUDA)) {
             List<String> ids = isRocm(env) ? rocmList(env) : list(env, CUDA);
+            Optional<GpuInventory> failure =
+                    ids.isEmpty() || isRocm(env) ? Optional.empty() : driverFailure(env, patience);
+            if (failure.isPresent()) {
+                return failure.get();
+            }
             List<String> numbers = list(env, "SLURM_STEP_GPUS");
             return new GpuInventory(
-                    ids, numbers.size() == ids.size() ? numbers : List.of(), GpuInventory.Status.AVAILABLE, null);
+                    ids,
+                    numbers.size() == ids.size() ? numbers : List.of(),
+                    GpuInventory.Status.AVAILABLE,
+                    ids.isEmpty() && !list(env, HIP).isEmpty() && isRocm(env)
+                            ? HIP + " names no position in " + ROCR
+                            : null);
         }
         GpuInventory found = Programs.onPath("nvidia-smi", env, Path.of(""))
                 .map(program -> NvidiaSmi.list(program, patience))
@@ -61,6 +72,14 @@ public final class Gpus {
         }
     }
 
+    /** A batch system hands out the GPUs of a host whose driver has failed, too. A slow answer is no sign of that. */
+    private static Optional<GpuInventory> driverFailure(Map<String, String> env, Duration patience) {
+        return Programs.onPath("nvidia-smi", env, Path.of(""))
+                .map(program -> NvidiaSmi.list(program, patience))
+                .filter(found -> found.status() == GpuInventory.Status.FAILED
+                        && String.valueOf(found.problem()).startsWith(NvidiaSmi.EXITED));
+    }
+
     /** As CUDA does, stops at the first entry that is no id: -1, or Slurm's NoDevFiles. */
     private static List<String> list(Map<String, String> env, String variable) {
         return Arrays.stream(env.getOrDefault(variable, "").split(","))
@@ -79,11 +98,13 @@ public final class Gpus {
         } else if (env.getOrDefault(second, "").isEmpty() || list(env, second).equals(first)) {
             return first;
         }
-        return list(env, second).stream()
+        List<String> chosen = list(env, second).stream()
                 .map(id -> id.matches("\\d{1,9}") ? Integer.parseInt(id) : first.indexOf(id))
                 .takeWhile(position -> position >= 0 && position < first.size())
                 .map(first::get)
                 .toList();
+        // CUDA's is still Slurm's where the user has narrowed only ROCr's.
+        return chosen.isEmpty() && second.equals(CUDA) ? first : chosen;
     }
 
     /** Slurm sets the variables of both vendors unless it is told which, and then the drivers' device files decide. */

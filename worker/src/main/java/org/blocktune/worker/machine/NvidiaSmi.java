@@ -13,8 +13,10 @@ import org.blocktune.transport.message.GpuInventory;
 
 /** Lists a host's NVIDIA GPUs, by their UUIDs: with a card missing, nvidia-smi's numbers need not be CUDA's. */
 final class NvidiaSmi {
-    /** Its exit status where the driver is not loaded. */
-    static final String NO_DRIVER = "nvidia-smi exited with status 9:";
+    /** How the problem starts, if it ran to its end. */
+    static final String EXITED = "nvidia-smi exited with status ";
+    /** The same, where the driver is not loaded. */
+    static final String NO_DRIVER = EXITED + "9:";
 
     private static final Pattern CARD = Pattern.compile("GPU (\\d+): .*\\(UUID: (GPU-[^)]+)\\)\\s*");
     private static final Pattern INSTANCE = Pattern.compile("\\s+MIG .*\\(UUID: (MIG-[^)]+)\\)\\s*");
@@ -43,7 +45,7 @@ final class NvidiaSmi {
                 complaints.add(line.strip());
             }
         }
-        String problem = "nvidia-smi exited with status " + output.status() + ": "
+        String problem = EXITED + output.status() + ": "
                 + (complaints.isEmpty()
                         ? "it gave no reason"
                         : String.join(" ", complaints.subList(0, Math.min(8, complaints.size()))));

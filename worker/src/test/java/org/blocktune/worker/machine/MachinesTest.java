@@ -76,6 +76,13 @@ class MachinesTest {
     }
 
     @Test
+    void theBatchSystemsListDoesNotHideAFailedDriver() throws IOException {
+        Map<String, String> env = withNvidiaSmi("echo 'Failed to initialize NVML'; exit 18");
+        env.put("CUDA_VISIBLE_DEVICES", "0,1");
+        assertThat(Gpus.find(env).status()).isEqualTo(GpuInventory.Status.FAILED);
+    }
+
+    @Test
     void aBadCardIsNamedAndLeftOut() throws IOException {
         GpuInventory found = Gpus.find(withNvidiaSmi("""
         echo 'GPU 0: Tesla T4 (UUID: GPU-aa)'
