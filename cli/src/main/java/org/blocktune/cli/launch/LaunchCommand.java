@@ -1,5 +1,7 @@
 package org.blocktune.cli.launch;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.blocktune.transport.BadInputException;
 import org.blocktune.transport.ProgramOutput;
 import org.blocktune.worker.command.CommandCheck;
 import org.blocktune.worker.machine.Network;
@@ -140,11 +143,22 @@ final class LaunchCommand {
         } else if (ranksByHost.isEmpty()) {
             return inTurn && !userGives(MAP_OPTION) ? List.of("-ppn", "1") : List.of();
         }
-        return List.of(
-                "-hosts",
-                ranksByHost.entrySet().stream()
-                        .map(host -> host.getKey() + ":" + host.getValue())
-                        .collect(Collectors.joining(",")));
+        try {
+            // Intel MPI takes a count for each host only from a file.
+            Path file = Files.createTempFile("blocktune-hosts-", "");
+            file.toFile().deleteOnExit();
+            Files.write(
+                    file,
+                    ranksByHost.entrySet().stream()
+                            .map(host -> host.getKey() + ":" + host.getValue())
+                            .toList());
+            return List.of("-machinefile", file.toString());
+        } catch (IOException e) {
+            throw new BadInputException(
+                    "cannot write the list of hosts for " + launcher.program() + ": " + e
+                            + ". Name another folder with BLOCKTUNE_JAVA_OPTS=-Djava.io.tmpdir=FOLDER",
+                    e);
+        }
     }
 
     /** Slurm's task count seldom allows for rank 0, hence the oversubscribing. Inside an allocation, only seq keeps to a list. */
