@@ -124,6 +124,9 @@ final class Ordeal {
         if (status == 0) {
             return sweep.isFinished();
         }
+        if (plain && Launch.HYDRA && status == 9) {
+            return true; // Hydra's own, for the ranks that it killed once others had left. Open MPI's is 1.
+        }
         return (early > 0 || plain ? Set.of(1, 75) : Set.of(75)).contains(status);
     }
 
