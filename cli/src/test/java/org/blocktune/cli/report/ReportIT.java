@@ -162,7 +162,7 @@ class ReportIT {
     @Test
     void usersTextStaysText() throws IOException {
         FakeSweep sweep = new FakeSweep("""
-                {'label': '<img src=x onerror=alert(1)>', 'metric': HOSTILE, 'trials': 5,
+                {'label': '<img src=x onerror=alert(1)>', 'metric': HOSTILE, 'goal': 'minimize', 'trials': 5,
                  'objective': {'command': ['train', '{__proto__}']},
                  'space': {'__proto__': {'type': 'choice', 'values': [HOSTILE, 'b']}}}
                 """);
