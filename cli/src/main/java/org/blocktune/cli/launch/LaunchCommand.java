@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.blocktune.transport.BadInputException;
@@ -114,7 +115,15 @@ final class LaunchCommand {
     boolean canStart(JobLayout layout, Duration patience) {
         List<String> words = start(layout.ranks(), layout.ranksByHost(), layout.inTurn());
         words.add("true");
-        return ProgramOutput.of(words, env, patience).succeeded();
+        Map<String, String> marked = new HashMap<>(env);
+        String mark = UUID.randomUUID().toString();
+        marked.put(SupervisorLink.VARIABLE, mark);
+        boolean started = ProgramOutput.of(words, marked, patience).succeeded();
+        // When one host fails, Hydra exits and leaves its proxies for the others waiting.
+        ProcessHandle.allProcesses()
+                .filter(process -> StartingRanks.environmentOf(process).contains(mark))
+                .forEach(ProcessHandle::destroyForcibly);
+        return started;
     }
 
     private List<String> start(int ranks, Map<String, Integer> ranksByHost, boolean inTurn) {

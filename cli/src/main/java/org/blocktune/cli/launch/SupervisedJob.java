@@ -99,8 +99,10 @@ public final class SupervisedJob {
         // The first is rank 0's.
         List<String> hosts = ending.hosts();
         Set<String> lost = unreachable(hosts);
-        // A hostfile may know the hosts by other names than their own, so that they only seem lost.
-        if (lost.isEmpty() || (layout.workersByHost().isEmpty() && command.canStart(layout, HOST_PATIENCE))) {
+        // If none answers, a hostfile may know them by other names than their own, so that they only seem lost.
+        boolean noneAnswers = hosts.stream().allMatch(host -> lost.contains(host) || host.equals(ThisHost.name()));
+        if (lost.isEmpty()
+                || (noneAnswers && layout.workersByHost().isEmpty() && command.canStart(layout, HOST_PATIENCE))) {
             boolean byTheMpi = killed && (ending.launcherQuit() || launcher.family() == MpiLauncher.Family.HYDRA);
             return byTheMpi ? Optional.of(layout) : Optional.empty();
         }
