@@ -13,6 +13,8 @@
 
   <modules>
     <module>optimizer</module>
+    <module>model</module>
+    <module>storage</module>
     <module>transport</module>
     <module>transport-mpi</module>
     <module>worker</module>

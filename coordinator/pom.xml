@@ -3,10 +3,10 @@
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>org.blocktune</groupId><artifactId>blocktune</artifactId><version>0.1.0</version></parent>
   <artifactId>blocktune-coordinator</artifactId>
-  <description>Decides what runs where, and keeps the journal, the snapshot and the history.</description>
+  <description>The scheduler, and the core that runs its trials on blocks.</description>
 
   <dependencies>
-    <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-optimizer</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-storage</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-transport</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
   </dependencies>

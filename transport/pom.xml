@@ -6,7 +6,7 @@
   <description>Messages between ranks, the interface that passes them, and its in-process implementation.</description>
 
   <dependencies>
-    <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>
+    <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-model</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
   </dependencies>
 </project>

@@ -6,6 +6,7 @@
   <description>What objectives are written against, and the loop that runs trials.</description>
 
   <dependencies>
+    <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-storage</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-transport</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.ow2.asm</groupId><artifactId>asm</artifactId><version>9.11.1</version></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>

@@ -21,11 +21,11 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "optimizer.., mpi.. java.nio.file.. java.nio.channels.. java.net.. java.time.. .transport.. .worker.. .coordinator.. .cli..",
-        "transport.., .optimizer.. .worker.. .coordinator.. .cli.. smile..",
+        "transport.., .storage.. .optimizer.. .worker.. .coordinator.. .cli.. smile..",
         "worker.., mpi.. .optimizer.. .coordinator.. .cli.. smile.. io.jenetics..",
         "coordinator.., mpi.. .transport.mpi.. .worker.. .cli.. smile.. io.jenetics..",
-        "coordinator.core.., java.nio.. java.net.. java.time.. java.util.concurrent.. .coordinator.store..",
-        "coordinator.ledger.., java.nio.. java.net.. java.time.. java.util.concurrent.. .coordinator.store.. .coordinator.core..",
+        "coordinator.core.., java.nio.. java.net.. java.time.. java.util.concurrent.. .storage..",
+        "model.state.., java.nio.. java.net.. java.time.. java.util.concurrent.. .storage.. .coordinator.core..",
         "cli.., mpi.. .transport.mpi.. .examples.. smile.. io.jenetics.. org.apache.commons.math3..",
         "examples.., .optimizer.. .transport.. .coordinator.. .cli.. .worker.*.."
     })
@@ -58,9 +58,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "org.blocktune.optimizer..",
-                        "org.blocktune.coordinator.core..",
-                        "org.blocktune.coordinator.ledger..")
+                        "org.blocktune.optimizer..", "org.blocktune.coordinator.core..", "org.blocktune.model.state..")
                 .should()
                 .callMethod(System.class, "nanoTime")
                 .orShould()

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.blocktune.transport.message.Json;
+import org.blocktune.model.Json;
 
 /** Runs the built {@code bin/blocktune} as a user would, in a folder of the test's. Closing it ends what is left. */
 public final class Cli implements AutoCloseable {

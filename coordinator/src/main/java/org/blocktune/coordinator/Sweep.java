@@ -5,12 +5,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import org.blocktune.model.FileAccess;
+import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Pruner;
 import org.blocktune.optimizer.space.Point;
-import org.blocktune.transport.FileAccess;
-import org.blocktune.transport.message.ObjectiveSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.blocktune.optimizer.search.Cube;
-import org.blocktune.optimizer.search.Ledger;
-import org.blocktune.optimizer.search.Result.Kind;
+import org.blocktune.optimizer.search.Observation.Kind;
+import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.Strategy;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
@@ -19,16 +19,16 @@ final class Search implements Optimizer {
 
     private final String type;
     private final Goal goal;
-    private final Ledger ledger;
+    private final Observations ledger;
     private final Strategy strategy;
 
     /** Tells a state that was fitted to other ranges. */
     private final List<Double> fingerprint;
 
-    Search(String type, Space space, Goal goal, long seed, Function<Ledger, Strategy> strategy) {
+    Search(String type, Space space, Goal goal, long seed, Function<Observations, Strategy> strategy) {
         this.type = type;
         this.goal = goal;
-        this.ledger = new Ledger(new Cube(space), seed);
+        this.ledger = new Observations(new Cube(space), seed);
         this.strategy = strategy.apply(ledger);
         this.fingerprint = List.of((double) space.toString().hashCode());
     }

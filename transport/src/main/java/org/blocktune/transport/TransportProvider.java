@@ -1,5 +1,7 @@
 package org.blocktune.transport;
 
+import org.blocktune.model.BadInputException;
+
 /** A transport between processes, found through {@code ServiceLoader}. */
 public interface TransportProvider {
     /** Joins the job; throws {@link BadInputException} with the cause and the fix where it cannot. */

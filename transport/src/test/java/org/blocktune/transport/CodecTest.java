@@ -13,7 +13,18 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import org.blocktune.transport.message.Attempt;
+import org.blocktune.model.FileAccess;
+import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.attempt.Split;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.attempt.StepReport;
+import org.blocktune.model.objective.ObjectiveSpec;
+import org.blocktune.model.objective.ObjectiveSpec.Allowance;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
+import org.blocktune.model.objective.ObjectiveSpec.Restarts;
+import org.blocktune.model.objective.ObjectiveSpec.StartRules;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Codec;
 import org.blocktune.transport.message.GpuInventory;
@@ -21,16 +32,6 @@ import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Member;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.message.ObjectiveSpec;
-import org.blocktune.transport.message.ObjectiveSpec.Allowance;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.message.ObjectiveSpec.Restarts;
-import org.blocktune.transport.message.ObjectiveSpec.StartRules;
-import org.blocktune.transport.message.Outcome;
-import org.blocktune.transport.message.Readout;
-import org.blocktune.transport.message.Split;
-import org.blocktune.transport.message.Step;
-import org.blocktune.transport.message.StepReport;
 
 class CodecTest {
     @Property(seed = "1", tries = 300)

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.store.Inspection;
+import org.blocktune.model.sweep.History;
+import org.blocktune.storage.OpenedSweep;
 
 /** A sweep file of {@link Sleeper} in a folder of its own, on the checkout's disk. */
 record Bench(Path folder) {
@@ -74,6 +74,6 @@ record Bench(Path folder) {
         if (process.waitFor() != 0) {
             throw new IllegalStateException("the sweep failed: see " + output());
         }
-        return Inspection.of(directory()).history();
+        return OpenedSweep.of(directory()).history();
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.blocktune.coordinator.history.TrialRecord;
+import org.blocktune.model.sweep.TrialRecord;
 
 /** The C library against the Java bindings, on the system's Open MPI. The two take turns, and the figures are medians. */
 public final class BindingsBenchmark {

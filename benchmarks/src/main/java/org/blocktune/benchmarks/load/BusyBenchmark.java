@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import org.blocktune.coordinator.history.History;
+import org.blocktune.model.sweep.History;
 
 /** How busy 8 blocks are under mpirun, with and without prefetch, and what prefetch costs in regret. Argument: seeds. */
 public final class BusyBenchmark {

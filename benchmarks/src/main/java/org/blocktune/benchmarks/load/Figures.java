@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.blocktune.coordinator.history.History;
+import org.blocktune.model.sweep.History;
 
 /** What the load benchmarks compute from a sweep. */
 final class Figures {

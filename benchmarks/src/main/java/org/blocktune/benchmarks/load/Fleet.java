@@ -16,16 +16,16 @@ import org.blocktune.benchmarks.simulation.Timeline;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.core.Core;
+import org.blocktune.coordinator.core.CoreSettings;
 import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.coordinator.core.Settings;
-import org.blocktune.coordinator.core.Tutor;
-import org.blocktune.coordinator.ledger.Definition;
-import org.blocktune.coordinator.ledger.Event;
-import org.blocktune.coordinator.ledger.Ledger;
-import org.blocktune.coordinator.store.Journal;
+import org.blocktune.coordinator.core.OptimizerDriver;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.storage.Journal;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.message.Outcome;
 
 /**
  * The real core and optimizer with 2,000 blocks, whose trials of 30 to 90 s take virtual time. The core, with the
@@ -38,11 +38,11 @@ final class Fleet {
     private static final long MESSAGE = 2000;
 
     private final Timeline time = new Timeline(1000 * System.currentTimeMillis());
-    private final Ledger ledger = new Ledger();
+    private final SweepState sweepState = new SweepState();
     private final List<Figures.Stay> stays = new ArrayList<>();
     private final Bench bench;
     private final Core core;
-    private final Tutor tutor;
+    private final OptimizerDriver optimizerDriver;
     private final OutputStream journal;
 
     private List<Input> inbox = new ArrayList<>();
@@ -57,7 +57,7 @@ final class Fleet {
         this.journal = journal;
         SweepFile file = SweepFile.read(bench.file(), List.of(), SweepFile.EarlierLaunches.NONE);
         Sweep sweep = file.sweep();
-        Definition definition = new Definition(
+        SweepSettings definition = new SweepSettings(
                 sweep.label(),
                 sweep.metric(),
                 sweep.goal(),
@@ -67,22 +67,22 @@ final class Fleet {
                 sweep.folder().toString(),
                 null);
         core = new Core(
-                new Settings(
+                new CoreSettings(
                         definition,
                         Plans.of(BLOCKS, 1),
                         sweep.trials(),
                         null,
                         Long.MAX_VALUE,
                         sweep.heartbeatTimeout().toMillis(),
-                        Settings.Prefetch.of(sweep),
+                        CoreSettings.Prefetch.of(sweep),
                         List.of(),
                         file.space()::contains,
                         null,
                         null,
                         null),
-                ledger,
+                sweepState,
                 time.now() / 1000);
-        tutor = new Tutor(sweep.optimizer(), System::nanoTime);
+        optimizerDriver = new OptimizerDriver(sweep.optimizer(), System::nanoTime);
     }
 
     /**
@@ -109,7 +109,8 @@ final class Fleet {
                 () -> IntStream.rangeClosed(1, BLOCKS)
                         .forEach(rank -> post(new Input.Received(rank, new Message.Heartbeat()))));
         time.runUntil(() -> over);
-        return new Result(Figures.busy(stays), Figures.regret(ledger.snapshot().history()), workNanos / 1e9, bench);
+        return new Result(
+                Figures.busy(stays), Figures.regret(sweepState.snapshot().history()), workNanos / 1e9, bench);
     }
 
     private void post(Input input) {
@@ -146,9 +147,9 @@ final class Fleet {
     }
 
     private void carryOut(Decision decision) {
-        if (decision instanceof Decision.Lesson lesson) {
+        if (decision instanceof Decision.OptimizerCommand command) {
             long start = System.nanoTime();
-            Optional<Input.Suggested> answer = tutor.teach(lesson);
+            Optional<Input.Suggested> answer = optimizerDriver.execute(command);
             optimizerFreeAt = Math.max(optimizerFreeAt, time.now()) + charge(start);
             answer.ifPresent(input -> time.after(optimizerFreeAt - time.now(), () -> post(input)));
         } else if (decision instanceof Decision.Send send && send.message() instanceof Message.Start start) {

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import org.blocktune.coordinator.history.TrialRecord;
+import org.blocktune.model.sweep.TrialRecord;
 
 /** Empty trials a second on 8 blocks, with the journal synced, beside Optuna's journal file on the same disk. */
 public final class ThroughputBenchmark {

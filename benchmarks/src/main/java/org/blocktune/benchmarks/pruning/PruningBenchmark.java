@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.coordinator.store.Inspection;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.storage.OpenedSweep;
 
 /**
  * How many epochs the digits sweep needs to reach a validation error, with {@code asha} and without, through {@code
@@ -130,6 +130,6 @@ public final class PruningBenchmark {
         if (process.waitFor() != 0) {
             throw new IOException(command + " failed:\n" + Files.readString(output));
         }
-        return Inspection.of(folder.resolve("runs/digits")).history();
+        return OpenedSweep.of(folder.resolve("runs/digits")).history();
     }
 }

@@ -10,13 +10,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.blocktune.model.Json;
 import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.RealParameter;
 import org.blocktune.optimizer.space.Space;
-import org.blocktune.transport.message.Json;
 
 /** Another tuner, on one thread, in a Python process that speaks the protocol of {@code blocktune ask-tell}. */
 final class Peer implements Searcher, AutoCloseable {

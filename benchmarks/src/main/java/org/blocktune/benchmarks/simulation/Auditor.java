@@ -6,13 +6,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.blocktune.coordinator.core.Decision;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.coordinator.ledger.Event;
-import org.blocktune.coordinator.ledger.Ledger;
-import org.blocktune.transport.message.Attempt;
+import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.attempt.SavedResult;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.message.SavedResult;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps its own account of what trials produced and what the user was told, and holds the coordinator to the promise. */
@@ -65,13 +65,13 @@ final class Auditor {
         return saved.get(trial);
     }
 
-    void launched(Ledger durable) {
+    void launched(SweepState durable) {
         recoverable.addAll(saved.keySet());
         checkNothingLost(durable);
     }
 
     /** A decision is being carried out; {@code durable} is the state on disk. */
-    void carriedOut(Decision decision, Ledger durable) {
+    void carriedOut(Decision decision, SweepState durable) {
         if (decision instanceof Decision.Journal journal && journal.event() instanceof Event.Interrupted interrupted) {
             if (interrupted.cause() == Event.Cause.REFUNDED) {
                 told.remove(interrupted.trial()); // The launch ends here, and its optimizer with it.
@@ -99,7 +99,7 @@ final class Auditor {
     }
 
     /** After each step that wrote something. */
-    void stepped(Ledger live, Ledger durable) {
+    void stepped(SweepState live, SweepState durable) {
         require(live.snapshot().equals(durable.snapshot()), "a replay of the journal differs from the live state", -1);
         int finished = 0;
         int running = 0;
@@ -115,7 +115,7 @@ final class Auditor {
         checkNothingLost(durable);
     }
 
-    void ended(Ledger durable) {
+    void ended(SweepState durable) {
         require(
                 durable.trials().size() == budget
                         && durable.trials().stream()
@@ -137,7 +137,7 @@ final class Auditor {
         }
     }
 
-    private void started(Attempt attempt, Ledger durable) {
+    private void started(Attempt attempt, SweepState durable) {
         int id = attempt.trial();
         require(
                 id < durable.trials().size() && durable.trial(id).attempts() == attempt.number(),
@@ -153,7 +153,7 @@ final class Auditor {
                 id);
     }
 
-    private void checkNothingLost(Ledger durable) {
+    private void checkNothingLost(SweepState durable) {
         announced.forEach((id, trial) -> require(
                 id < durable.trials().size()
                         && durable.trial(id).state() == trial.state()

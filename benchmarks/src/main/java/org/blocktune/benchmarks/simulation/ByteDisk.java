@@ -6,22 +6,22 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.blocktune.coordinator.ledger.Event;
-import org.blocktune.coordinator.ledger.Ledger;
-import org.blocktune.coordinator.store.Journal;
-import org.blocktune.coordinator.store.JournalReader;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.storage.Journal;
+import org.blocktune.storage.JournalReader;
 
 /** A journal in memory, in the real format, with a replay of it that is kept up to date. */
 final class ByteDisk implements Disk {
     private static final Path NAME = Path.of(Journal.NAME);
 
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    private Ledger replayed = new Ledger();
+    private SweepState replayed = new SweepState();
     private JournalReader reader = new JournalReader(NAME, replayed);
     private long lines;
 
     @Override
-    public Ledger durable() {
+    public SweepState durable() {
         return replayed;
     }
 
@@ -40,9 +40,9 @@ final class ByteDisk implements Disk {
     }
 
     @Override
-    public Ledger reopen() {
-        Ledger ledger = new Ledger();
-        JournalReader fresh = new JournalReader(NAME, ledger);
+    public SweepState reopen() {
+        SweepState sweepState = new SweepState();
+        JournalReader fresh = new JournalReader(NAME, sweepState);
         byte[] all = bytes.toByteArray();
         fresh.feed(all);
         Journal.End end = fresh.finish();
@@ -52,10 +52,10 @@ final class ByteDisk implements Disk {
             bytes.write(all, 0, (int) end.bytes());
             bytes.write('\n');
         }
-        replayed = new Ledger();
-        ledger.definition().ifPresent(any -> replayed.apply(new Event.Restored(ledger.snapshot())));
+        replayed = new SweepState();
+        sweepState.definition().ifPresent(any -> replayed.apply(new Event.Restored(sweepState.snapshot())));
         reader = new JournalReader(NAME, replayed, end);
-        return ledger;
+        return sweepState;
     }
 
     private byte[] encode(List<Event> events) {

@@ -2,13 +2,13 @@ package org.blocktune.benchmarks.simulation;
 
 import java.util.List;
 import java.util.SplittableRandom;
-import org.blocktune.coordinator.ledger.Event;
-import org.blocktune.coordinator.ledger.Ledger;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.state.SweepState;
 
 /** A journal in memory. */
 interface Disk {
     /** A replay of all that is written. */
-    Ledger durable();
+    SweepState durable();
 
     void append(List<Event> events);
 
@@ -16,5 +16,5 @@ interface Disk {
     void tear(List<Event> events, SplittableRandom random);
 
     /** Reads the journal as a new coordinator does, cuts off a torn end, and gives a ledger for that coordinator. */
-    Ledger reopen();
+    SweepState reopen();
 }

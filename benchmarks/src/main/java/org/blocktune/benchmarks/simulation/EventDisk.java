@@ -3,16 +3,16 @@ package org.blocktune.benchmarks.simulation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.blocktune.coordinator.ledger.Event;
-import org.blocktune.coordinator.ledger.Ledger;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.state.SweepState;
 
 /** A journal of events that are not encoded, so a torn write keeps a whole number of them. */
 final class EventDisk implements Disk {
     private final List<Event> journal = new ArrayList<>();
-    private final Ledger replayed = new Ledger();
+    private final SweepState replayed = new SweepState();
 
     @Override
-    public Ledger durable() {
+    public SweepState durable() {
         return replayed;
     }
 
@@ -28,9 +28,9 @@ final class EventDisk implements Disk {
     }
 
     @Override
-    public Ledger reopen() {
-        Ledger ledger = new Ledger();
-        journal.forEach(ledger::apply);
-        return ledger;
+    public SweepState reopen() {
+        SweepState sweepState = new SweepState();
+        journal.forEach(sweepState::apply);
+        return sweepState;
     }
 }

@@ -8,12 +8,12 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.transport.message.Attempt;
+import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.attempt.SavedResult;
+import org.blocktune.model.attempt.StepReport;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.message.Outcome;
-import org.blocktune.transport.message.SavedResult;
-import org.blocktune.transport.message.StepReport;
 import org.jspecify.annotations.Nullable;
 
 /** A block's ranks, speaking the workers' protocol, with trials that only take virtual time. */

@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import org.blocktune.coordinator.core.Core;
+import org.blocktune.coordinator.core.CoreSettings;
 import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.coordinator.core.Settings;
-import org.blocktune.coordinator.core.Tutor;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.ledger.Event;
-import org.blocktune.coordinator.ledger.Ledger;
+import org.blocktune.coordinator.core.OptimizerDriver;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.StopReason;
 import org.blocktune.transport.message.BlockPlan;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +26,9 @@ final class FakeLaunch {
     private final Schedule schedule;
     private final SplittableRandom random;
     private final Timeline time;
-    private final Ledger live;
+    private final SweepState live;
     private final Core core;
-    private final Tutor tutor;
+    private final OptimizerDriver optimizerDriver;
     private final Map<Integer, FakeBlock> blockOfLeader = new HashMap<>();
     private final List<FakeBlock> blocks = new ArrayList<>();
     private List<Input> inbox = new ArrayList<>();
@@ -36,14 +36,14 @@ final class FakeLaunch {
     private @Nullable StopReason reason;
     private boolean over;
 
-    FakeLaunch(Schedule schedule, Settings settings, long start) {
+    FakeLaunch(Schedule schedule, CoreSettings settings, long start) {
         this.schedule = schedule;
         random = schedule.random;
         time = new Timeline(start);
         live = schedule.disk.reopen();
         schedule.auditor.launched(schedule.disk.durable());
         core = new Core(settings, live, start);
-        tutor = new Tutor(schedule::optimizer, () -> 0);
+        optimizerDriver = new OptimizerDriver(schedule::optimizer, () -> 0);
         for (BlockPlan plan : settings.blocks()) {
             FakeBlock block = new FakeBlock(schedule, time, plan, this::post);
             blocks.add(block);
@@ -128,8 +128,9 @@ final class FakeLaunch {
         schedule.auditor.carriedOut(decision, schedule.disk.durable());
         if (decision instanceof Decision.Send send && blockOfLeader.get(send.to()) != null) {
             blockOfLeader.get(send.to()).receive(send.message());
-        } else if (decision instanceof Decision.Lesson lesson) {
-            tutor.teach(lesson)
+        } else if (decision instanceof Decision.OptimizerCommand command) {
+            optimizerDriver
+                    .execute(command)
                     .ifPresent(answer ->
                             time.after(random.nextInt(random.nextInt(4) == 0 ? 1000 : 20), () -> post(answer)));
         } else if (decision instanceof Decision.Look look) {

@@ -9,20 +9,20 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
+import org.blocktune.coordinator.core.CoreSettings;
 import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.coordinator.core.Settings;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.ledger.Definition;
+import org.blocktune.model.Json;
+import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.optimizer.Pruners;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Space;
-import org.blocktune.transport.message.Attempt;
-import org.blocktune.transport.message.Json;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ final class Schedule {
     private final int budget;
     private final double failsAbove;
     private final int rankKiller;
-    private final Definition definition;
+    private final SweepSettings definition;
     private final Map<Fault, Long> faults = new EnumMap<>(Fault.class);
 
     Schedule(long seed, @Nullable PrintStream trace) {
@@ -61,7 +61,7 @@ final class Schedule {
         pruning = random.nextInt(4) == 0;
         failsAbove = random.nextInt(3) == 0 ? random.nextDouble(0.3, 1) : 1;
         rankKiller = random.nextInt(16) == 0 ? random.nextInt(budget) : -1;
-        definition = new Definition(
+        definition = new SweepSettings(
                 "s",
                 "loss",
                 Goal.MINIMIZE,
@@ -157,9 +157,9 @@ final class Schedule {
         return options.get(random.nextInt(options.size()));
     }
 
-    private Settings settings(int blocks, long deadline) {
-        Settings.Prefetch prefetch = oneOf(List.of(Settings.Prefetch.values()));
-        return new Settings(
+    private CoreSettings settings(int blocks, long deadline) {
+        CoreSettings.Prefetch prefetch = oneOf(List.of(CoreSettings.Prefetch.values()));
+        return new CoreSettings(
                 definition,
                 Plans.of(blocks, definition.blockSize()),
                 budget,

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 
 /** Holds a finished sweep's trials against its ledger. Entries are named by their positions there. */
 final class Audit {

@@ -17,8 +17,8 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.transport.ProgramOutput;
-import org.blocktune.transport.Threads;
+import org.blocktune.model.Threads;
+import org.blocktune.transport.launcher.ProgramOutput;
 
 /** One job of two blocks of two ranks. Its processes are known by a variable that they all inherit. */
 final class Launch implements AutoCloseable {

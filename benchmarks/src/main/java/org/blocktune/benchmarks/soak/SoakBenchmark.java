@@ -14,8 +14,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.transport.Threads;
+import org.blocktune.model.Threads;
+import org.blocktune.model.sweep.TrialState;
 
 /**
  * Sends KILL, TERM and STOP to the processes of real MPI jobs, and runs the same command again until each sweep is
@@ -63,7 +63,7 @@ public final class SoakBenchmark {
         Future<?> watch = watcher.scheduleWithFixedDelay(sweep::look, 0, 20, TimeUnit.MILLISECONDS);
         while (!sweep.isFinished() && sweep.violations.isEmpty()) {
             launches++;
-            Ordeal ordeal = new Ordeal(sweep, faults, random);
+            FaultedLaunch ordeal = new FaultedLaunch(sweep, faults, random);
             List<Fault> more = ordeal.run();
             underPlain += ordeal.plain ? more.size() : 0;
             early += ordeal.early;

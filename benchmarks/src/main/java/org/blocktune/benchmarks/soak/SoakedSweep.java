@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.HistoryReader;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.transport.message.Json;
+import org.blocktune.model.Json;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.storage.history.HistoryReader;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep's folder, and all that has been found wrong with it. */

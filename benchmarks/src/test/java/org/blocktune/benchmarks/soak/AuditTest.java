@@ -6,9 +6,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.transport.message.Readout;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.junit.jupiter.api.Test;
 
 /** Each of the audit's checks can fail. A ledger's line is its kind, leader, trial, attempt and number. */

@@ -28,7 +28,7 @@ public record Advice(Kind kind, String text) {
     }
 
     /** All that the evidence supports, the most pressing first. */
-    public static List<Advice> from(Evidence evidence) {
+    public static List<Advice> from(SweepAnalysis evidence) {
         Optional<FailurePatterns.Region> region = FailurePatterns.region(evidence);
         return Stream.of(
                         FailurePatterns.host(evidence).stream(),

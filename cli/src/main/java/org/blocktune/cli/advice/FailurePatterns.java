@@ -9,9 +9,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.blocktune.cli.progress.Words;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.cli.progress.Formats;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +58,7 @@ final class FailurePatterns {
     private record Part(String name, String relation, Object value, Predicate<TrialRecord> holds, double score) {
         String words() {
             return name + " " + relation + " "
-                    + (value instanceof Double x && x == Math.rint(x) ? Words.exact(x) : Words.brief(value));
+                    + (value instanceof Double x && x == Math.rint(x) ? Formats.exact(x) : Formats.brief(value));
         }
     }
 
@@ -68,7 +68,7 @@ final class FailurePatterns {
         this.all = new Count(failures.size(), trials.size());
     }
 
-    static Optional<Advice> host(Evidence evidence) {
+    static Optional<Advice> host(SweepAnalysis evidence) {
         FailurePatterns search = new FailurePatterns(finished(evidence));
         search.tryEach("host", TrialRecord::hosts);
         return search.found()
@@ -78,7 +78,7 @@ final class FailurePatterns {
     }
 
     /** A region is one condition on a parameter, or two, as when memory runs out only for wide and deep networks. */
-    static Optional<Region> region(Evidence evidence) {
+    static Optional<Region> region(SweepAnalysis evidence) {
         List<String> names = evidence.history().parameters();
         FailurePatterns search = new FailurePatterns(finished(evidence));
         return search.among(names).flatMap(first -> {
@@ -196,7 +196,7 @@ final class FailurePatterns {
                 : Optional.empty();
     }
 
-    private static List<TrialRecord> finished(Evidence evidence) {
+    private static List<TrialRecord> finished(SweepAnalysis evidence) {
         return evidence.history().trials().stream()
                 .filter(trial -> trial.state().finished())
                 .toList();

@@ -3,11 +3,11 @@ package org.blocktune.cli.advice;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import org.blocktune.cli.progress.Words;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.cli.progress.Formats;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 
 /** Advice on a search that gains nothing. */
 final class Plateau {
@@ -15,7 +15,7 @@ final class Plateau {
 
     private Plateau() {}
 
-    static Optional<Advice> constant(Evidence evidence) {
+    static Optional<Advice> constant(SweepAnalysis evidence) {
         List<TrialRecord> ranked = evidence.ranked();
         if (ranked.size() < 8 || varies(evidence) || evidence.history().count(TrialState.PRUNED) > 0) {
             return Optional.empty();
@@ -25,7 +25,7 @@ final class Plateau {
                 "All %d results are %s. Check that the trial uses its parameters, and that %s is the right metric."
                         .formatted(
                                 ranked.size(),
-                                Words.number(Evidence.value(ranked.get(0))),
+                                Formats.number(SweepAnalysis.value(ranked.get(0))),
                                 evidence.history().metric())));
     }
 
@@ -33,7 +33,7 @@ final class Plateau {
      * The later half's gain must be small on two scales: against the best value itself, since a loss that falls from
      * 1e-3 to 1e-6 is not flat, and against the lead over the median, since an accuracy from 0.990 to 0.995 is not either.
      */
-    static Optional<Advice> flat(Evidence evidence) {
+    static Optional<Advice> flat(SweepAnalysis evidence) {
         History history = evidence.history();
         List<TrialRecord> finished = history.trials().stream()
                 .filter(trial -> trial.state().finished())
@@ -66,10 +66,10 @@ final class Plateau {
                                 gain == 0
                                         ? "found nothing better than trial "
                                                 + early.get(0).id()
-                                        : "improved " + history.metric() + " by only " + Words.number(gain, 2))));
+                                        : "improved " + history.metric() + " by only " + Formats.number(gain, 2))));
     }
 
-    private static boolean varies(Evidence evidence) {
+    private static boolean varies(SweepAnalysis evidence) {
         List<TrialRecord> ranked = evidence.ranked();
         return !ranked.isEmpty() && evidence.loss(ranked.get(0)) < evidence.loss(ranked.get(ranked.size() - 1));
     }

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.blocktune.cli.progress.Words;
-import org.blocktune.coordinator.history.TrialRecord;
+import org.blocktune.cli.progress.Formats;
+import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.importance.Importance;
 import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.Parameter;
@@ -25,9 +25,9 @@ final class Ranges {
     private Ranges() {}
 
     /** The parameter must matter too: a Bayesian search drives one that does not to its bounds, to explore. */
-    static List<Advice> crowdedBounds(Evidence evidence) {
+    static List<Advice> crowdedBounds(SweepAnalysis evidence) {
         List<TrialRecord> leaders = evidence.leaders();
-        Importance importance = evidence.importanceFitting(Evidence.USABLE_FIT);
+        Importance importance = evidence.importanceFitting(SweepAnalysis.USABLE_FIT);
         List<Advice> advice = new ArrayList<>();
         if (leaders.isEmpty() || importance == null) {
             return advice;
@@ -60,12 +60,12 @@ final class Ranges {
                                 near == leaders.size() ? "The " + near : near + " of the " + leaders.size(),
                                 parameter.name(),
                                 end == 0 ? "lower" : "upper",
-                                Words.brief(parameter.fromUnit(end)),
+                                Formats.brief(parameter.fromUnit(end)),
                                 end == 0 ? "lower" : "higher")));
     }
 
     /** The model sees no failed trial, so it must be told of the parameters that decide whether one fails. */
-    static Optional<Advice> unimportant(Evidence evidence, List<String> failing) {
+    static Optional<Advice> unimportant(SweepAnalysis evidence, List<String> failing) {
         Importance importance = evidence.importanceFitting(GOOD_FIT);
         if (importance == null
                 || importance.results() < Math.max(50, 8 * evidence.parameters().size())

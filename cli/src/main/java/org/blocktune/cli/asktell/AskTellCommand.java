@@ -10,8 +10,8 @@ import java.util.concurrent.Callable;
 import org.blocktune.cli.sweepfile.SettingOptions;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
+import org.blocktune.model.Json;
 import org.blocktune.optimizer.Optimizer;
-import org.blocktune.transport.message.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -45,7 +45,7 @@ public final class AskTellCommand implements Callable<Integer> {
         Sweep sweep = sweepFile.sweep();
         Optimizer optimizer = sweep.optimizer().get();
         sweepFile.warmStart().forEach(result -> optimizer.observe(result.point(), result.value()));
-        Dialogue dialogue = new Dialogue(optimizer, sweep.first());
+        AskTellProtocol dialogue = new AskTellProtocol(optimizer, sweep.first());
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         PrintWriter out = spec.commandLine().getOut();
         for (String line = in.readLine(); line != null; line = in.readLine()) {

@@ -4,17 +4,17 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.progress.Words;
+import org.blocktune.cli.progress.Formats;
 import org.blocktune.cli.sweepfile.SettingOptions;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
-import org.blocktune.coordinator.ledger.Ledger;
-import org.blocktune.coordinator.store.StoredSweep;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.SweepLayout;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.objective.ObjectiveSpec;
+import org.blocktune.model.state.SweepState;
 import org.blocktune.optimizer.Optimizers;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.TerminalEscaper;
-import org.blocktune.transport.message.Job;
-import org.blocktune.transport.message.ObjectiveSpec;
+import org.blocktune.storage.StoredSweep;
 import org.blocktune.worker.command.CommandCheck;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -71,10 +71,10 @@ public final class CheckCommand implements Callable<Integer> {
                 .formatted(
                         file,
                         sweep.label(),
-                        Words.count(sweepFile.plannedTrials(), "trial"),
+                        Formats.count(sweepFile.plannedTrials(), "trial"),
                         sweep.optimizerType(),
-                        Words.count(sweep.parameters().size(), "parameter"),
-                        Words.goal(sweep.goal()),
+                        Formats.count(sweep.parameters().size(), "parameter"),
+                        Formats.goal(sweep.goal()),
                         sweep.metric())));
         Map<String, Object> sample = sweep.first().stream()
                 .findFirst()
@@ -82,12 +82,13 @@ public final class CheckCommand implements Callable<Integer> {
                 .orElseThrow()
                 .values();
         out.println("A sample trial:");
-        out.println(Words.paramLines(sample).stripTrailing());
+        out.println(Formats.paramLines(sample).stripTrailing());
         // From the stored form, which has no secrets.
         ObjectiveSpec objective =
                 SweepFile.stored(sweep.document(), sweep.folder()).sweep().objective();
         if (objective instanceof ObjectiveSpec.Command command) {
-            Path directory = Job.trialDirectory(Path.of("runs", sweep.label()).toAbsolutePath(), 0);
+            Path directory =
+                    SweepLayout.trialDirectory(Path.of("runs", sweep.label()).toAbsolutePath(), 0);
             out.println("Its command:");
             out.println(TerminalEscaper.text(
                     "  " + CommandCheck.quote(CommandCheck.expand(command, sweep.parameters(), sample, 0, directory))));
@@ -99,8 +100,8 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     /** What {@code run} would go on with, given no {@code --out}. */
-    private static Ledger stored(String label) {
-        return StoredSweep.ofDirectory(Path.of("runs", label)).ledger();
+    private static SweepState stored(String label) {
+        return StoredSweep.ofDirectory(Path.of("runs", label)).state();
     }
 
     private void warn(String warning) {

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.blocktune.cli.sweepfile.MetricGoals;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.secret.Secrets;
 import org.blocktune.optimizer.Goal;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.TerminalEscaper;
-import org.blocktune.transport.secret.Secrets;
 import org.blocktune.worker.command.CommandCheck;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -78,7 +78,7 @@ public final class InitCommand implements Callable<Integer> {
             throw new BadInputException("the command or the metric is empty. Try: blocktune init python3 train.py");
         }
         Path here = Path.of("").toAbsolutePath();
-        Draft draft = new Draft(words, here);
+        SweepFileTemplate draft = new SweepFileTemplate(words, here);
         Goal goal = goal();
         try {
             Path folder = Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);

@@ -10,15 +10,15 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import org.blocktune.cli.progress.Words;
+import org.blocktune.cli.progress.Formats;
 import org.blocktune.coordinator.Sweep;
-import org.blocktune.coordinator.store.JsonFile;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.objective.ObjectiveSpec;
+import org.blocktune.model.secret.Redactor;
 import org.blocktune.optimizer.Goal;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.TerminalEscaper;
-import org.blocktune.transport.message.ObjectiveSpec;
-import org.blocktune.transport.message.Outcome;
-import org.blocktune.transport.secret.Redactor;
+import org.blocktune.storage.file.JsonFile;
 import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.MetricReader;
@@ -66,13 +66,13 @@ final class LogCheck implements MetricReader.Listener {
         }
         List<Line> sources = reader.resultLines();
         out.println(TerminalEscaper.line("Its result: " + sweep.metric() + "="
-                + Words.exact(Objects.requireNonNull(outcome.value())) + Words.atStep(outcome.readout())
-                + Words.split(outcome.readout())
+                + Formats.exact(Objects.requireNonNull(outcome.value())) + Formats.atStep(outcome.readout())
+                + Formats.split(outcome.readout())
                 + (sources.size() > 1 ? ", the mean of " + sources.size() + " folds" : "")));
         sources.forEach(line -> out.println("  from " + quote(line)));
         if (!outcome.metrics().isEmpty()) {
             out.println("It would also record:");
-            out.print(Words.paramLines(outcome.metrics()));
+            out.print(Formats.paramLines(outcome.metrics()));
         }
     }
 
@@ -103,7 +103,7 @@ final class LogCheck implements MetricReader.Listener {
         out.println(TerminalEscaper.line(
                 steps == 0
                         ? log + " has no steps, so such a trial cannot be pruned."
-                        : log + " has " + Words.count(steps, "step") + ":"));
+                        : log + " has " + Formats.count(steps, "step") + ":"));
         first.forEach(row -> print(row, out));
         if (steps > first.size() + last.size()) {
             out.println("  and " + (steps - first.size() - last.size()) + " more, and then");
@@ -112,8 +112,8 @@ final class LogCheck implements MetricReader.Listener {
     }
 
     private void print(Row row, PrintWriter out) {
-        out.println(TerminalEscaper.line("  step " + Words.exact(row.value().step()) + ": " + sweep.metric() + "="
-                        + Words.exact(row.value().value()))
+        out.println(TerminalEscaper.line("  step " + Formats.exact(row.value().step()) + ": " + sweep.metric() + "="
+                        + Formats.exact(row.value().value()))
                 + "   from " + quote(row.line()));
     }
 

@@ -20,8 +20,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Pattern;
 import org.blocktune.cli.report.Page;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.message.Json;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.Json;
 
 /** The server. It has three routes, none of which takes a path or changes anything. */
 final class Dashboard implements AutoCloseable {
@@ -38,14 +38,14 @@ final class Dashboard implements AutoCloseable {
     /** Not of a fixed size: a few silent connections would otherwise hold every thread. */
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
-    private final Feed feed;
+    private final PageDataCache feed;
     private final String page = Page.live();
     /** In the address and not in a cookie, which a browser would send to every other user's port on this host. */
     private final String token;
 
     private record Reply(int status, String type, String body) {}
 
-    private Dashboard(HttpServer server, Feed feed) {
+    private Dashboard(HttpServer server, PageDataCache feed) {
         this.server = server;
         this.feed = feed;
         byte[] secret = new byte[16];
@@ -55,7 +55,7 @@ final class Dashboard implements AutoCloseable {
 
     /** Reads the sweep once first, so that a wrong path is an error at the command line. Port 0 is any free one. */
     static Dashboard start(Path sweep, int port) throws IOException {
-        Feed feed = new Feed(sweep);
+        PageDataCache feed = new PageDataCache(sweep);
         // The JDK's server has no other way to drop a client that never finishes its request.
         System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
         InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
@@ -129,7 +129,7 @@ final class Dashboard implements AutoCloseable {
     }
 
     private Reply data(HttpExchange exchange) throws IOException {
-        Feed.Edition edition = feed.latest();
+        PageDataCache.Edition edition = feed.latest();
         exchange.getResponseHeaders().set("ETag", edition.tag());
         return edition.tag().equals(exchange.getRequestHeaders().getFirst("If-None-Match"))
                 ? new Reply(304, JSON, "")

@@ -5,12 +5,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.blocktune.cli.inspect.Survey;
+import org.blocktune.cli.inspect.SweepView;
 import org.blocktune.cli.sweepfile.SecretSource;
-import org.blocktune.coordinator.ledger.Ledger;
-import org.blocktune.coordinator.store.StoredSweep;
-import org.blocktune.transport.secret.Redactor;
-import org.blocktune.transport.secret.Secrets;
+import org.blocktune.model.secret.Redactor;
+import org.blocktune.model.secret.Secrets;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.storage.StoredSweep;
 
 /**
  * Keeps a sweep's secrets out of the logs that the page shows.
@@ -18,17 +18,18 @@ import org.blocktune.transport.secret.Secrets;
  * @param unknown the variables of the secrets that cannot be found, and so cannot be taken out
  */
 record LogSecrets(Redactor redactor, List<String> unknown) {
-    static LogSecrets of(Survey survey) {
-        ObjectNode sweep = survey.history().sweep();
+    static LogSecrets of(SweepView view) {
+        ObjectNode sweep = view.history().sweep();
         List<String> variables = new ArrayList<>(sweep == null ? List.of() : Secrets.variables(sweep));
         List<String> values = new ArrayList<>();
-        if (!variables.isEmpty() && survey.directory() != null) {
-            Ledger ledger = StoredSweep.ofDirectory(survey.directory()).ledger();
-            Map<String, String> found = ledger.definition()
-                    .map(launch -> SecretSource.find(launch, Path.of(launch.folder()), ledger.storedSecrets()))
+        if (!variables.isEmpty() && view.directory() != null) {
+            SweepState sweepState = StoredSweep.ofDirectory(view.directory()).state();
+            Map<String, String> found = sweepState
+                    .definition()
+                    .map(launch -> SecretSource.find(launch, Path.of(launch.folder()), sweepState.storedSecrets()))
                     .orElse(Map.of());
             values.addAll(found.values());
-            values.addAll(ledger.storedSecrets().values());
+            values.addAll(sweepState.storedSecrets().values());
             variables.removeAll(found.keySet());
         }
         return new LogSecrets(new Redactor(values).with(System.getenv()), variables);

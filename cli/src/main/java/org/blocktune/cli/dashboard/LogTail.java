@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.model.TerminalEscaper;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,12 +5,12 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.progress.Words;
-import org.blocktune.coordinator.history.HistoryJson;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.TerminalEscaper;
-import org.blocktune.transport.secret.Secrets;
+import org.blocktune.cli.progress.Formats;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.secret.Secrets;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.storage.history.HistoryJson;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,21 +39,21 @@ public final class BestCommand implements Callable<Integer> {
         if (json && command) {
             throw new BadInputException("--json and --command cannot go together. Give one.");
         }
-        Survey survey = Survey.of(sweep.path());
-        if (command && survey.program().isEmpty()) {
-            throw new BadInputException((survey.file() == null
+        SweepView view = SweepView.of(sweep.path());
+        if (command && view.program().isEmpty()) {
+            throw new BadInputException((view.file() == null
                             ? "this file does not say what its trials ran"
                             : "this sweep runs a Java class")
                     + ", so there is no command line. Leave out --command to see the parameters.");
         }
         PrintWriter out = spec.commandLine().getOut();
-        TrialRecord best = survey.history().best().orElse(null);
+        TrialRecord best = view.history().best().orElse(null);
         if (json) {
-            JsonAnswer.print(out, HistoryJson.best(survey.history()));
+            JsonAnswer.print(out, HistoryJson.best(view.history()));
         } else if (best != null && command) {
-            out.println(TerminalEscaper.text(survey.commandLine(best).orElseThrow()));
+            out.println(TerminalEscaper.text(view.commandLine(best).orElseThrow()));
             List<String> secrets =
-                    Secrets.variables(Objects.requireNonNull(survey.history().sweep()));
+                    Secrets.variables(Objects.requireNonNull(view.history().sweep()));
             if (!secrets.isEmpty()) {
                 spec.commandLine()
                         .getErr()
@@ -61,13 +61,13 @@ public final class BestCommand implements Callable<Integer> {
                                 + " in the environment.");
             }
         } else if (best != null) {
-            out.print(result(survey, best) + "\n" + Words.paramLines(best.params()));
-            Words.tie(survey.history()).ifPresent(out::println);
+            out.print(result(view, best) + "\n" + Formats.paramLines(best.params()));
+            Formats.tie(view.history()).ifPresent(out::println);
             if (best.seed() != null) {
                 out.println("Its seed: " + best.seed());
             }
             if (!best.metrics().isEmpty()) {
-                out.print("It also recorded:\n" + Words.paramLines(best.metrics()));
+                out.print("It also recorded:\n" + Formats.paramLines(best.metrics()));
             }
         }
         out.flush();
@@ -77,8 +77,8 @@ public final class BestCommand implements Callable<Integer> {
         return best == null ? 1 : 0;
     }
 
-    static String result(Survey survey, TrialRecord best) {
-        return TerminalEscaper.line(survey.history().metric()) + "=" + Words.exact(Objects.requireNonNull(best.value()))
-                + ", from trial " + best.id() + Words.atStep(best.readout());
+    static String result(SweepView view, TrialRecord best) {
+        return TerminalEscaper.line(view.history().metric()) + "=" + Formats.exact(Objects.requireNonNull(best.value()))
+                + ", from trial " + best.id() + Formats.atStep(best.readout());
     }
 }

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.TrialRecord;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,14 +33,14 @@ record Column(String name, boolean minor, Cell cell) {
     }
 
     /** Names are unique: a parameter or a metric whose name is taken gets {@code params.} or {@code metrics.} before it. The step and the seed give way to both. */
-    static List<Column> of(Survey survey, long now) {
-        History history = survey.history();
+    static List<Column> of(SweepView view, long now) {
+        History history = view.history();
         List<Column> columns = new ArrayList<>(List.of(
                 new Column("id", false, TrialRecord::id),
-                new Column("state", false, trial -> survey.stateOf(trial).word()),
+                new Column("state", false, trial -> view.stateOf(trial).word()),
                 new Column(VALUE, false, TrialRecord::value)));
         List<Column> last = List.of(
-                new Column("seconds", false, trial -> trial.started() == 0 ? null : survey.secondsOf(trial, now)),
+                new Column("seconds", false, trial -> trial.started() == 0 ? null : view.secondsOf(trial, now)),
                 new Column(
                         "started",
                         true,
@@ -61,7 +61,7 @@ record Column(String name, boolean minor, Cell cell) {
                 .allMatch(trial -> !trial.metrics().containsKey(STEP)
                         || Objects.equals(
                                 trial.metrics().get(STEP), trial.readout().step()));
-        for (String name : survey.otherMetrics()) {
+        for (String name : view.otherMetrics()) {
             if (stepIsMetric && name.equals(STEP)) {
                 continue;
             }

@@ -7,11 +7,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.blocktune.cli.progress.Words;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.cli.progress.Formats;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 
 /**
  * Failed trials whose causes differ only in their numbers.
@@ -49,7 +49,7 @@ public record FailureGroup(String cause, List<Integer> trials, String example) {
 
     /** One line. Every Python failure is "status 1", so the last exception in the output is added. */
     public static String causeOf(TrialRecord trial) {
-        String cause = Words.cause(trial)
+        String cause = Formats.cause(trial)
                 + Objects.requireNonNullElse(trial.error(), "")
                         .lines()
                         .skip(1)

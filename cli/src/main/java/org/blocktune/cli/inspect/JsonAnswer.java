@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import java.io.IOException;
 import java.io.PrintWriter;
-import org.blocktune.transport.message.Json;
+import org.blocktune.model.Json;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code --json} prints. */

@@ -12,17 +12,17 @@ import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 import org.apache.commons.text.WordUtils;
 import org.blocktune.cli.advice.Advice;
-import org.blocktune.cli.advice.Evidence;
-import org.blocktune.cli.progress.Words;
+import org.blocktune.cli.advice.SweepAnalysis;
+import org.blocktune.cli.progress.Formats;
 import org.blocktune.cli.sweepfile.SweepFile;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.HistoryJson;
-import org.blocktune.coordinator.history.Launch;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.model.Json;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.importance.Importance;
-import org.blocktune.transport.TerminalEscaper;
-import org.blocktune.transport.message.Json;
+import org.blocktune.storage.history.HistoryJson;
 
 /** What {@code status} prints. */
 final class Status {
@@ -30,15 +30,15 @@ final class Status {
     private static final int WIDTH = 100;
     private static final String INDENT = " ".repeat(12);
 
-    private final Survey survey;
+    private final SweepView view;
     private final History history;
-    private final Evidence evidence;
+    private final SweepAnalysis evidence;
     private final long now;
 
-    Status(Survey survey, long now) {
-        this.survey = survey;
-        this.history = survey.history();
-        this.evidence = survey.evidence();
+    Status(SweepView view, long now) {
+        this.view = view;
+        this.history = view.history();
+        this.evidence = view.evidence();
         this.now = now;
     }
 
@@ -46,26 +46,26 @@ final class Status {
         ObjectNode json = Json.MAPPER
                 .createObjectNode()
                 .put("label", history.label())
-                .put("state", survey.state().word())
+                .put("state", view.state().word())
                 .putPOJO("stop_reason", history.stopReason())
                 .put("metric", history.metric())
                 .put("goal", history.goal().name().toLowerCase(Locale.ROOT))
-                .put("budget", survey.budget())
+                .put("budget", view.budget())
                 .put("finished", history.finished());
         ObjectNode counts = json.putObject("counts");
-        Arrays.stream(TrialState.values()).forEach(state -> counts.put(state.word(), survey.count(state)));
+        Arrays.stream(TrialState.values()).forEach(state -> counts.put(state.word(), view.count(state)));
         json.set("best", HistoryJson.best(history));
         OptionalDouble left = secondsLeft();
         return json.put("launches", history.launches().size())
                 .put("seconds_left", left.isPresent() ? (Double) left.getAsDouble() : null)
                 .putPOJO("usage", history.usage())
                 .putPOJO("failures", FailureGroup.of(history))
-                .putPOJO("importance", evidence.importanceFitting(Evidence.USABLE_FIT))
+                .putPOJO("importance", evidence.importanceFitting(SweepAnalysis.USABLE_FIT))
                 .putPOJO("advice", Advice.from(evidence));
     }
 
     String text() {
-        return TerminalEscaper.line(history.label()) + ": " + survey.state().word() + "\n" + survey.headline() + "\n\n"
+        return TerminalEscaper.line(history.label()) + ": " + view.state().word() + "\n" + view.headline() + "\n\n"
                 + section("Trials", List.of(counts()))
                 + section("Time", time())
                 + section("Running", cut(running()))
@@ -78,11 +78,11 @@ final class Status {
     private String counts() {
         String counts = Arrays.stream(TrialState.values())
                 .sorted(Comparator.comparing(state -> !state.finished()))
-                .filter(state -> survey.count(state) > 0)
-                .map(state -> survey.count(state) + " " + state.word())
+                .filter(state -> view.count(state) > 0)
+                .map(state -> view.count(state) + " " + state.word())
                 .collect(Collectors.joining(", "));
         return history.finished()
-                + Optional.ofNullable(survey.plannedTrials())
+                + Optional.ofNullable(view.plannedTrials())
                         .map(planned -> " of " + planned)
                         .orElse("")
                 + (counts.isEmpty() ? "" : ": " + counts);
@@ -94,31 +94,31 @@ final class Status {
         }
         int launches = history.launches().size();
         OptionalDouble left = secondsLeft();
-        String blocks = Words.count(latest().blocks(), "block");
+        String blocks = Formats.count(latest().blocks(), "block");
         return List.of(
-                Words.duration(history.usage().wallSeconds())
+                Formats.duration(history.usage().wallSeconds())
                         + (launches > 1 ? " over " + launches + " launches" : "")
                         + (left.isPresent() ? "; " + timeLeft(left.getAsDouble()) : ""),
-                (survey.state() == Survey.State.RUNNING
-                                ? survey.count(TrialState.RUNNING) + " of " + blocks + " busy"
+                (view.state() == SweepView.State.RUNNING
+                                ? view.count(TrialState.RUNNING) + " of " + blocks + " busy"
                                 : blocks)
-                        + ", " + Words.percent(history.usage().utilization()) + " utilization");
+                        + ", " + Formats.percent(history.usage().utilization()) + " utilization");
     }
 
     private String timeLeft(double seconds) {
-        String text = "about " + Words.duration(Math.ceil(seconds)) + " left";
-        SweepFile file = survey.file();
+        String text = "about " + Formats.duration(Math.ceil(seconds)) + " left";
+        SweepFile file = view.file();
         Duration limit = file == null ? null : file.sweep().timeLimit();
         double allowed = limit == null ? seconds : Math.max(0, latest().started() + limit.toMillis() - now) / 1e3;
         return allowed < seconds
-                ? text + ", but the time limit stops this launch in " + Words.duration(Math.ceil(allowed))
+                ? text + ", but the time limit stops this launch in " + Formats.duration(Math.ceil(allowed))
                 : text;
     }
 
     /** At the pace of the latest launch, which may have another number of blocks than those before. */
     private OptionalDouble secondsLeft() {
-        Integer planned = survey.plannedTrials();
-        if (survey.state() != Survey.State.RUNNING
+        Integer planned = view.plannedTrials();
+        if (view.state() != SweepView.State.RUNNING
                 || planned == null
                 || history.launches().isEmpty()) {
             return OptionalDouble.empty();
@@ -135,13 +135,13 @@ final class Status {
 
     private List<String> running() {
         return history.trials().stream()
-                .filter(trial -> survey.stateOf(trial) == TrialState.RUNNING)
+                .filter(trial -> view.stateOf(trial) == TrialState.RUNNING)
                 .map(trial -> "trial %d on block %d (%s), for %s%s"
                         .formatted(
                                 trial.id(),
                                 trial.block(),
                                 String.join(", ", trial.hosts()),
-                                Words.duration(survey.secondsOf(trial, now)),
+                                Formats.duration(view.secondsOf(trial, now)),
                                 lastReport(trial)))
                 .toList();
     }
@@ -149,15 +149,15 @@ final class Status {
     private String lastReport(TrialRecord trial) {
         return trial.steps().stream()
                 .reduce((earlier, later) -> later)
-                .map(step -> ": " + history.metric() + "=" + Words.number(step.valueOrNan()) + " at step "
-                        + Words.exact(step.step()))
+                .map(step -> ": " + history.metric() + "=" + Formats.number(step.valueOrNan()) + " at step "
+                        + Formats.exact(step.step()))
                 .orElse("");
     }
 
     private List<String> best() {
         return history.best()
-                .map(best -> (BestCommand.result(survey, best) + "\n" + Words.paramLines(best.params())
-                                + Words.tie(history).orElse(""))
+                .map(best -> (BestCommand.result(view, best) + "\n" + Formats.paramLines(best.params())
+                                + Formats.tie(history).orElse(""))
                         .lines()
                         .toList())
                 .orElse(List.of("no trial has succeeded"));
@@ -165,7 +165,7 @@ final class Status {
 
     private List<String> failures() {
         List<String> groups = FailureGroup.of(history).stream()
-                .map(group -> Words.count(group.trials().size(), "trial") + " (first: "
+                .map(group -> Formats.count(group.trials().size(), "trial") + " (first: "
                         + group.trials().get(0) + "): " + group.cause()
                         + group.lastOutput().map(line -> "\n  | " + line).orElse(""))
                 .toList();
@@ -173,15 +173,15 @@ final class Status {
     }
 
     private List<String> importance() {
-        Importance importance = evidence.importanceFitting(Evidence.USABLE_FIT);
+        Importance importance = evidence.importanceFitting(SweepAnalysis.USABLE_FIT);
         List<String> lines = new ArrayList<>();
         if (importance != null) {
             lines.add(importance.shares().entrySet().stream()
                     .limit(MOST_LINES)
-                    .map(share -> share.getKey() + " " + Words.percent(share.getValue()))
+                    .map(share -> share.getKey() + " " + Formats.percent(share.getValue()))
                     .collect(Collectors.joining(", ", "", importance.shares().size() > MOST_LINES ? ", …" : "")));
         }
-        lines.add(survey.importanceNote(evidence));
+        lines.add(view.importanceNote(evidence));
         return lines;
     }
 

@@ -3,7 +3,7 @@ package org.blocktune.cli.inspect;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.advice.Evidence;
+import org.blocktune.cli.advice.SweepAnalysis;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,8 +26,8 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Evidence.warmUp();
-        Status status = new Status(Survey.of(sweep.path()), System.currentTimeMillis());
+        SweepAnalysis.warmUp();
+        Status status = new Status(SweepView.of(sweep.path()), System.currentTimeMillis());
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
             JsonAnswer.print(out, status.json());

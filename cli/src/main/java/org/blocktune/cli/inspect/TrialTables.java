@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
-import org.blocktune.cli.progress.Words;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.cli.progress.Formats;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.TrialRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Trials in rows, for people and for spreadsheets. */
@@ -70,14 +70,14 @@ final class TrialTables {
         }
         boolean whole = value instanceof Double real && real == Math.rint(real);
         return value instanceof Double real && (result || whole)
-                ? (result ? Words.number(real) : Words.exact(real))
-                : Words.brief(value);
+                ? (result ? Formats.number(real) : Formats.exact(real))
+                : Formats.brief(value);
     }
 
     private static String csvCell(@Nullable Object value) {
         if (value instanceof String text) {
             return FORMULA.matcher(TerminalEscaper.text(text)).replaceAll("'");
         }
-        return value == null ? "" : Words.exact(value);
+        return value == null ? "" : Formats.exact(value);
     }
 }

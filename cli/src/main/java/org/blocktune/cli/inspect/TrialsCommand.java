@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.HistoryJson;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.storage.history.HistoryJson;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -62,11 +62,11 @@ public final class TrialsCommand implements Callable<Integer> {
         if (limit < 0) {
             throw new BadInputException("--limit is " + limit + ". Give 0 or more.");
         }
-        Survey survey = Survey.of(sweep.path());
-        List<Column> columns = Column.of(survey, System.currentTimeMillis());
-        List<TrialRecord> trials = survey.history().trials().stream()
-                .filter(trial -> states.isEmpty() || states.contains(survey.stateOf(trial)))
-                .sorted(order(columns, survey.history()))
+        SweepView view = SweepView.of(sweep.path());
+        List<Column> columns = Column.of(view, System.currentTimeMillis());
+        List<TrialRecord> trials = view.history().trials().stream()
+                .filter(trial -> states.isEmpty() || states.contains(view.stateOf(trial)))
+                .sorted(order(columns, view.history()))
                 .limit(limit)
                 .toList();
         PrintWriter out = new PrintWriter(new BufferedWriter(spec.commandLine().getOut()));
@@ -75,12 +75,12 @@ public final class TrialsCommand implements Callable<Integer> {
                     out,
                     trials.stream()
                             .map(trial -> HistoryJson.trial(trial)
-                                    .put("state", survey.stateOf(trial).word()))
+                                    .put("state", view.stateOf(trial).word()))
                             .iterator());
         } else if (csv) {
             TrialTables.csv(columns, trials, out);
         } else {
-            TrialTables.aligned(columns, survey.history().metric(), trials, out);
+            TrialTables.aligned(columns, view.history().metric(), trials, out);
         }
         out.flush();
         return 0;

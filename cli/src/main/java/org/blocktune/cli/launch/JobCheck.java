@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.model.TerminalEscaper;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;

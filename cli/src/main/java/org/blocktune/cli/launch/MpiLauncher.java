@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.ProgramOutput;
+import org.blocktune.model.BadInputException;
+import org.blocktune.transport.launcher.ProgramOutput;
 
 /**
  * The program that {@code --ranks} starts: mpirun or mpiexec, as bin/blocktune found it.

@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.ToIntFunction;
-import org.blocktune.coordinator.Switchboard;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.LaunchedRank;
-import org.blocktune.transport.TerminalEscaper;
-import org.blocktune.transport.ThisHost;
+import org.blocktune.coordinator.WorkerConnections;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.host.ThisHost;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.TransportProvider;
+import org.blocktune.transport.launcher.LaunchedRank;
 import org.blocktune.worker.java.TrialLog;
 import org.blocktune.worker.loop.Worker;
 import org.blocktune.worker.machine.Machines;
@@ -72,10 +72,10 @@ public final class MpiRank {
     @SuppressWarnings("FutureReturnValueIgnored") // The action only prints a line.
     private int coordinate(
             Transport transport, Signals signals, Optional<SupervisorLink> link, ToIntFunction<Site> command) {
-        try (Switchboard switchboard = new Switchboard(transport)) {
-            link.ifPresent(held -> switchboard.begun().thenAccept(held::begun));
-            signals.forward(switchboard::drain, switchboard::halt);
-            int status = command.applyAsInt(() -> Optional.of(new Site.MpiJob(switchboard, provider.describe())));
+        try (WorkerConnections connections = new WorkerConnections(transport)) {
+            link.ifPresent(held -> connections.begun().thenAccept(held::begun));
+            signals.forward(connections::drain, connections::halt);
+            int status = command.applyAsInt(() -> Optional.of(new Site.MpiJob(connections, provider.describe())));
             report(
                     status, link,
                     signals); // Already now, since Hydra may kill this rank as soon as a worker has exited.

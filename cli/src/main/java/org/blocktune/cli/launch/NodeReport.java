@@ -5,10 +5,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.ThisHost;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.Json;
+import org.blocktune.model.host.ThisHost;
 import org.blocktune.transport.message.GpuInventory;
-import org.blocktune.transport.message.Json;
 import org.blocktune.worker.machine.Gpus;
 
 /** What a Slurm node says of itself, as a line of JSON, before a job is laid out. */

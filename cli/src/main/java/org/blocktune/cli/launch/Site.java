@@ -1,7 +1,7 @@
 package org.blocktune.cli.launch;
 
 import java.util.Optional;
-import org.blocktune.coordinator.Switchboard;
+import org.blocktune.coordinator.WorkerConnections;
 
 /** Where a command runs. */
 @FunctionalInterface
@@ -10,5 +10,5 @@ public interface Site {
     Optional<MpiJob> mpiJob();
 
     /** The link to the workers, and the library and the binding that it runs on. */
-    record MpiJob(Switchboard switchboard, String library) {}
+    record MpiJob(WorkerConnections connections, String library) {}
 }

@@ -9,10 +9,10 @@ import java.util.function.IntUnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.LaunchVariables;
-import org.blocktune.transport.ProgramOutput;
-import org.blocktune.transport.ThisHost;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.host.ThisHost;
+import org.blocktune.transport.launcher.LaunchVariables;
+import org.blocktune.transport.launcher.ProgramOutput;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.worker.machine.Gpus;
 

@@ -10,10 +10,10 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.TerminalEscaper;
-import org.blocktune.transport.ThisHost;
-import org.blocktune.transport.Threads;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.Threads;
+import org.blocktune.model.host.ThisHost;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.worker.machine.Gpus;
 

@@ -11,9 +11,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.ThisHost;
-import org.blocktune.transport.Threads;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.Threads;
+import org.blocktune.model.host.ThisHost;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.blocktune.transport.ThisHost;
-import org.blocktune.transport.Threads;
+import org.blocktune.model.Threads;
+import org.blocktune.model.host.ThisHost;
 
 /**
  * Rank 0's end of its link to the {@link Supervisor}, through the streams that mpirun forwards, so it needs no shared file

@@ -3,8 +3,8 @@ package org.blocktune.cli.progress;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;
-import org.blocktune.coordinator.Listener;
 import org.blocktune.coordinator.Sweep;
+import org.blocktune.coordinator.SweepListener;
 
 /** What {@code run} and {@code resume} print. */
 public final class Progress {
@@ -18,7 +18,7 @@ public final class Progress {
      * @param plannedTrials the budget, or fewer where a grid ends first
      * @param directory the sweep's directory, as it should be shown
      */
-    public static Listener listener(
+    public static SweepListener listener(
             PrintStream out,
             PrintStream err,
             boolean terminal,
@@ -26,6 +26,7 @@ public final class Progress {
             Sweep sweep,
             int plannedTrials,
             Path directory) {
-        return new Narrator(new Screen(out, err, terminal, env), sweep, plannedTrials, directory, System::nanoTime);
+        return new ConsoleListener(
+                new Screen(out, err, terminal, env), sweep, plannedTrials, directory, System::nanoTime);
     }
 }

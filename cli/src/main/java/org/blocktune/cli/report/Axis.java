@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.blocktune.coordinator.history.History;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.History;
 import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.RealParameter;
-import org.blocktune.transport.TerminalEscaper;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.text.StringSubstitutor;
-import org.blocktune.cli.inspect.Survey;
+import org.blocktune.cli.inspect.SweepView;
 
 /** Puts the page together, with everything that it needs inside it. */
 public final class Page {
@@ -47,9 +47,9 @@ public final class Page {
     private Page() {}
 
     /** The page with a sweep in it. */
-    public static String report(Survey survey, long now) {
+    public static String report(SweepView view, long now) {
         // In JSON a "<" can only be inside a string. Escaped, it can neither end the element nor open a comment.
-        return assemble(PageData.json(survey, now).replace("<", "\\u003c"), "'none'");
+        return assemble(PageData.json(view, now).replace("<", "\\u003c"), "'none'");
     }
 
     /** The page with no sweep in it, which it then fetches from where it came. */

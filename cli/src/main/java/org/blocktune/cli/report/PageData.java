@@ -8,15 +8,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.blocktune.cli.advice.Advice;
-import org.blocktune.cli.advice.Evidence;
+import org.blocktune.cli.advice.SweepAnalysis;
 import org.blocktune.cli.inspect.FailureGroup;
-import org.blocktune.cli.inspect.Survey;
-import org.blocktune.cli.progress.Words;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.TrialRecord;
+import org.blocktune.cli.inspect.SweepView;
+import org.blocktune.cli.progress.Formats;
+import org.blocktune.model.Json;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.importance.Importance;
-import org.blocktune.transport.TerminalEscaper;
-import org.blocktune.transport.message.Json;
 import org.jspecify.annotations.Nullable;
 
 /** What the page's scripts are given. {@code types.d.ts} declares the same shape for them. */
@@ -24,7 +24,7 @@ public record PageData(
         String label,
         String metric,
         String goal,
-        Survey.State state,
+        SweepView.State state,
         String headline,
         @Nullable Integer budget,
         @Nullable Integer best,
@@ -62,21 +62,20 @@ public record PageData(
             List<RunningTime.Span> earlier) {}
 
     /** The data as JSON, in ASCII. {@code now} is in milliseconds since 1970, and matters only while the sweep runs. */
-    public static String json(Survey survey, long now) {
+    public static String json(SweepView view, long now) {
         try {
-            return Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(of(survey, now));
+            return Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(of(view, now));
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static PageData of(Survey survey, long now) {
-        History history = survey.history();
-        Evidence evidence = survey.evidence();
-        RunningTime time = new RunningTime(history.launches(), survey.state() == Survey.State.RUNNING ? now : 0);
-        List<String> metrics =
-                survey.otherMetrics().stream().limit(MOST_METRICS).toList();
-        Importance importance = evidence.importanceFitting(Evidence.USABLE_FIT);
+    private static PageData of(SweepView view, long now) {
+        History history = view.history();
+        SweepAnalysis evidence = view.evidence();
+        RunningTime time = new RunningTime(history.launches(), view.state() == SweepView.State.RUNNING ? now : 0);
+        List<String> metrics = view.otherMetrics().stream().limit(MOST_METRICS).toList();
+        Importance importance = evidence.importanceFitting(SweepAnalysis.USABLE_FIT);
         List<Share> shares = importance == null
                 ? List.of()
                 : importance.shares().entrySet().stream()
@@ -86,17 +85,17 @@ public record PageData(
                 history.label(),
                 history.metric(),
                 history.goal().name().toLowerCase(Locale.ROOT),
-                survey.state(),
-                survey.headline(),
-                survey.plannedTrials(),
+                view.state(),
+                view.headline(),
+                view.plannedTrials(),
                 history.best().map(TrialRecord::id).orElse(null),
-                Words.tie(history).orElse(null),
-                history.best().flatMap(survey::commandLine).orElse(null),
+                Formats.tie(history).orElse(null),
+                history.best().flatMap(view::commandLine).orElse(null),
                 history.usage().utilization(),
                 time.stretches(),
                 Axis.of(history, evidence.parameters()),
                 metrics,
-                new Importances(survey.importanceNote(evidence), shares),
+                new Importances(view.importanceNote(evidence), shares),
                 Advice.from(evidence),
                 FailureGroup.of(history).stream()
                         .limit(MOST_CAUSES)
@@ -107,17 +106,17 @@ public record PageData(
                         .toList(),
                 Curves.of(history, evidence.ranked()),
                 history.trials().stream()
-                        .map(trial -> trial(survey, trial, metrics, time))
+                        .map(trial -> trial(view, trial, metrics, time))
                         .toList());
     }
 
-    private static Trial trial(Survey survey, TrialRecord trial, List<String> metrics, RunningTime time) {
+    private static Trial trial(SweepView view, TrialRecord trial, List<String> metrics, RunningTime time) {
         RunningTime.Span span = time.span(trial);
         return new Trial(
                 trial.id(),
-                survey.stateOf(trial).word(),
+                view.stateOf(trial).word(),
                 trial.state().finished() ? trial.value() : null,
-                row(survey.history().parameters(), trial.params()),
+                row(view.history().parameters(), trial.params()),
                 row(metrics, trial.metrics()),
                 trial.error() == null ? null : TerminalEscaper.text(FailureGroup.causeOf(trial)),
                 trial.hosts(),

@@ -5,11 +5,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.inspect.Survey;
 import org.blocktune.cli.inspect.SweepArgument;
-import org.blocktune.coordinator.store.StoredSweep;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.TerminalEscaper;
+import org.blocktune.cli.inspect.SweepView;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.storage.StoredSweep;
+import org.blocktune.storage.file.FilePermissions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,11 +38,12 @@ public final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Survey survey = Survey.of(sweep.path());
+        SweepView view = SweepView.of(sweep.path());
         Path file = target();
         try {
             Files.writeString(
-                    StoredSweep.access(sweep.path()).prepare(file), Page.report(survey, System.currentTimeMillis()));
+                    FilePermissions.prepare(file, StoredSweep.access(sweep.path())),
+                    Page.report(view, System.currentTimeMillis()));
         } catch (IOException e) {
             throw new BadInputException(
                     "the report cannot be written to " + file + " ("

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.blocktune.coordinator.history.Launch;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 
 /** Time with the launches laid end to end. On a calendar, a day's wait in the queue would dwarf an hour of work. */
 final class RunningTime {

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.blocktune.cli.launch.JobRequest;
 import org.blocktune.cli.sweepfile.SettingOptions;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;

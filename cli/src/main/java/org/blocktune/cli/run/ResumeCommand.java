@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.blocktune.cli.launch.Site;
 import org.blocktune.cli.sweepfile.SweepFile;
-import org.blocktune.coordinator.ledger.Definition;
-import org.blocktune.coordinator.store.Journal;
-import org.blocktune.coordinator.store.StoredSweep;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.storage.Journal;
+import org.blocktune.storage.StoredSweep;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,7 +51,7 @@ public final class ResumeCommand implements Callable<Integer> {
         Path home = whole ? source : Objects.requireNonNullElse(source.getParent(), Path.of("."));
         boolean history = source.toString().endsWith(".json") && StoredSweep.existsIn(home);
         StoredSweep stored = whole || history ? StoredSweep.ofDirectory(home) : StoredSweep.ofSnapshot(source);
-        String label = stored.ledger()
+        String label = stored.state()
                 .definition()
                 .orElseThrow(
                         () -> new BadInputException(
@@ -63,19 +63,19 @@ public final class ResumeCommand implements Callable<Integer> {
             // The journal is the truth, so the same command again goes on from there, and not from an older snapshot.
             StoredSweep there = StoredSweep.ofDirectory(directory);
             LaunchOptions.refuse(
-                    there.ledger().definition().isPresent() && !there.isSameSweepAs(stored),
+                    there.state().definition().isPresent() && !there.isSameSweepAs(stored),
                     directory + " holds another sweep than " + label + " in " + source
                             + "; give --out a new directory");
-            stored = there.ledger().definition().isPresent() ? there : stored;
+            stored = there.state().definition().isPresent() ? there : stored;
         }
-        Definition last = stored.ledger().definition().orElseThrow();
+        SweepSettings last = stored.state().definition().orElseThrow();
         List<String> warnings = new ArrayList<>();
         SweepFile sweepFile = SweepFile.resumed(
-                last, folder(last, warnings), stored.ledger().storedSecrets(), options.overrides.settings());
-        return new Session(sweepFile, options, directory, stored, false, warnings).run(site);
+                last, folder(last, warnings), stored.state().storedSecrets(), options.overrides.settings());
+        return new SweepLaunch(sweepFile, options, directory, stored, false, warnings).run(site);
     }
 
-    private Path folder(Definition last, List<String> warnings) {
+    private Path folder(SweepSettings last, List<String> warnings) {
         if (folder != null) {
             LaunchOptions.refuse(!Files.isDirectory(folder), "--folder " + folder + " is not a folder");
             return folder.toAbsolutePath().normalize();

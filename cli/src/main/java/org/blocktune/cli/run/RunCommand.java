@@ -11,7 +11,7 @@ import java.util.function.Function;
 import org.blocktune.cli.launch.Site;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
-import org.blocktune.coordinator.store.StoredSweep;
+import org.blocktune.storage.StoredSweep;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,7 +42,7 @@ public final class RunCommand implements Callable<Integer> {
         SweepFile sweepFile = SweepFile.read(
                 file,
                 options.overrides.settings(),
-                label -> stored.apply(label).ledger().definition());
+                label -> stored.apply(label).state().definition());
         Sweep sweep = sweepFile.sweep();
         Path directory = directory(sweep.label());
         if (fresh && StoredSweep.existsIn(directory)) {
@@ -53,7 +53,7 @@ public final class RunCommand implements Callable<Integer> {
                     "--fresh would move " + whole
                             + " aside, and your own files with it. Give the new sweep another --out.");
         }
-        return new Session(sweepFile, options, directory, stored.apply(sweep.label()), fresh, List.of()).run(site);
+        return new SweepLaunch(sweepFile, options, directory, stored.apply(sweep.label()), fresh, List.of()).run(site);
     }
 
     private Path directory(String label) {

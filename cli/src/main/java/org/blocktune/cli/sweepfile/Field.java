@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 
 /**
  * A node under its key, read as the type that the key wants.

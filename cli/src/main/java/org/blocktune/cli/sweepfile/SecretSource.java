@@ -7,17 +7,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.blocktune.coordinator.ledger.Definition;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.message.Json;
-import org.blocktune.transport.secret.Secrets;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.Json;
+import org.blocktune.model.secret.Secrets;
+import org.blocktune.model.sweep.SweepSettings;
 
 /** Finds again the secrets that a stored sweep has markers for. */
 public final class SecretSource {
     private SecretSource() {}
 
     /** The sweep file that a launch was started from, or where that was not stored, the likely ones. They may be gone. */
-    static List<Path> files(Definition launch, Path folder) {
+    static List<Path> files(SweepSettings launch, Path folder) {
         return launch.file() != null
                 ? List.of(folder.resolve(launch.file()))
                 : Stream.of(".yaml", ".yml", ".json")
@@ -26,7 +26,7 @@ public final class SecretSource {
     }
 
     /** By variable, those that can be found: in the sweep file, or else in the environment, or else in {@code stored}. */
-    public static Map<String, String> find(Definition launch, Path folder, Map<String, String> stored) {
+    public static Map<String, String> find(SweepSettings launch, Path folder, Map<String, String> stored) {
         List<String> variables = Secrets.variables(launch.sweep());
         Map<String, String> found = new HashMap<>(stored);
         found.putAll(System.getenv());
@@ -41,7 +41,7 @@ public final class SecretSource {
     }
 
     /** The stored sweep file with its secrets. One that a setting gives again need not be found. */
-    static ObjectNode reveal(Definition launch, Path folder, Map<String, String> stored) {
+    static ObjectNode reveal(SweepSettings launch, Path folder, Map<String, String> stored) {
         Map<String, String> found = find(launch, folder, stored);
         return Secrets.reveal(launch.sweep(), variable -> found.getOrDefault(variable, "<secret " + variable + ">"));
     }

@@ -1,6 +1,6 @@
 package org.blocktune.cli.sweepfile;
 
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 
 /**
  * An override from the command line.

@@ -9,7 +9,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** The text of a sweep file: UTF-8, or what its byte-order mark says. */

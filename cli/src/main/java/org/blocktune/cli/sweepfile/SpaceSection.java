@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.blocktune.model.secret.SecretNames;
 import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
 import org.blocktune.optimizer.space.Parameter;
@@ -16,7 +17,6 @@ import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.RealParameter;
 import org.blocktune.optimizer.space.Space;
 import org.blocktune.optimizer.space.SpaceException;
-import org.blocktune.transport.secret.SecretNames;
 import org.blocktune.worker.command.ParameterNames;
 
 /** Reads {@code space} and {@code first}. */

@@ -14,20 +14,21 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.blocktune.cli.progress.Words;
+import org.blocktune.cli.progress.Formats;
 import org.blocktune.coordinator.Sweep;
-import org.blocktune.coordinator.ledger.Definition;
-import org.blocktune.coordinator.ledger.Evidence;
 import org.blocktune.coordinator.placement.GpuDemand;
-import org.blocktune.coordinator.store.WarmStart;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.FileAccess;
+import org.blocktune.model.Json;
+import org.blocktune.model.secret.Secrets;
+import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.model.sweep.WarmStartResult;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.FileAccess;
-import org.blocktune.transport.message.Json;
-import org.blocktune.transport.secret.Secrets;
+import org.blocktune.storage.WarmStart;
+import org.blocktune.storage.file.FilePermissions;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep file, checked whole. A mistake is a {@link BadInputException} that names the file, line, key and mend. */
@@ -80,7 +81,7 @@ public final class SweepFile {
     public interface EarlierLaunches {
         EarlierLaunches NONE = label -> Optional.empty();
 
-        Optional<Definition> lastOf(String label);
+        Optional<SweepSettings> lastOf(String label);
     }
 
     private SweepFile(Node file, String name, Place place, List<Setting> settings, EarlierLaunches earlier) {
@@ -147,7 +148,7 @@ public final class SweepFile {
             return new SweepFile(
                     tree,
                     fileName.replaceFirst("(?<=.)\\.[^.]*$", ""),
-                    new Place(folder, fileName, FileAccess.of(file)),
+                    new Place(folder, fileName, FilePermissions.of(file)),
                     settings,
                     earlier);
         } catch (IOException e) {
@@ -173,11 +174,11 @@ public final class SweepFile {
      * @param storedSecrets see {@code Ledger.storedSecrets}
      */
     public static SweepFile resumed(
-            Definition launch, Path folder, Map<String, String> storedSecrets, List<Setting> settings) {
+            SweepSettings launch, Path folder, Map<String, String> storedSecrets, List<Setting> settings) {
         ObjectNode document = SecretSource.reveal(launch, folder, storedSecrets);
         document.remove("goal"); // It goes with the metric, which a setting may change.
         List<Path> files = SecretSource.files(launch, folder);
-        FileAccess access = files.stream().map(FileAccess::of).reduce(FileAccess.EVERYONE, FileAccess::and);
+        FileAccess access = files.stream().map(FilePermissions::of).reduce(FileAccess.EVERYONE, FileAccess::and);
         SweepFile file;
         try {
             file = new SweepFile(
@@ -244,8 +245,8 @@ public final class SweepFile {
     }
 
     /** Reads the results in the files of {@code warm_start}. */
-    public List<Evidence> warmStart() {
-        List<Evidence> evidence = new ArrayList<>();
+    public List<WarmStartResult> warmStart() {
+        List<WarmStartResult> evidence = new ArrayList<>();
         for (int i = 0; i < sweep.warmStart().size(); i++) {
             Path path = sweep.warmStart().get(i);
             Field item = root.at("warm_start").items().get(i);
@@ -276,7 +277,7 @@ public final class SweepFile {
     }
 
     /** The file's own; else the one that the sweep has had so far; else the one that the metric's name implies. */
-    private Goal goal(String metric, Supplier<Optional<Definition>> earlier) {
+    private Goal goal(String metric, Supplier<Optional<SweepSettings>> earlier) {
         Optional<Goal> implied = MetricGoals.of(metric);
         Goal goal = root.find("goal")
                 .map(field -> field.keyword("minimize min minimise", "maximize max maximise")
@@ -285,18 +286,18 @@ public final class SweepFile {
                         : Goal.MAXIMIZE)
                 .or(() -> earlier.get()
                         .filter(launch -> launch.metric().equals(metric))
-                        .map(Definition::goal))
+                        .map(SweepSettings::goal))
                 .or(() -> implied)
                 .orElseThrow(
                         () -> root.at("metric")
                                 .problem(
                                         "the name " + Field.shown(metric)
                                                 + " does not say whether lower or higher is better. Add goal: minimize or goal: maximize"));
-        root.keep("goal", Words.goal(goal));
+        root.keep("goal", Formats.goal(goal));
         implied.filter(usual -> usual != goal)
                 .ifPresent(usual -> warnings.add(root.at("metric")
-                        .problem("this sweep's goal is to " + Words.goal(goal) + " " + metric
-                                + ". If that is not meant, write goal: " + Words.goal(usual))
+                        .problem("this sweep's goal is to " + Formats.goal(goal) + " " + metric
+                                + ". If that is not meant, write goal: " + Formats.goal(usual))
                         .getMessage()));
         return goal;
     }

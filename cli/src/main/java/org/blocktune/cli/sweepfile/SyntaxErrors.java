@@ -1,7 +1,7 @@
 package org.blocktune.cli.sweepfile;
 
 import java.util.function.IntFunction;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;

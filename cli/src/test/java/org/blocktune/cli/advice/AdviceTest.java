@@ -8,8 +8,8 @@ import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import org.blocktune.cli.advice.Advice.Kind;
 import org.blocktune.cli.inspect.FakeSweep;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.space.Point;
 import org.junit.jupiter.api.Test;
 

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.inspect.FakeSweep;
-import org.blocktune.transport.secret.Redactor;
+import org.blocktune.model.secret.Redactor;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

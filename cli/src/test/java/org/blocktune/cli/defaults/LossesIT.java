@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import org.blocktune.cli.Cli;
-import org.blocktune.transport.message.Json;
+import org.blocktune.model.Json;
 import org.blocktune.worker.Objective;
 import org.blocktune.worker.Trial;
 import org.junit.jupiter.api.Tag;

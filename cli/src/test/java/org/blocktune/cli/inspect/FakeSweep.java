@@ -14,18 +14,19 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
-import org.blocktune.coordinator.history.History;
-import org.blocktune.coordinator.history.HistoryJson;
-import org.blocktune.coordinator.history.Launch;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.coordinator.history.Usage;
-import org.blocktune.coordinator.store.Inspection;
+import org.blocktune.model.Json;
+import org.blocktune.model.SweepLayout;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.model.sweep.Usage;
 import org.blocktune.optimizer.space.Point;
-import org.blocktune.transport.message.Json;
-import org.blocktune.transport.message.Readout;
-import org.blocktune.transport.message.Step;
+import org.blocktune.storage.OpenedSweep;
+import org.blocktune.storage.history.HistoryJson;
 
 /** A sweep's history, made up without running it. Trial i takes 1 s from second i, on block i % 4 and host node(i % 4). */
 public final class FakeSweep {
@@ -148,17 +149,17 @@ public final class FakeSweep {
                 null);
     }
 
-    public Survey survey(Inspection.Liveness liveness) {
-        return Survey.of(new Inspection(history(), liveness, null));
+    public SweepView survey(OpenedSweep.Liveness liveness) {
+        return SweepView.of(new OpenedSweep(history(), liveness, null));
     }
 
-    public Survey survey() {
-        return survey(Inspection.Liveness.ENDED);
+    public SweepView survey() {
+        return survey(OpenedSweep.Liveness.ENDED);
     }
 
     /** Writes the history file into a folder. */
     public Path write(Path folder) throws IOException {
-        Path path = folder.resolve(HistoryJson.fileName("sweep"));
+        Path path = folder.resolve(SweepLayout.historyName("sweep"));
         try (OutputStream out = Files.newOutputStream(path)) {
             HistoryJson.write(history(), out);
         }

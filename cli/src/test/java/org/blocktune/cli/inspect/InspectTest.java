@@ -15,11 +15,11 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.blocktune.cli.Main;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.coordinator.store.Inspection.Liveness;
-import org.blocktune.transport.message.Json;
-import org.blocktune.transport.message.Step;
+import org.blocktune.model.Json;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.storage.OpenedSweep.Liveness;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.Mpi;
-import org.blocktune.transport.ThisHost;
+import org.blocktune.model.host.ThisHost;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -9,15 +9,15 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
+import org.blocktune.model.objective.ObjectiveSpec.Restarts;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Pruner;
 import org.blocktune.optimizer.Pruners;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.message.ObjectiveSpec.Restarts;
-import org.blocktune.transport.message.Step;
 import org.junit.jupiter.api.Test;
 
 /** However a script prints its curves, a sweep gets those curves and the verdicts that they earn, or it stops. */
@@ -44,7 +44,7 @@ class PrintedCurvesTest {
 
             // Only folds that are neither named nor summed up leave two readings.
             boolean stopped = sweep.reason == StopReason.AMBIGUOUS_OUTPUT && printer.folds == Printer.Folds.UNNAMED;
-            List<String> got = sweep.ledger.told().stream()
+            List<String> got = sweep.sweepState.told().stream()
                     .map(PrintedCurvesTest::describe)
                     .toList();
             List<String> truth = stopped ? List.of() : truth(printer, trials, pruner.get());

@@ -5,26 +5,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.blocktune.coordinator.core.Core;
+import org.blocktune.coordinator.core.CoreSettings;
 import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.coordinator.core.Settings;
-import org.blocktune.coordinator.core.Tutor;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.ledger.Definition;
-import org.blocktune.coordinator.ledger.Ledger;
+import org.blocktune.coordinator.core.OptimizerDriver;
+import org.blocktune.model.Json;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.attempt.StepReport;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
+import org.blocktune.model.secret.Redactor;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.optimizer.Pruner;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Space;
 import org.blocktune.transport.message.BlockPlan;
-import org.blocktune.transport.message.Json;
 import org.blocktune.transport.message.Member;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.message.Outcome;
-import org.blocktune.transport.message.StepReport;
-import org.blocktune.transport.secret.Redactor;
 import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.MetricReader;
@@ -35,9 +35,9 @@ import org.blocktune.worker.runner.StepValue;
 final class ReplayedSweep implements MetricReader.Listener {
     private static final Space SPACE = Space.of(Parameter.real("x", 0, 1));
 
-    final Ledger ledger = new Ledger();
+    final SweepState sweepState = new SweepState();
     StopReason reason;
-    private final Tutor tutor = new Tutor(() -> Optimizers.random(SPACE, 1), () -> 0);
+    private final OptimizerDriver optimizerDriver = new OptimizerDriver(() -> Optimizers.random(SPACE, 1), () -> 0);
     private final Core core;
     private Message.Start running;
     private StepTracker tracker;
@@ -45,24 +45,24 @@ final class ReplayedSweep implements MetricReader.Listener {
     private int reports;
 
     ReplayedSweep(List<String> outputs, ReadingRules rules, Supplier<Pruner> pruner) {
-        Definition definition =
-                new Definition("s", "loss", Goal.MINIMIZE, SPACE.names(), 1, Json.MAPPER.createObjectNode(), "/", null);
+        SweepSettings definition = new SweepSettings(
+                "s", "loss", Goal.MINIMIZE, SPACE.names(), 1, Json.MAPPER.createObjectNode(), "/", null);
         List<BlockPlan> blocks = List.of(new BlockPlan(0, List.of(new Member(1, "host", "", 1, List.of()))));
         core = new Core(
-                new Settings(
+                new CoreSettings(
                         definition,
                         blocks,
                         outputs.size(),
                         null,
                         Long.MAX_VALUE,
                         10_000,
-                        Settings.Prefetch.AHEAD,
+                        CoreSettings.Prefetch.AHEAD,
                         List.of(),
                         SPACE::contains,
                         pruner,
                         null,
                         null),
-                ledger,
+                sweepState,
                 0);
         send(new Message.Heartbeat());
         while (reason == null) {
@@ -110,8 +110,8 @@ final class ReplayedSweep implements MetricReader.Listener {
                     running = start;
                 } else if (decision instanceof Decision.Send send && send.message() instanceof Message.Stop) {
                     stopped = true;
-                } else if (decision instanceof Decision.Lesson lesson) {
-                    tutor.teach(lesson).ifPresent(answers::add);
+                } else if (decision instanceof Decision.OptimizerCommand command) {
+                    optimizerDriver.execute(command).ifPresent(answers::add);
                 } else if (decision instanceof Decision.End end) {
                     reason = end.reason();
                 }

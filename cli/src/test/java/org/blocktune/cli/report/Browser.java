@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.blocktune.cli.Cli;
-import org.blocktune.transport.message.Json;
+import org.blocktune.model.Json;
 import org.blocktune.worker.machine.Programs;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;

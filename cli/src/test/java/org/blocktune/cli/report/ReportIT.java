@@ -8,11 +8,11 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.inspect.FakeSweep;
-import org.blocktune.cli.inspect.Survey;
-import org.blocktune.coordinator.history.Launch;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.transport.message.Step;
+import org.blocktune.cli.inspect.SweepView;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialState;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -46,7 +46,7 @@ class ReportIT {
         browser.wasQuiet(address);
     }
 
-    private void open(Survey survey) throws IOException {
+    private void open(SweepView survey) throws IOException {
         address = Files.writeString(folder.resolve("report.html"), Page.report(survey, 0))
                 .toUri()
                 .toString();
@@ -55,7 +55,7 @@ class ReportIT {
     }
 
     /** Trials 0 to 2 are in a launch of 2.5 s, and trials 3 and 4 in one that starts half a second later. */
-    private static Survey five() {
+    private static SweepView five() {
         return new FakeSweep("""
                 {'trials': 5, 'space': {'lr': {'type': 'real', 'low': 1e-4, 'high': 1, 'log': true},
                                         'solver': {'type': 'choice', 'values': ['adam', 'sgd']},
@@ -214,7 +214,7 @@ class ReportIT {
 
     @Test
     void aFileWithOnlyTellHasNoTimes() throws IOException {
-        open(Survey.of(Files.writeString(
+        open(SweepView.of(Files.writeString(
                 folder.resolve("coordinator-old.json"),
                 "{\"tell\": [{\"X\": [[1, \"a\"], [2.5, null]], \"Y\": [0.4, 0.2]}]}")));
         assertThat(browser.series("#by-trial", "complete")).isEqualTo("[[0,0.4,0],[1,0.2,1]]");

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
-import org.blocktune.transport.message.SavedResult;
+import org.blocktune.storage.file.SavedResultFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -119,7 +119,7 @@ class MpirunIT extends SweepCase {
         Cli.signal("STOP", job.rank(0).pid());
         Files.createFile(folder.resolve("go"));
         job.runsUntil(() -> Stream.of(0, 1)
-                        .allMatch(id -> SavedResult.read(folder.resolve("runs/s/trials/" + id))
+                        .allMatch(id -> SavedResultFile.read(folder.resolve("runs/s/trials/" + id))
                                 .isPresent()))
                 .kill();
 

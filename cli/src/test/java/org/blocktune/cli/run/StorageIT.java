@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.blocktune.cli.Cli;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.coordinator.store.Inspection;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.storage.OpenedSweep;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,8 +95,8 @@ class StorageIT extends SweepCase {
         Path directory = Files.createDirectories(folder.resolve("runs/s"));
         Files.copy(fixture.resolve(only), directory.resolve(only));
         JsonNode stored = Cli.json(fixture.resolve("coordinator-s.json"));
-        assertThat(Inspection.of(directory).history().trials())
-                .isEqualTo(Inspection.of(fixture.resolve("coordinator-s.json"))
+        assertThat(OpenedSweep.of(directory).history().trials())
+                .isEqualTo(OpenedSweep.of(fixture.resolve("coordinator-s.json"))
                         .history()
                         .trials())
                 .extracting(TrialRecord::state)
@@ -124,7 +124,7 @@ class StorageIT extends SweepCase {
                 .toList();
         assertThat(printed).isNotEmpty().hasSizeLessThan(budget);
         for (String file : List.of("", "coordinator-s.json", "coordinator-s.snapshot")) {
-            assertThat(Inspection.of(folder.resolve("runs/s").resolve(file))
+            assertThat(OpenedSweep.of(folder.resolve("runs/s").resolve(file))
                             .history()
                             .label())
                     .isEqualTo("s");

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.blocktune.cli.launch.MpiRank;
+import org.blocktune.model.Threads;
+import org.blocktune.model.attempt.Outcome;
 import org.blocktune.transport.Communicator;
-import org.blocktune.transport.Threads;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.TransportProvider;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.message.Outcome;
 import org.blocktune.worker.TrialStoppedException;
 
 /** What every transport must do, as a program for five ranks: rank 0, and blocks of three ranks and of one. */

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.Mpi;
-import org.blocktune.transport.Threads;
+import org.blocktune.model.Threads;
 import org.blocktune.transport.local.LocalTransport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.blocktune.worker.Objective;
 import org.blocktune.worker.Params;
 import org.blocktune.worker.Trial;

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.blocktune.coordinator.Sweep;
-import org.blocktune.coordinator.ledger.Definition;
-import org.blocktune.transport.message.Json;
+import org.blocktune.model.Json;
+import org.blocktune.model.sweep.SweepSettings;
 
 final class Samples {
     /** Every key, in the spelling of the docs. */
@@ -62,7 +62,7 @@ final class Samples {
     }
 
     static SweepFile resumed(Sweep sweep, List<Setting> settings) {
-        Definition launch = new Definition(
+        SweepSettings launch = new SweepSettings(
                 sweep.label(),
                 sweep.metric(),
                 sweep.goal(),

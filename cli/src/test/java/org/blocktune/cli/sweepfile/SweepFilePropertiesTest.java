@@ -19,10 +19,10 @@ import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 import net.jqwik.api.statistics.Statistics;
 import net.jqwik.api.statistics.StatisticsReport;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.Json;
+import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.optimizer.space.Parameter;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.message.Json;
-import org.blocktune.transport.message.ObjectiveSpec;
 
 class SweepFilePropertiesTest {
     private Path folder;

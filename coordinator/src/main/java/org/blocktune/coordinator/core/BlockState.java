@@ -25,7 +25,7 @@ final class BlockState {
     final List<String> gpus;
 
     @Nullable
-    Run run;
+    ActiveAttempt run;
 
     Health health = Health.ALIVE;
     /** Whether a trial would not stop. */

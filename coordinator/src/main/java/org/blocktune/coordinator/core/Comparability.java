@@ -2,34 +2,36 @@ package org.blocktune.coordinator.core;
 
 import java.util.List;
 import java.util.Objects;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.ledger.Ledger;
-import org.blocktune.transport.message.Outcome;
-import org.blocktune.transport.message.Readout;
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.attempt.Split;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Finds results of a command that cannot be ranked: those of different splits, and those that are all the same. */
 final class Comparability {
     private static final int IDENTICAL_RESULTS = 10;
 
-    private final Ledger ledger;
+    private final SweepState sweepState;
     private boolean settled;
 
     /** A user who runs the sweep again after a stop for identical results has accepted them. */
-    Comparability(Ledger ledger) {
-        this.ledger = ledger;
-        settled = !ledger.definition().orElseThrow().sweep().path("objective").has("command")
-                || ledger.launches().stream().anyMatch(launch -> launch.stopReason() == StopReason.IDENTICAL_RESULTS);
+    Comparability(SweepState sweepState) {
+        this.sweepState = sweepState;
+        settled =
+                !sweepState.definition().orElseThrow().sweep().path("objective").has("command")
+                        || sweepState.launches().stream()
+                                .anyMatch(launch -> launch.stopReason() == StopReason.IDENTICAL_RESULTS);
     }
 
     /** Whether enough results have come, and all are one number. */
     boolean areIdentical() {
-        if (settled || ledger.finished() < IDENTICAL_RESULTS) {
+        if (settled || sweepState.finished() < IDENTICAL_RESULTS) {
             return false;
         }
-        List<Double> values = ledger.told().stream()
+        List<Double> values = sweepState.told().stream()
                 .map(TrialRecord::value)
                 .filter(Objects::nonNull)
                 .toList();
@@ -39,7 +41,7 @@ final class Comparability {
 
     /** Whether a value is on the same split as the results so far. It is not where a trial ends before validation. */
     boolean admits(@Nullable Readout readout) {
-        TrialRecord best = ledger.best();
+        TrialRecord best = sweepState.best();
         Split own = readout == null ? null : readout.split();
         Split theirs = best == null ? null : best.readout().split();
         return own == null || theirs == null || own == theirs || !(own.isHeldOut() || theirs.isHeldOut());
@@ -50,10 +52,10 @@ final class Comparability {
         if (admits(outcome.readout())) {
             return outcome;
         }
-        TrialRecord best = Objects.requireNonNull(ledger.best());
+        TrialRecord best = Objects.requireNonNull(sweepState.best());
         Split own = Objects.requireNonNull(outcome.readout().split());
         Split theirs = Objects.requireNonNull(best.readout().split());
-        String metric = ledger.definition().orElseThrow().metric();
+        String metric = sweepState.definition().orElseThrow().metric();
         String difference = "its " + metric + " is " + own.describe() + ", but that of trial " + best.id() + " is "
                 + theirs.describe() + ". It is from: " + outcome.line();
         return own.compareTo(theirs) < 0

@@ -2,9 +2,9 @@ package org.blocktune.coordinator.core;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.blocktune.coordinator.history.StopReason;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.ledger.Event;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.OptimizerState;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.transport.message.Message;
@@ -39,20 +39,20 @@ public sealed interface Decision {
     record End(StopReason reason, boolean orderly) implements Decision {}
 
     /** The decisions for the optimizer, which must take them in order. */
-    sealed interface Lesson extends Decision {}
+    sealed interface OptimizerCommand extends Decision {}
 
     /** Start a new optimizer from these: at a launch, and to unlearn failures that were not the parameters' fault. */
     record Rebuild(
             List<TrialRecord> told,
             List<Point> running,
-            @Nullable OptimizerState state) implements Lesson {}
+            @Nullable OptimizerState state) implements OptimizerCommand {}
 
-    record Running(Point point) implements Lesson {}
+    record Running(Point point) implements OptimizerCommand {}
 
-    record Tell(TrialRecord trial) implements Lesson {}
+    record Tell(TrialRecord trial) implements OptimizerCommand {}
 
-    record Withdraw(List<Point> points) implements Lesson {}
+    record Withdraw(List<Point> points) implements OptimizerCommand {}
 
     /** Answer with {@link Input.Suggested}. Only one is open at a time. */
-    record Ask(int count) implements Lesson {}
+    record Ask(int count) implements OptimizerCommand {}
 }

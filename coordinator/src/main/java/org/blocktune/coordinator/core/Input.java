@@ -1,10 +1,10 @@
 package org.blocktune.coordinator.core;
 
 import java.util.List;
+import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.optimizer.OptimizerState;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.message.SavedResult;
 import org.jspecify.annotations.Nullable;
 
 /** Something that happened outside the core. */

@@ -4,13 +4,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.blocktune.coordinator.history.TrialRecord;
-import org.blocktune.coordinator.history.TrialState;
-import org.blocktune.coordinator.ledger.Ledger;
+import org.blocktune.model.attempt.CurveShape;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.attempt.StepReport;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Pruner;
-import org.blocktune.transport.message.CurveShape;
-import org.blocktune.transport.message.Step;
-import org.blocktune.transport.message.StepReport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pruning {
     private final @Nullable Supplier<Pruner> factory;
-    private final Ledger ledger;
+    private final SweepState sweepState;
     private final Map<Integer, Series> bySeries = new HashMap<>();
     /** A lower series prunes nothing, since a better measure of the trial is to come. */
     private int preferred;
@@ -49,11 +49,11 @@ final class Pruning {
     }
 
     /** Goes on from the steps that the ledger holds. {@code factory} is null where there is no pruning. */
-    Pruning(@Nullable Supplier<Pruner> factory, Ledger ledger) {
+    Pruning(@Nullable Supplier<Pruner> factory, SweepState sweepState) {
         this.factory = factory;
-        this.ledger = ledger;
-        ledger.trials().forEach(this::prefer);
-        ledger.told().stream()
+        this.sweepState = sweepState;
+        sweepState.trials().forEach(this::prefer);
+        sweepState.told().stream()
                 .filter(trial -> trial.state() == TrialState.COMPLETE)
                 .forEach(this::prefer);
     }
@@ -107,7 +107,7 @@ final class Pruning {
     private Series series(int number) {
         return bySeries.computeIfAbsent(number, key -> {
             Series series = new Series();
-            ledger.trials().stream().filter(trial -> isIn(trial, number)).forEach(series::replay);
+            sweepState.trials().stream().filter(trial -> isIn(trial, number)).forEach(series::replay);
             return series;
         });
     }

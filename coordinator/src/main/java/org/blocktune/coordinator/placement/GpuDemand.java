@@ -1,6 +1,6 @@
 package org.blocktune.coordinator.placement;
 
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 
 /**
  * What {@code gpus_per_rank} asks for.

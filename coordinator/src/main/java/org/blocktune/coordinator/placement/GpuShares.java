@@ -19,19 +19,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.blocktune.transport.message.GpuInventory;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out one host's GPUs. */
 final class GpuShares {
     private final String host;
-    private final List<Worker> workers;
+    private final List<PlacedRank> workers;
     private final List<String> gpus;
     private final Optional<String> problem;
     private final Map<String, Set<Integer>> blocksByGpu = new HashMap<>();
 
-    private GpuShares(String host, List<Worker> workers) {
+    private GpuShares(String host, List<PlacedRank> workers) {
         this.host = host;
         this.workers = workers;
         gpus = workers.stream()
@@ -47,16 +47,16 @@ final class GpuShares {
 
     /** The GPUs of each rank that gets any. */
     static Map<Integer, List<String>> assign(
-            Collection<Worker> workers, @Nullable Double gpusPerRank, List<String> warnings) {
+            Collection<PlacedRank> workers, @Nullable Double gpusPerRank, List<String> warnings) {
         Map<Integer, List<String>> assigned = new HashMap<>();
         if (gpusPerRank != null && gpusPerRank == 0) {
             return assigned;
         }
-        Map<String, List<Worker>> hosts = workers.stream()
+        Map<String, List<PlacedRank>> hosts = workers.stream()
                 .collect(Collectors.groupingBy(w -> w.machine().host(), LinkedHashMap::new, Collectors.toList()));
         List<String> without = new ArrayList<>();
         int idle = 0;
-        for (Map.Entry<String, List<Worker>> entry : hosts.entrySet()) {
+        for (Map.Entry<String, List<PlacedRank>> entry : hosts.entrySet()) {
             GpuShares shares = new GpuShares(entry.getKey(), entry.getValue());
             if (gpusPerRank == null && shares.gpus.isEmpty()) {
                 without.add(shares.host);
@@ -81,9 +81,10 @@ final class GpuShares {
         return assigned;
     }
 
-    private static boolean hasBlockWithSeveralInstances(Collection<Worker> workers, Map<Integer, List<String>> gpus) {
+    private static boolean hasBlockWithSeveralInstances(
+            Collection<PlacedRank> workers, Map<Integer, List<String>> gpus) {
         Set<String> seen = new HashSet<>();
-        for (Worker worker : workers) {
+        for (PlacedRank worker : workers) {
             for (String gpu : gpus.getOrDefault(worker.rank(), List.of())) {
                 if (gpu.startsWith("MIG-")
                         && !seen.add(worker.block() + " " + worker.machine().host())) {
@@ -98,12 +99,12 @@ final class GpuShares {
         GpuDemand demand = GpuDemand.of(gpusPerRank == null ? 1 : gpusPerRank);
         // Ranks may see different lists, and those with the least choice choose first. Taking a block at a time, and
         // the least used GPUs, keeps the loads within one of each other, so a rank is refused only when none would do.
-        List<Worker> order = workers.stream()
+        List<PlacedRank> order = workers.stream()
                 .sorted(Comparator.comparing(
-                                (Worker w) -> w.machine().gpus().ids().size())
-                        .thenComparing(Worker::block))
+                                (PlacedRank w) -> w.machine().gpus().ids().size())
+                        .thenComparing(PlacedRank::block))
                 .toList();
-        for (Worker worker : order) {
+        for (PlacedRank worker : order) {
             GpuInventory seen = worker.machine().gpus();
             Function<String, Set<Integer>> users = id -> blocksByGpu.getOrDefault(seen.identity(id), Set.of());
             List<String> own = seen.ids().stream()
@@ -122,7 +123,7 @@ final class GpuShares {
         }
     }
 
-    private String shortage(Worker refused, GpuDemand demand, @Nullable Double gpusPerRank) {
+    private String shortage(PlacedRank refused, GpuDemand demand, @Nullable Double gpusPerRank) {
         String setting = "gpus_per_rank is "
                 + (gpusPerRank == null
                         ? "1 (the default where there are GPUs)"
@@ -135,7 +136,7 @@ final class GpuShares {
         }
         String has = host + " has " + count(gpus.size(), "GPU") + " (" + String.join(",", gpus) + ")";
         int largest = Collections.max(workers.stream()
-                .collect(Collectors.toMap(Worker::block, worker -> 1, Integer::sum))
+                .collect(Collectors.toMap(PlacedRank::block, worker -> 1, Integer::sum))
                 .values());
         long needed = (long) largest * demand.each();
         if (needed > gpus.size()) {

@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
@@ -42,15 +42,15 @@ public record Placement(List<BlockPlan> blocks, List<String> warnings) {
                     String.join(". ", warnings) + ". Have the driver fixed, or set gpus_per_rank: 0 to run on CPUs");
         }
         List<List<Integer>> groups = group(usable, blockSize);
-        Map<Integer, Worker> placed = new TreeMap<>();
+        Map<Integer, PlacedRank> placed = new TreeMap<>();
         for (int block = 0; block < groups.size(); block++) {
             for (int rank : groups.get(block)) {
-                placed.put(rank, new Worker(rank, block, Objects.requireNonNull(usable.get(rank))));
+                placed.put(rank, new PlacedRank(rank, block, Objects.requireNonNull(usable.get(rank))));
             }
         }
         Map<Integer, List<String>> gpus = GpuShares.assign(placed.values(), gpusPerRank, warnings);
         Map<List<String>, Long> sharing =
-                placed.values().stream().collect(Collectors.groupingBy(Worker::cores, Collectors.counting()));
+                placed.values().stream().collect(Collectors.groupingBy(PlacedRank::cores, Collectors.counting()));
 
         List<BlockPlan> blocks = new ArrayList<>();
         for (List<Integer> group : groups) {

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;

@@ -6,14 +6,14 @@ import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.gp.Normal;
 import org.blocktune.optimizer.gp.Posterior;
 import org.blocktune.optimizer.gp.Posterior.Prediction;
-import org.blocktune.optimizer.search.Ledger;
+import org.blocktune.optimizer.search.Observations;
 
 /**
  * Scores candidates by the log of their expected improvement.
  *
  * @param running the running points to keep apart from
  */
-record Acquisition(Ledger ledger, Posterior posterior, Inputs running, Failures failures) {
+record Acquisition(Observations ledger, Posterior posterior, Inputs running, Failures failures) {
     /** Taken from the score of a point that should be chosen only if there is no other. */
     static final double LAST_RESORT = 1e9;
 

@@ -7,7 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.blocktune.optimizer.gp.Inputs;
-import org.blocktune.optimizer.search.Result;
+import org.blocktune.optimizer.search.Observation;
 
 /**
  * The bounded set of results that the models hold: the best, a spread of the rest, the latest failures, and all since
@@ -19,11 +19,11 @@ final class Archive {
     private static final int FAILURES = 64;
 
     /** Results from other ranges go last, so that they cannot crowd out the ones that matter. */
-    private static final Comparator<Result> ORDER =
-            Comparator.comparing((Result result) -> !result.inside()).thenComparing(Result.BEST_FIRST);
+    private static final Comparator<Observation> ORDER =
+            Comparator.comparing((Observation result) -> !result.inside()).thenComparing(Observation.BEST_FIRST);
 
     private final boolean[] choice;
-    private final List<Result> kept = new ArrayList<>();
+    private final List<Observation> kept = new ArrayList<>();
     private int thinnedUpTo;
 
     Archive(boolean[] choice) {
@@ -31,27 +31,28 @@ final class Archive {
     }
 
     /** The results to hold, in the order that they came. */
-    List<Result> held(List<Result> results) {
+    List<Observation> held(List<Observation> results) {
         while (thinnedUpTo + Schedule.BATCH <= results.size()) {
             kept.addAll(results.subList(thinnedUpTo, thinnedUpTo + Schedule.BATCH));
             thinnedUpTo += Schedule.BATCH;
             thin();
         }
-        List<Result> held = new ArrayList<>(kept);
+        List<Observation> held = new ArrayList<>(kept);
         held.addAll(results.subList(thinnedUpTo, results.size()));
         return held;
     }
 
     /** Past the best, drops the results that lie nearest to a better one: they say the least that is new. */
     private void thin() {
-        Set<Result> dropped = Collections.newSetFromMap(new IdentityHashMap<>());
-        List<Result> failures = kept.stream().filter(Result::failed).toList();
+        Set<Observation> dropped = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Observation> failures = kept.stream().filter(Observation::failed).toList();
         dropped.addAll(failures.subList(0, Math.max(0, failures.size() - FAILURES)));
-        List<Result> ranked =
+        List<Observation> ranked =
                 kept.stream().filter(result -> !result.failed()).sorted(ORDER).toList();
         if (ranked.size() > CAPACITY) {
-            Inputs inputs = new Inputs(choice, ranked.stream().map(Result::x).toList());
-            IdentityHashMap<Result, Double> gaps = new IdentityHashMap<>();
+            Inputs inputs =
+                    new Inputs(choice, ranked.stream().map(Observation::x).toList());
+            IdentityHashMap<Observation, Double> gaps = new IdentityHashMap<>();
             for (int i = BEST; i < ranked.size(); i++) {
                 gaps.put(ranked.get(i), inputs.nearest(inputs.get(i), i));
             }

@@ -10,21 +10,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.optimizer.gp.Posterior;
 import org.blocktune.optimizer.search.Cube;
-import org.blocktune.optimizer.search.Ledger;
-import org.blocktune.optimizer.search.Result;
+import org.blocktune.optimizer.search.Observation;
+import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.SobolSearch;
 import org.blocktune.optimizer.search.Strategy;
 import org.blocktune.optimizer.space.Point;
 import org.jspecify.annotations.Nullable;
 
-/** The centre, then Sobol points until a model can be fitted, then what the {@link Chooser} makes of the model. */
+/** The centre, then Sobol points until a model can be fitted, then what the {@link PointSelector} makes of the model. */
 public final class BayesianSearch implements Strategy {
     private static final int MIN_DESIGN = 5;
     private static final int MAX_DESIGN = 10;
     private static final int MIN_VALUES = 4;
     private static final int DRAWS = 8;
 
-    private final Ledger ledger;
+    private final Observations ledger;
     private final Cube cube;
     private final SobolSearch design;
     private final Archive archive;
@@ -35,7 +35,7 @@ public final class BayesianSearch implements Strategy {
 
     private int learned;
 
-    public BayesianSearch(Ledger ledger) {
+    public BayesianSearch(Observations ledger) {
         this.ledger = ledger;
         cube = ledger.cube();
         design = new SobolSearch(ledger);
@@ -57,12 +57,12 @@ public final class BayesianSearch implements Strategy {
     }
 
     /** Null while the results say nothing about where to look. */
-    private @Nullable Function<SplittableRandom, double[]> learn(List<Result> held) {
+    private @Nullable Function<SplittableRandom, double[]> learn(List<Observation> held) {
         if (held.size() < Math.max(MIN_DESIGN, Math.min(MAX_DESIGN, cube.dimensions() + 1))) {
             return null;
         }
         Failures failures = new Failures(cube.choices(), held);
-        List<Result> succeeded =
+        List<Observation> succeeded =
                 held.stream().filter(result -> !result.failed()).toList();
         double[] losses = Losses.of(succeeded);
         if (losses.length < MIN_VALUES || Arrays.stream(losses).allMatch(loss -> loss == losses[0])) {
@@ -76,10 +76,10 @@ public final class BayesianSearch implements Strategy {
         Posterior posterior = model.update(learned, succeeded, (int) recentSuccesses, losses);
         Ranking ranking = Ranking.of(cube, posterior, succeeded);
         long pruned = held.stream()
-                .filter(result -> result.kind() == Result.Kind.PRUNED)
+                .filter(result -> result.kind() == Observation.Kind.PRUNED)
                 .count();
         return random ->
-                new Chooser(ledger, posterior, ranking, failures, random).choose((double) pruned / held.size());
+                new PointSelector(ledger, posterior, ranking, failures, random).choose((double) pruned / held.size());
     }
 
     /** Where most of the space fails, plain Sobol points would take long to find enough values to fit. */

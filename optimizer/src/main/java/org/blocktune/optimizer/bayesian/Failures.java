@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.Classifier;
 import org.blocktune.optimizer.gp.Inputs;
-import org.blocktune.optimizer.search.Result;
+import org.blocktune.optimizer.search.Observation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,23 +28,23 @@ final class Failures {
     private final Inputs failed;
     private final @Nullable Classifier classifier;
 
-    Failures(boolean[] choice, List<Result> held) {
-        List<Result> failures = held.stream().filter(Result::failed).toList();
-        failed = new Inputs(choice, failures.stream().map(Result::x).toList());
+    Failures(boolean[] choice, List<Observation> held) {
+        List<Observation> failures = held.stream().filter(Observation::failed).toList();
+        failed = new Inputs(choice, failures.stream().map(Observation::x).toList());
         classifier = failures.isEmpty() ? null : classify(choice, held, failures);
     }
 
-    private static Classifier classify(boolean[] choice, List<Result> held, List<Result> failures) {
-        List<Result> ranked = held.stream()
+    private static Classifier classify(boolean[] choice, List<Observation> held, List<Observation> failures) {
+        List<Observation> ranked = held.stream()
                 .filter(result -> !result.failed())
-                .sorted(Result.BEST_FIRST)
+                .sorted(Observation.BEST_FIRST)
                 .toList();
         List<double[]> points = new ArrayList<>();
         for (int i = 0; i < ranked.size(); i += i < SUCCESSES ? 1 : ranked.size() / SUCCESSES) {
             points.add(ranked.get(i).x());
         }
         boolean[] labels = new boolean[points.size() + failures.size()];
-        for (Result failure : failures) {
+        for (Observation failure : failures) {
             labels[points.size()] = true;
             points.add(failure.x());
         }

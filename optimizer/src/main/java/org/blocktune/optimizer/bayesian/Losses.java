@@ -2,8 +2,8 @@ package org.blocktune.optimizer.bayesian;
 
 import java.util.Collections;
 import java.util.List;
-import org.blocktune.optimizer.search.Result;
-import org.blocktune.optimizer.search.Result.Kind;
+import org.blocktune.optimizer.search.Observation;
+import org.blocktune.optimizer.search.Observation.Kind;
 
 /**
  * The values that the model is fitted to. A pruned trial's early value is not comparable with a final one, so only its
@@ -13,15 +13,15 @@ final class Losses {
     private Losses() {}
 
     /** A loss for each result, none of which has failed. */
-    static double[] of(List<Result> results) {
+    static double[] of(List<Observation> results) {
         double[] complete = results.stream()
                 .filter(result -> result.kind() == Kind.COMPLETE)
-                .mapToDouble(Result::loss)
+                .mapToDouble(Observation::loss)
                 .sorted()
                 .toArray();
-        List<Result> pruned = results.stream()
+        List<Observation> pruned = results.stream()
                 .filter(result -> result.kind() == Kind.PRUNED)
-                .sorted(Result.BEST_FIRST)
+                .sorted(Observation.BEST_FIRST)
                 .toList();
         double median = complete.length == 0 ? 0 : complete[complete.length / 2];
         double spread = complete.length == 0 ? 0 : median - complete[0];
@@ -31,7 +31,8 @@ final class Losses {
                     if (result.kind() == Kind.COMPLETE) {
                         return result.loss();
                     }
-                    double rank = (Collections.binarySearch(pruned, result, Result.BEST_FIRST) + 1.0) / pruned.size();
+                    double rank =
+                            (Collections.binarySearch(pruned, result, Observation.BEST_FIRST) + 1.0) / pruned.size();
                     return Math.min(Double.MAX_VALUE, median + unit * 4 * rank / (1.5 - rank));
                 })
                 .toArray();

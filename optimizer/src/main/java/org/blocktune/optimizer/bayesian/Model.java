@@ -8,7 +8,7 @@ import org.blocktune.optimizer.gp.Fit;
 import org.blocktune.optimizer.gp.Hyperparameters;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.gp.Posterior;
-import org.blocktune.optimizer.search.Result;
+import org.blocktune.optimizer.search.Observation;
 import org.jspecify.annotations.Nullable;
 
 /** A Gaussian process that follows a growing list of results, and refits and refactors on the {@link Schedule}. */
@@ -37,8 +37,8 @@ final class Model {
      * @param recent how many of those came after {@link Schedule#lastFactoring}
      * @param values one for each result held; not all the same
      */
-    Posterior update(int count, List<Result> held, int recent, double[] values) {
-        List<double[]> points = held.stream().map(Result::x).toList();
+    Posterior update(int count, List<Observation> held, int recent, double[] values) {
+        List<double[]> points = held.stream().map(Observation::x).toList();
         if (fittedAt != Schedule.lastFit(count)) {
             refit(new Fit(new Inputs(choice, points), values));
             fittedAt = Schedule.lastFit(count);

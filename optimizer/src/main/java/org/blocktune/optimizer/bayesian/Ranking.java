@@ -8,14 +8,15 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.Posterior;
 import org.blocktune.optimizer.search.Cube;
-import org.blocktune.optimizer.search.Result;
+import org.blocktune.optimizer.search.Observation;
 
 /** Points with their posterior means, best first. Means, not values, so that a lucky result does not lead. */
 record Ranking(List<double[]> points, double[] means) {
     /** Ranks the results that a posterior holds. One from other ranges stands at the nearest valid point. */
-    static Ranking of(Cube cube, Posterior posterior, List<Result> results) {
+    static Ranking of(Cube cube, Posterior posterior, List<Observation> results) {
         double[] means = posterior.fitted();
-        List<double[]> points = new ArrayList<>(results.stream().map(Result::x).toList());
+        List<double[]> points =
+                new ArrayList<>(results.stream().map(Observation::x).toList());
         for (int i = 0; i < means.length; i++) {
             if (!results.get(i).inside()) {
                 points.set(i, cube.snap(points.get(i).clone(), new SplittableRandom(i)));

@@ -19,8 +19,8 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.search.Cube;
-import org.blocktune.optimizer.search.Ledger;
-import org.blocktune.optimizer.search.Result;
+import org.blocktune.optimizer.search.Observation;
+import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.SobolSearch;
 import org.blocktune.optimizer.search.Strategy;
 import org.blocktune.optimizer.space.Point;
@@ -47,7 +47,7 @@ public final class GeneticSearch implements Strategy {
     private static final int REMEMBERED_FAILURES = 32;
     private static final int ATTEMPTS = 16;
 
-    private final Ledger ledger;
+    private final Observations ledger;
     private final Cube cube;
     private final int size;
     private final SobolSearch founders;
@@ -55,7 +55,7 @@ public final class GeneticSearch implements Strategy {
     private final IntermediateCrossover<DoubleGene, Integer> crossover = new IntermediateCrossover<>(1, OVERSHOOT);
 
     /** Best first. */
-    private final List<Result> population = new ArrayList<>();
+    private final List<Observation> population = new ArrayList<>();
 
     /** The population for Jenetics, with each member's rank as its fitness. */
     private ISeq<Phenotype<DoubleGene, Integer>> ranked = ISeq.empty();
@@ -63,7 +63,7 @@ public final class GeneticSearch implements Strategy {
     private final Deque<double[]> failures = new ArrayDeque<>();
     private int admitted;
 
-    public GeneticSearch(Ledger ledger, int size) {
+    public GeneticSearch(Observations ledger, int size) {
         this.ledger = ledger;
         this.size = size;
         cube = ledger.cube();
@@ -96,17 +96,17 @@ public final class GeneticSearch implements Strategy {
             return false;
         }
         Inputs failed = new Inputs(cube.choices(), List.copyOf(failures));
-        Inputs members =
-                new Inputs(cube.choices(), population.stream().map(Result::x).toList());
+        Inputs members = new Inputs(
+                cube.choices(), population.stream().map(Observation::x).toList());
         return failed.nearest(child, failed.size()) < CAUTION * members.nearest(child, members.size());
     }
 
     /** A newcomer goes ahead of its equals, so that the population can drift across a plateau. */
     private void admit() {
-        List<Result> results = ledger.results();
+        List<Observation> results = ledger.results();
         boolean changed = false;
         for (; admitted < results.size(); admitted++) {
-            Result result = results.get(admitted);
+            Observation result = results.get(admitted);
             if (result.failed()) {
                 failures.add(result.x());
                 if (failures.size() > REMEMBERED_FAILURES) {
@@ -115,7 +115,7 @@ public final class GeneticSearch implements Strategy {
                 continue;
             }
             int place = population.size();
-            while (place > 0 && Result.BEST_FIRST.compare(result, population.get(place - 1)) <= 0) {
+            while (place > 0 && Observation.BEST_FIRST.compare(result, population.get(place - 1)) <= 0) {
                 place--;
             }
             if (place < size) {

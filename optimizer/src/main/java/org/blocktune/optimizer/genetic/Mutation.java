@@ -3,14 +3,14 @@ package org.blocktune.optimizer.genetic;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.blocktune.optimizer.search.Cube;
-import org.blocktune.optimizer.search.Result;
+import org.blocktune.optimizer.search.Observation;
 
 /**
  * Steps that adapt to the population's spread. Jenetics' own Gaussian mutator always steps by a quarter of the range.
  *
  * @param population best first
  */
-record Mutation(Cube cube, List<Result> population, SplittableRandom random) {
+record Mutation(Cube cube, List<Observation> population, SplittableRandom random) {
     /** The mean step along the gap between two members, as a share of it. */
     private static final double DIFFERENCE = 0.3;
 

@@ -13,7 +13,7 @@ import org.blocktune.optimizer.space.Point;
 public final class GridSearch implements Strategy {
     private record Passed(Point point, double[] x) {}
 
-    private final Ledger ledger;
+    private final Observations ledger;
     private final int points;
 
     /** The index of each active parameter's value, in the order that a space asks for them. */
@@ -25,7 +25,7 @@ public final class GridSearch implements Strategy {
     private boolean finished;
 
     /** {@code points} is how many values a real with no step takes. */
-    public GridSearch(Ledger ledger, int points) {
+    public GridSearch(Observations ledger, int points) {
         this.ledger = ledger;
         this.points = points;
         wheels = new long[ledger.cube().dimensions()];

@@ -9,10 +9,10 @@ public final class RandomSearch implements Strategy {
     /** After this many draws in a row are taken, the space is nearly used up, and the rest is found by counting. */
     private static final int DRAWS = 64;
 
-    private final Ledger ledger;
+    private final Observations ledger;
     private final GridSearch everything;
 
-    public RandomSearch(Ledger ledger) {
+    public RandomSearch(Observations ledger) {
         this.ledger = ledger;
         everything = new GridSearch(ledger, 1 << 20);
     }

@@ -12,14 +12,14 @@ import org.blocktune.optimizer.space.Point;
 public final class SobolSearch implements Strategy {
     private static final int BITS = 32;
 
-    private final Ledger ledger;
+    private final Observations ledger;
     private final RandomSearch fallback;
     private final SobolSequenceGenerator sequence;
 
     /** For each coordinate: what each bit flips, itself and random lower ones, and last the shift. */
     private final int[][] scrambles;
 
-    public SobolSearch(Ledger ledger) {
+    public SobolSearch(Observations ledger) {
         this.ledger = ledger;
         fallback = new RandomSearch(ledger);
         int dimensions = ledger.cube().dimensions();

@@ -7,7 +7,7 @@ import java.util.SplittableRandom;
 import org.blocktune.optimizer.space.Point;
 
 /**
- * Chooses the next point from a {@link Ledger}. The choice must depend on nothing but the ledger, the random numbers
+ * Chooses the next point from a {@link Observations}. The choice must depend on nothing but the ledger, the random numbers
  * and {@link #state}: anything else that a strategy keeps is a cache, which a resumed search rebuilds bit for bit.
  */
 public interface Strategy {

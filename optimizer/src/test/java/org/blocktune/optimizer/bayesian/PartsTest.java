@@ -7,14 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.blocktune.optimizer.gp.Normal;
-import org.blocktune.optimizer.search.Result;
-import org.blocktune.optimizer.search.Result.Kind;
+import org.blocktune.optimizer.search.Observation;
+import org.blocktune.optimizer.search.Observation.Kind;
 import org.junit.jupiter.api.Test;
 
 /** The small pieces of the Bayesian search. */
 class PartsTest {
-    private static Result result(Kind kind, double loss, double step) {
-        return new Result(new double[] {loss}, true, kind, loss, step);
+    private static Observation result(Kind kind, double loss, double step) {
+        return new Observation(new double[] {loss}, true, kind, loss, step);
     }
 
     @Test
@@ -41,15 +41,17 @@ class PartsTest {
     void theArchiveStaysBoundedAndKeepsTheBestAndTheLatest() {
         Random random = new Random(1);
         Archive archive = new Archive(new boolean[1]);
-        List<Result> results = new ArrayList<>();
+        List<Observation> results = new ArrayList<>();
         for (int i = 0; i < 5001; i++) {
             results.add(result(i % 3 == 0 ? Kind.FAILED : Kind.COMPLETE, random.nextDouble(), 0));
             assertThat(archive.held(results).size()).isLessThan(400);
         }
         assertThat(archive.held(results))
                 .isEqualTo(new Archive(new boolean[1]).held(results))
-                .containsAll(
-                        results.stream().sorted(Result.BEST_FIRST).limit(50).toList())
+                .containsAll(results.stream()
+                        .sorted(Observation.BEST_FIRST)
+                        .limit(50)
+                        .toList())
                 .contains(results.get(5000))
                 .anyMatch(result -> !result.failed() && result.loss() > 0.9);
     }

@@ -6,10 +6,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.LaunchedRank;
-import org.blocktune.transport.LaunchedRank.Launcher;
-import org.blocktune.transport.ProgramOutput;
+import org.blocktune.model.BadInputException;
+import org.blocktune.transport.launcher.LaunchedRank;
+import org.blocktune.transport.launcher.LaunchedRank.Launcher;
+import org.blocktune.transport.launcher.ProgramOutput;
 
 /** Refuses a library that cannot talk to the launcher that started this rank. */
 record LauncherMatch(LaunchedRank launched, MpiLibrary library) {

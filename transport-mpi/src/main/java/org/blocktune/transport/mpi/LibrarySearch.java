@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.HomeFolder;
-import org.blocktune.transport.LaunchedRank.Launcher;
-import org.blocktune.transport.ThisHost;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.host.HomeFolder;
+import org.blocktune.model.host.ThisHost;
+import org.blocktune.transport.launcher.LaunchedRank.Launcher;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the MPI library that belongs to the launcher. */

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 
 /**
  * An MPI's C library, loaded and not yet initialized.

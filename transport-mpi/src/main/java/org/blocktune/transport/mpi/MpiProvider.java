@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.LaunchedRank;
-import org.blocktune.transport.LaunchedRank.Launcher;
-import org.blocktune.transport.ProgramOutput;
+import org.blocktune.model.BadInputException;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.TransportProvider;
+import org.blocktune.transport.launcher.LaunchedRank;
+import org.blocktune.transport.launcher.LaunchedRank.Launcher;
+import org.blocktune.transport.launcher.ProgramOutput;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the library and the binding, joins the job, and checks that it is the job that the launcher started. */

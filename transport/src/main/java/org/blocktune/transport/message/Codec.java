@@ -3,6 +3,7 @@ package org.blocktune.transport.message;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import java.io.IOException;
+import org.blocktune.model.Json;
 
 /** Messages as JSON. */
 public final class Codec {

@@ -3,7 +3,9 @@ package org.blocktune.transport.message;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.blocktune.transport.FileAccess;
+import org.blocktune.model.FileAccess;
+import org.blocktune.model.SweepLayout;
+import org.blocktune.model.objective.ObjectiveSpec;
 
 /**
  * What all the trials of a launch share.
@@ -32,10 +34,6 @@ public record Job(
         Map<String, String> variables,
         FileAccess access) {
     public Path trialDirectory(int trial) {
-        return trialDirectory(Path.of(directory), trial);
-    }
-
-    public static Path trialDirectory(Path sweepDirectory, int trial) {
-        return sweepDirectory.resolve("trials").resolve(Integer.toString(trial));
+        return SweepLayout.trialDirectory(Path.of(directory), trial);
     }
 }

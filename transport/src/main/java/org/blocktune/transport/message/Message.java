@@ -2,6 +2,9 @@ package org.blocktune.transport.message;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.attempt.StepReport;
 import org.jspecify.annotations.Nullable;
 
 /**

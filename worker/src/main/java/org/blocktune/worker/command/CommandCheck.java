@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.worker.machine.Programs;
 
 /** What can be told of a command without running it. A {@link BadInputException} gives the cause and the mend. */

@@ -8,9 +8,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.message.ObjectiveSpec.Allowance;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.objective.ObjectiveSpec.Allowance;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.worker.command.OutputOptions.Kind;
 import org.blocktune.worker.command.OutputOptions.Place;
 

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.message.Attempt;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.objective.ObjectiveSpec;
+import org.blocktune.model.secret.Redactor;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
-import org.blocktune.transport.message.ObjectiveSpec;
-import org.blocktune.transport.message.Outcome;
-import org.blocktune.transport.secret.Redactor;
 import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.MetricReader;
 import org.blocktune.worker.runner.CappedLog;
@@ -132,7 +132,7 @@ public final class CommandRunner implements Runner {
         Process process;
         boolean stopped;
         boolean succeeded;
-        try (Session session = new Session(builder)) {
+        try (CommandProcess session = new CommandProcess(builder)) {
             process = session.process();
             Thread copier = new Thread(() -> output.copy(process.getInputStream()), "command-output");
             copier.setDaemon(true);

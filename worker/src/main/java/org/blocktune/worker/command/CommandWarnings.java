@@ -4,8 +4,8 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.blocktune.transport.message.ObjectiveSpec.Allowance;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
+import org.blocktune.model.objective.ObjectiveSpec.Allowance;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
 
 /** Finds what is probably a mistake in a command, but cannot give a wrong result unnoticed. */
 final class CommandWarnings {

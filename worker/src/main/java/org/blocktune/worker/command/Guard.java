@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Ends this JVM's commands if it dies, even by KILL. The guard is one shell, in a session of its own, that reads a pipe
  * from the JVM. Each line lists the sessions that are running; the pipe ends when the JVM does, and if the last line
- * lists any, the shell has a small JVM end their {@link Family}. Thread-safe.
+ * lists any, the shell has a small JVM end their {@link ProcessTree}. Thread-safe.
  */
 final class Guard {
     /** The variable that marks this JVM's commands. Its name is unique, so a sweep inside a trial keeps both marks. */
     static final String MARK =
             "BLOCKTUNE_MARK_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
 
-    static final long STARTED = Family.ownStart();
+    static final long STARTED = ProcessTree.ownStart();
 
     /** If no JVM can start, as when memory has run out, the sessions' own process groups are still killed. */
     private static final String SCRIPT = """
@@ -78,7 +78,7 @@ final class Guard {
                         "-XX:-UsePerfData",
                         "-cp",
                         classPath(),
-                        Family.class.getName(),
+                        ProcessTree.class.getName(),
                         MARK + "=",
                         Long.toString(STARTED))))
                 .directory(new File("/"))
@@ -91,7 +91,7 @@ final class Guard {
 
     private static String classPath() throws IOException {
         try {
-            return Path.of(Family.class
+            return Path.of(ProcessTree.class
                             .getProtectionDomain()
                             .getCodeSource()
                             .getLocation()

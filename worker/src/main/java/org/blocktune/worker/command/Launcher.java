@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.blocktune.worker.machine.Programs;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
 
 /** Finds the options of a command that say where to write, by their names and values. */
 final class OutputOptions {

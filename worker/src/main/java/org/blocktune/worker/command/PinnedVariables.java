@@ -3,9 +3,9 @@ package org.blocktune.worker.command;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.blocktune.transport.message.ObjectiveSpec.Allowance;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
-import org.blocktune.transport.message.PinnedVariable;
+import org.blocktune.model.objective.ObjectiveSpec.Allowance;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
+import org.blocktune.model.objective.PinnedVariable;
 
 /** Finds where a command chooses its own GPUs or port. Only the allocation tells whether that is a mistake. */
 public final class PinnedVariables {

@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.blocktune.transport.message.Attempt;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
-import org.blocktune.transport.secret.Secrets;
+import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
+import org.blocktune.model.secret.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /** One line for any POSIX shell that runs a trial again, with its variables and its seed, in a new folder. */

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.blocktune.transport.HomeFolder;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
+import org.blocktune.model.host.HomeFolder;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
 
 /** The text of the files that a command names, of the scripts that those start, and of the local modules that they import. */
 final class Scripts {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 
 /**
  * Splits and quotes words by the POSIX shell's rules, and expands nothing. The splitters in the usual libraries

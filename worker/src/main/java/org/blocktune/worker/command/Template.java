@@ -15,9 +15,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.blocktune.transport.HomeFolder;
-import org.blocktune.transport.message.ObjectiveSpec.Allowance;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
+import org.blocktune.model.host.HomeFolder;
+import org.blocktune.model.objective.ObjectiveSpec.Allowance;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.jspecify.annotations.Nullable;
 
 /** A command's placeholders. */

@@ -5,9 +5,9 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.HomeFolder;
-import org.blocktune.transport.secret.SecretNames;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.host.HomeFolder;
+import org.blocktune.model.secret.SecretNames;
 import org.jspecify.annotations.Nullable;
 
 /** Expands {@code $NAME}, <code>${NAME}</code>, <code>${NAME:-default}</code> and {@code ~/} in the values of {@code env}. */

@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.blocktune.transport.BadInputException;
-import org.blocktune.transport.message.ObjectiveSpec;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.worker.Objective;
 import org.blocktune.worker.Params;
 

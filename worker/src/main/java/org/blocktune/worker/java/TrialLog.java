@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import org.blocktune.transport.FileAccess;
+import org.blocktune.model.FileAccess;
 import org.blocktune.worker.runner.CappedLog;
 import org.blocktune.worker.runner.Context;
 import org.jspecify.annotations.Nullable;

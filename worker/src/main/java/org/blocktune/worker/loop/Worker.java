@@ -2,19 +2,13 @@ package org.blocktune.worker.loop;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.BlockPlan;
-import org.blocktune.transport.message.Json;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.message.Readout;
-import org.blocktune.transport.message.SavedResult;
-import org.blocktune.transport.message.Step;
 import org.jspecify.annotations.Nullable;
 
 /** A worker rank, from its first message until it is told to exit or finds itself alone. */
@@ -34,8 +28,8 @@ public final class Worker {
      */
     private final Queue<Transport.Envelope> held = new ArrayDeque<>();
 
-    private @Nullable Pulse pulse;
-    private @Nullable Seat seat;
+    private @Nullable HeartbeatTimer pulse;
+    private @Nullable BlockMember seat;
     private long exitAt = now() + SETUP_PATIENCE.toMillis();
     private boolean orderly;
 
@@ -103,19 +97,11 @@ public final class Worker {
     }
 
     private void setUp(Message.Setup setup) {
-        pulse = new Pulse(setup.job().heartbeatTimeoutMillis(), now());
+        pulse = new HeartbeatTimer(setup.job().heartbeatTimeoutMillis(), now());
         BlockPlan block = setup.block();
         if (block != null) {
-            Json.rehearse(new SavedResult(
-                    SavedResult.FORMAT,
-                    Map.of("", 0.5),
-                    0.5,
-                    Map.of("", 0.5),
-                    List.of(Step.of(1, 0.5)),
-                    0.5,
-                    Readout.UNKNOWN,
-                    null));
-            seat = new Seat(transport, setup.job(), block, this::later);
+
+            seat = new BlockMember(transport, setup.job(), block, this::later);
         }
         if (exitAt - now() > LEAVE_MILLIS) {
             exitAt = Long.MAX_VALUE;
@@ -130,7 +116,7 @@ public final class Worker {
             if (pulse.beat(now)) {
                 transport.send(0, new Message.Heartbeat());
             }
-            if (pulse.timeoutsMissed(now) >= Pulse.TIMEOUTS_BEFORE_EXIT) {
+            if (pulse.timeoutsMissed(now) >= HeartbeatTimer.TIMEOUTS_BEFORE_EXIT) {
                 exitBy(now);
             } else if (pulse.timeoutsMissed(now) >= 1 && seat != null) {
                 seat.stopCurrent(); // If rank 0 lives, it is giving this trial to another block.

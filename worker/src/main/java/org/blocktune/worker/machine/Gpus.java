@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.blocktune.transport.ProgramOutput;
+import org.blocktune.transport.launcher.ProgramOutput;
 import org.blocktune.transport.message.GpuInventory;
 
 /** Lists the GPUs that this process may use, and shows a child some of them. */

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.blocktune.transport.ThisHost;
+import org.blocktune.model.host.ThisHost;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
 

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.blocktune.transport.ThisHost;
+import org.blocktune.model.host.ThisHost;
 
 /** Chooses the address by which other hosts reach this one. */
 public final class Network {

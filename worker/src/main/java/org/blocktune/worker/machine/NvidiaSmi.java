@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.transport.ProgramOutput;
+import org.blocktune.transport.launcher.ProgramOutput;
 import org.blocktune.transport.message.GpuInventory;
 
 /** Lists a host's NVIDIA GPUs, by their UUIDs: with a card missing, nvidia-smi's numbers need not be CUDA's. */

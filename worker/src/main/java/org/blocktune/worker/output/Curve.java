@@ -68,7 +68,7 @@ final class Curve {
         Double epoch = heading != null && inherits(reading, heading) ? Double.valueOf(heading.epoch()) : own.epoch();
         if (!byEpoch && epoch != null && countsEpochs(own, epoch)) {
             byEpoch = true;
-            Point before = pass.epochs.latest();
+            CurvePoint before = pass.epochs.latest();
             if (before != null) {
                 report(pass.epochs.latestStep(), before.reading());
             }
@@ -87,7 +87,7 @@ final class Curve {
         if (!byEpoch && epoch != null && reading.value().isNumber()) {
             pass.epochs.add(epoch, reading);
         }
-        pass.add(new Point(onCurve ? step : null, reading));
+        pass.add(new CurvePoint(onCurve ? step : null, reading));
         if (onCurve && step != null) {
             report(step, reading);
         }
@@ -111,7 +111,7 @@ final class Curve {
         return byEpoch ? which.epochs : which.steps;
     }
 
-    Point last() {
+    CurvePoint last() {
         return pass.last();
     }
 

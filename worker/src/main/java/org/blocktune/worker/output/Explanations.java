@@ -1,8 +1,8 @@
 package org.blocktune.worker.output;
 
 import java.util.Set;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.secret.Redactor;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
+import org.blocktune.model.secret.Redactor;
 
 /** Says why a command's output gives no result, and what to change. */
 record Explanations(String metric, ReadingRules rules, Redactor redactor) {

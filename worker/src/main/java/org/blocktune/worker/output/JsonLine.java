@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Split;
 import org.blocktune.worker.output.Source.Form;
 import org.jspecify.annotations.Nullable;
 

@@ -6,8 +6,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Split;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.blocktune.worker.output.Source.Form;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package org.blocktune.worker.output;
 
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Split;
 import org.blocktune.worker.output.Source.Form;
 
 /**

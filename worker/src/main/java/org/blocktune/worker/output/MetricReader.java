@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.message.Outcome;
-import org.blocktune.transport.message.Readout;
-import org.blocktune.transport.message.Split;
-import org.blocktune.transport.secret.Redactor;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.attempt.Split;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
+import org.blocktune.model.secret.Redactor;
 import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +88,7 @@ public final class MetricReader {
     /** The lines that the result comes from. */
     public List<Line> resultLines() {
         Reduction.Result result = result().orElse(null);
-        List<Point> points = result instanceof Reduction.Single single
+        List<CurvePoint> points = result instanceof Reduction.Single single
                 ? List.of(single.point())
                 : result instanceof Reduction.Mean mean ? mean.folds() : List.of();
         return points.stream().map(point -> point.reading().line()).toList();
@@ -119,7 +119,7 @@ public final class MetricReader {
         }
     }
 
-    private Outcome outcome(Point point, Curve curve) {
+    private Outcome outcome(CurvePoint point, Curve curve) {
         Reading reading = point.reading();
         Value value = reading.value();
         if (value.kind() == Value.Kind.TWO_NUMBERS) {

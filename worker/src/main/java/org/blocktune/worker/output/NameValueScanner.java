@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Split;
 import org.blocktune.worker.output.Source.Form;
 import org.jspecify.annotations.Nullable;
 

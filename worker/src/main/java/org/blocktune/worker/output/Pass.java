@@ -11,31 +11,31 @@ final class Pass {
     final StepSequence epochs;
 
     private final boolean maximize;
-    private Point last;
-    private @Nullable Point bestPrinted;
-    private @Nullable Point bestRedrawn;
-    private @Nullable Point unreadable;
+    private CurvePoint last;
+    private @Nullable CurvePoint bestPrinted;
+    private @Nullable CurvePoint bestRedrawn;
+    private @Nullable CurvePoint unreadable;
 
     Pass(Reading first, boolean maximize) {
         this.maximize = maximize;
         steps = new StepSequence(maximize);
         epochs = new StepSequence(maximize);
-        last = new Point(null, first);
+        last = new CurvePoint(null, first);
     }
 
-    void add(Point point) {
+    void add(CurvePoint point) {
         last = point;
         Value.Kind kind = point.reading().value().kind();
         if (kind == Value.Kind.NUMBER && point.reading().line().isTransient()) {
-            bestRedrawn = Point.better(bestRedrawn, point, maximize);
+            bestRedrawn = CurvePoint.better(bestRedrawn, point, maximize);
         } else if (kind == Value.Kind.NUMBER) {
-            bestPrinted = Point.better(bestPrinted, point, maximize);
+            bestPrinted = CurvePoint.better(bestPrinted, point, maximize);
         } else if (kind == Value.Kind.MALFORMED || kind == Value.Kind.GAVE_UP) {
             unreadable = point;
         }
     }
 
-    Point last() {
+    CurvePoint last() {
         return last;
     }
 
@@ -43,12 +43,12 @@ final class Pass {
      * The best of the steps' last values and of a line after the last step, so that one lucky batch cannot count. A
      * number that could not be read might have been the best, and so takes its place.
      */
-    Point best(StepSequence counted) {
-        Point best = counted.best();
+    CurvePoint best(StepSequence counted) {
+        CurvePoint best = counted.best();
         if (unreadable != null) {
             return unreadable;
         } else if (best != null) {
-            return last.step() == null ? Point.better(best, last, maximize) : best;
+            return last.step() == null ? CurvePoint.better(best, last, maximize) : best;
         }
         return bestPrinted != null ? bestPrinted : Objects.requireNonNullElse(bestRedrawn, last);
     }

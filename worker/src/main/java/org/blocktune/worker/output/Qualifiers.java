@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Split;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the words around a name that say what its value is: {@code val loss}, {@code Test set:}, {@code best loss}. */

@@ -6,18 +6,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.message.ObjectiveSpec.Restarts;
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Split;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
+import org.blocktune.model.objective.ObjectiveSpec.Restarts;
 
 /** Of the third stage, the result: chooses a curve, and reduces it to one value. */
 final class Reduction {
     sealed interface Result {}
 
     /** One point, whose value may be unreadable. {@code curve} is the one that the point is, or sums up. */
-    record Single(Point point, Curve curve) implements Result {}
+    record Single(CurvePoint point, Curve curve) implements Result {}
 
-    record Mean(double value, List<Point> folds, Curve curve) implements Result {}
+    record Mean(double value, List<CurvePoint> folds, Curve curve) implements Result {}
 
     /** The steps start again, and the output does not show whether the passes are folds or phases. */
     record Undecided(Curve curve) implements Result {}
@@ -71,7 +71,7 @@ final class Reduction {
 
     private Result reduce(Curve curve) {
         List<Curve.Part> parts = curve.parts();
-        List<Point> points = parts.stream()
+        List<CurvePoint> points = parts.stream()
                 .map(part -> rules.reduceBest()
                         ? part.pass().best(curve.counted(part.pass()))
                         : part.pass().last())
@@ -87,7 +87,7 @@ final class Reduction {
             return new Single(
                     points.stream()
                             .reduce((earlier, later) ->
-                                    rules.reduceBest() ? Point.better(earlier, later, maximize) : later)
+                                    rules.reduceBest() ? CurvePoint.better(earlier, later, maximize) : later)
                             .orElseThrow(),
                     curve);
         }
@@ -136,9 +136,9 @@ final class Reduction {
     }
 
     /** In decimal, so that the mean of 0.1 and 0.2 is 0.15. */
-    private static Result mean(List<Point> folds, Curve curve) {
+    private static Result mean(List<CurvePoint> folds, Curve curve) {
         BigDecimal sum = BigDecimal.ZERO;
-        for (Point fold : folds) {
+        for (CurvePoint fold : folds) {
             if (!Double.isFinite(fold.number())) {
                 return new Single(fold, curve);
             }

@@ -1,6 +1,6 @@
 package org.blocktune.worker.output;
 
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Split;
 
 /** What kind of text a value stood in. Values from different sources measure different things, and are never mixed. */
 record Source(Form form, Split split, boolean bar) {

@@ -7,8 +7,8 @@ final class StepSequence {
     private final boolean maximize;
     private double firstStep = Double.NaN;
     private double latestStep = Double.NaN;
-    private @Nullable Point latest;
-    private @Nullable Point bestBeforeLatest;
+    private @Nullable CurvePoint latest;
+    private @Nullable CurvePoint bestBeforeLatest;
     private long size;
 
     StepSequence(boolean maximize) {
@@ -25,7 +25,7 @@ final class StepSequence {
             firstStep = size++ == 0 ? step : firstStep;
             latestStep = step;
         }
-        latest = new Point(step, reading);
+        latest = new CurvePoint(step, reading);
         return true;
     }
 
@@ -40,13 +40,13 @@ final class StepSequence {
     }
 
     @Nullable
-    Point latest() {
+    CurvePoint latest() {
         return latest;
     }
 
     @Nullable
-    Point best() {
-        return latest == null ? null : Point.better(bestBeforeLatest, latest, maximize);
+    CurvePoint best() {
+        return latest == null ? null : CurvePoint.better(bestBeforeLatest, latest, maximize);
     }
 
     long size() {

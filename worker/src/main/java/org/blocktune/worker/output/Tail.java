@@ -3,7 +3,7 @@ package org.blocktune.worker.output;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.stream.Collectors;
-import org.blocktune.transport.secret.Redactor;
+import org.blocktune.model.secret.Redactor;
 
 /** The last lines of a command's output, with only the last state of a progress bar. */
 public final class Tail {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import org.blocktune.transport.BadInputException;
+import org.blocktune.model.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code objective.pattern}: the metric is its group named {@code value}, or else its first other than {@code step}. */

@@ -7,7 +7,8 @@ import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.blocktune.transport.FileAccess;
+import org.blocktune.model.FileAccess;
+import org.blocktune.storage.file.FilePermissions;
 
 /**
  * A trial's log, which drops its middle when it reaches its cap. The file always ends in the latest output, so it can
@@ -38,7 +39,7 @@ public final class CappedLog extends OutputStream {
     CappedLog(Path file, FileAccess access, long cap) throws IOException {
         this.file = file;
         this.cap = cap;
-        out = new FileOutputStream(access.prepare(file).toFile(), true);
+        out = new FileOutputStream(FilePermissions.prepare(file, access).toFile(), true);
         size = Files.size(file);
     }
 

@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
-import org.blocktune.transport.message.Attempt;
+import org.blocktune.model.attempt.Attempt;
 
 /** One attempt on one rank. Thread-safe. */
 public interface Context {

@@ -1,6 +1,6 @@
 package org.blocktune.worker.runner;
 
-import org.blocktune.transport.message.Outcome;
+import org.blocktune.model.attempt.Outcome;
 
 /** Runs one rank's part of each trial. */
 public interface Runner {

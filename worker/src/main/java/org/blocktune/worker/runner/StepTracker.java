@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.blocktune.transport.message.CurveShape;
-import org.blocktune.transport.message.Step;
-import org.blocktune.transport.message.StepReport;
-import org.blocktune.transport.message.StepReport.Kind;
+import org.blocktune.model.attempt.CurveShape;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.attempt.StepReport;
+import org.blocktune.model.attempt.StepReport.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,7 @@ package org.blocktune.worker.command;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.blocktune.transport.message.ObjectiveSpec.Command;
+import org.blocktune.model.objective.ObjectiveSpec.Command;
 
 /** Commands for tests. */
 final class Commands {

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.assertj.core.api.InstanceOfAssertFactories;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.message.Split;
+import org.blocktune.model.attempt.Split;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.junit.jupiter.api.Test;
 
 /** Each stage of reading, alone. */

@@ -4,10 +4,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.blocktune.transport.message.ObjectiveSpec.ReadingRules;
-import org.blocktune.transport.message.ObjectiveSpec.Restarts;
-import org.blocktune.transport.message.Outcome;
-import org.blocktune.transport.secret.Redactor;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
+import org.blocktune.model.objective.ObjectiveSpec.Restarts;
+import org.blocktune.model.secret.Redactor;
 import org.blocktune.worker.runner.StepValue;
 
 /** Feeds output to a reader, and keeps the curve that it reports, as "step:value". */

@@ -1,0 +1,88 @@
+package org.blocktune.cli.asktell;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import org.blocktune.model.Json;
+import org.blocktune.optimizer.Optimizer;
+import org.blocktune.optimizer.space.Point;
+
+/** Answers each request with one object. A request that gets an error changes nothing. */
+final class AskTellProtocol {
+    private static final String USAGE = "Send {\"ask\": true} or {\"tell\": ID, \"value\": NUMBER}.";
+
+    /** Python's json module writes NaN and Infinity as bare words. */
+    private static final ObjectReader READER = Json.MAPPER
+            .reader()
+            .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    private final Optimizer optimizer;
+    private final Queue<Point> first;
+    private final Map<Long, Point> running = new HashMap<>();
+    private long asked;
+
+    AskTellProtocol(Optimizer optimizer, List<Point> first) {
+        this.optimizer = optimizer;
+        this.first = new ArrayDeque<>(first);
+    }
+
+    ObjectNode answer(String line) {
+        JsonNode request;
+        try {
+            request = READER.readTree(line.startsWith("\uFEFF") ? line.substring(1) : line);
+        } catch (JsonProcessingException e) {
+            return error("this line is not one JSON object. " + USAGE);
+        }
+        if (request.has("tell") && !request.has("ask")) {
+            return tell(request.path("tell"), request.path("value"));
+        }
+        return request.path("ask").booleanValue() && !request.has("tell") ? ask() : error("unknown request. " + USAGE);
+    }
+
+    private ObjectNode ask() {
+        Optional<Point> given = Optional.ofNullable(first.poll());
+        given.ifPresent(optimizer::start);
+        Optional<Point> point = given.or(optimizer::ask);
+        if (point.isEmpty()) {
+            return error("the space is exhausted: every point has been handed out.")
+                    .put("exhausted", true);
+        }
+        running.put(asked, point.get());
+        return Json.MAPPER
+                .createObjectNode()
+                .put("id", asked++)
+                .set("params", Json.MAPPER.valueToTree(point.get().values()));
+    }
+
+    private ObjectNode tell(JsonNode idNode, JsonNode value) {
+        long id = idNode.canConvertToExactIntegral() && idNode.canConvertToLong() ? idNode.longValue() : -1;
+        if (id < 0 || id >= asked) {
+            return error("no trial has the id " + idNode + ". Tell an id that an ask gave.");
+        }
+        if (!value.isNumber() && !value.isNull()) {
+            return error("\"value\" must be a number, or null for a trial that failed.");
+        }
+        Point point = running.remove(id);
+        if (point == null) {
+            return error("trial " + id + " has been told already.");
+        }
+        optimizer.tell(point, value.isNull() ? Double.NaN : value.doubleValue());
+        return Json.MAPPER.createObjectNode().put("told", id);
+    }
+
+    private static ObjectNode error(String message) {
+        return Json.MAPPER.createObjectNode().put("error", message);
+    }
+}

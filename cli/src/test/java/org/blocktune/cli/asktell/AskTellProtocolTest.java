@@ -1,0 +1,79 @@
+package org.blocktune.cli.asktell;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.Optimizer;
+import org.blocktune.optimizer.Optimizers;
+import org.blocktune.optimizer.space.Parameter;
+import org.blocktune.optimizer.space.Point;
+import org.blocktune.optimizer.space.Space;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AskTellProtocolTest {
+    private static final String ASK = "{\"ask\": true}";
+    private static final Space SPACE = Space.of(Parameter.integer("n", 1, 3));
+
+    private final AskTellProtocol dialogue =
+            new AskTellProtocol(Optimizers.random(SPACE, 1), List.of(new Point(Map.of("n", 2))));
+
+    @Test
+    void givesTheFirstPointsAndThenTheRestOfTheSpace() {
+        assertThat(dialogue.answer(ASK)).hasToString("{\"id\":0,\"params\":{\"n\":2}}");
+        assertThat(Stream.of(dialogue.answer(ASK), dialogue.answer(ASK))
+                        .map(answer -> answer.at("/params/n").asInt()))
+                .containsExactlyInAnyOrder(1, 3);
+        JsonNode last = dialogue.answer(ASK);
+        assertThat(last.has("error") && last.path("exhausted").asBoolean()).isTrue();
+        assertThat(dialogue.answer("{\"tell\": 2, \"value\": NaN}")).hasToString("{\"told\":2}");
+        assertThat(dialogue.answer("{\"tell\": 2, \"value\": 1}").path("error").asText())
+                .contains("already");
+    }
+
+    @Test
+    void theOptimizerHearsEachValueAndNullAsAFailure() {
+        Space line = Space.of(Parameter.real("x", 0, 1));
+        Optimizer twin = Optimizers.genetic(line, Goal.MINIMIZE, 1, 4);
+        AskTellProtocol served = new AskTellProtocol(Optimizers.genetic(line, Goal.MINIMIZE, 1, 4), List.of());
+        for (int id = 0; id < 30; id++) {
+            Point point = twin.ask().orElseThrow();
+            double x = point.real("x");
+            assertThat(served.answer(ASK).at("/params/x").asDouble()).isEqualTo(x);
+            twin.tell(point, id % 3 == 0 ? Double.NaN : x);
+            served.answer("{\"tell\": " + id + ", \"value\": " + (id % 3 == 0 ? "null" : x) + "}");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "ask",
+                "[]",
+                "{}",
+                "{'ask': false}",
+                "{'ask': true} {'ask': true}",
+                "{'ask': true, 'tell': 0, 'value': 1}",
+                "{'tell': 0}",
+                "{'tell': 0, 'value': 'low'}",
+                "{'tell': 1, 'value': 1}",
+                "{'tell': 0.5, 'value': 1}",
+                "{'tell': '0', 'value': 1}",
+                "{'tell': 18446744073709551616, 'value': 1}",
+                "{'tell': 0, 'value': 1, 'value': 2}"
+            })
+    void aBadLineGetsAnErrorAndChangesNothing(String line) {
+        dialogue.answer(ASK);
+        assertThat(dialogue.answer(line.replace('\'', '"')).fieldNames())
+                .toIterable()
+                .containsExactly("error");
+        assertThat(dialogue.answer("{\"tell\": 0, \"value\": 1}")).hasToString("{\"told\":0}");
+        assertThat(dialogue.answer(ASK).path("id").asInt()).isEqualTo(1);
+    }
+}

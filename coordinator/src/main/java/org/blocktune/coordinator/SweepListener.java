@@ -1,0 +1,35 @@
+package org.blocktune.coordinator;
+
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Hears what a sweep does, once it is on disk. Called on one thread, which it must not hold up. */
+public interface SweepListener {
+    /** How far the sweep is. {@code finished} and {@code best} cover earlier launches too. */
+    record Progress(
+            int finished,
+            int budget,
+            int busyBlocks,
+            int blocks,
+            @Nullable TrialRecord best) {}
+
+    /** Once, before any trial of this launch. */
+    void launched(Progress progress, int blockSize);
+
+    /**
+     * A trial is complete, pruned or failed.
+     *
+     * @param line the line of a command's output that its value was read from
+     */
+    void finished(TrialRecord trial, @Nullable String line, Progress progress);
+
+    /** Several times a second. */
+    void progressed(Progress progress);
+
+    /** Something that the user should know, in a sentence or two. */
+    void warned(String message);
+
+    /** Once, when the history is written for the last time. */
+    void ended(History history);
+}

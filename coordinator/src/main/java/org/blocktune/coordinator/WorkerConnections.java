@@ -1,0 +1,142 @@
+package org.blocktune.coordinator;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.blocktune.coordinator.core.Input;
+import org.blocktune.model.Threads;
+import org.blocktune.transport.Transport;
+import org.blocktune.transport.message.Machine;
+import org.blocktune.transport.message.Message;
+import org.jspecify.annotations.Nullable;
+
+/** Rank 0's ear. On a thread of its own it takes every message, and answers heartbeats, so that no disk can delay them. */
+public final class WorkerConnections implements AutoCloseable {
+    private final Transport transport;
+    private final BlockingQueue<Input> inputs = new LinkedBlockingQueue<>();
+    private final Map<Integer, Machine> machines = new ConcurrentHashMap<>();
+    private final CountDownLatch greeted;
+    private final CompletableFuture<Void> listener;
+    private final CompletableFuture<List<String>> begun = new CompletableFuture<>();
+    private volatile boolean open = true;
+    private volatile boolean orderly = true;
+    private volatile @Nullable Throwable crash;
+
+    public WorkerConnections(Transport transport) {
+        this.transport = transport;
+        greeted = new CountDownLatch(workers());
+        listener = CompletableFuture.runAsync(guarded(this::listen), task -> Threads.start("switchboard", task));
+    }
+
+    public int workers() {
+        return transport.size() - 1;
+    }
+
+    /** Starts no new trial, and stops when the running ones have finished. Thread-safe. */
+    public void drain() {
+        put(new Input.Drain());
+    }
+
+    /** Stops at once. Thread-safe. */
+    public void halt() {
+        put(new Input.Halt());
+    }
+
+    /** Completes once the launch is in the journal, with the host of each worker. */
+    public CompletionStage<List<String>> begun() {
+        return begun;
+    }
+
+    void markBegun() {
+        if (!begun.isDone()) {
+            begun.complete(
+                    new TreeMap<>(machines).values().stream().map(Machine::host).toList());
+        }
+    }
+
+    /** The machines of the workers that answer in time, by rank. */
+    NavigableMap<Integer, Machine> survey(boolean wantGpus, Duration patience) throws InterruptedException {
+        sendToAll(new Message.Survey(wantGpus));
+        orderly = greeted.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+        return new TreeMap<>(machines);
+    }
+
+    void send(int to, Message message) {
+        transport.send(to, message);
+    }
+
+    void put(Input input) {
+        inputs.add(input);
+    }
+
+    /** All that has come, after waiting up to {@code millis} for the first. Throws if a guarded task has crashed. */
+    List<Input> take(long millis) throws InterruptedException {
+        List<Input> taken = new ArrayList<>();
+        Input first = inputs.poll(millis, TimeUnit.MILLISECONDS);
+        if (crash != null) {
+            throw new IllegalStateException(crash.toString(), crash);
+        }
+        if (first != null) {
+            taken.add(first);
+            inputs.drainTo(taken);
+        }
+        return taken;
+    }
+
+    /** Wraps a task for another thread, so that what it throws ends the sweep, and does not leave it waiting. */
+    Runnable guarded(Runnable task) {
+        return () -> {
+            try {
+                task.run();
+            } catch (RuntimeException | Error e) {
+                crash = crash == null ? e : crash;
+            }
+        };
+    }
+
+    /** Notes that some rank is gone, so that the others must not wait for it as they close. */
+    void lostRanks() {
+        orderly = false;
+    }
+
+    /** Tells every worker to exit. Under a plain mpirun that can end the job, so all files are written before. */
+    @Override
+    public void close() {
+        sendToAll(new Message.Exit(orderly));
+        open = false;
+        transport.wake();
+        listener.join();
+        transport.close(orderly);
+    }
+
+    private void sendToAll(Message message) {
+        IntStream.rangeClosed(1, workers()).forEach(rank -> transport.send(rank, message));
+    }
+
+    private void listen() {
+        while (open) {
+            transport.receive(Duration.ofSeconds(1)).ifPresent(envelope -> {
+                if (envelope.message() instanceof Message.Hello hello) {
+                    machines.put(envelope.from(), hello.machine());
+                    greeted.countDown();
+                } else {
+                    put(new Input.Received(envelope.from(), envelope.message()));
+                }
+                if (envelope.message() instanceof Message.Heartbeat) {
+                    transport.send(envelope.from(), envelope.message());
+                }
+            });
+        }
+    }
+}

@@ -1,8 +1,0 @@
-package org.blocktune.coordinator.history;
-
-/**
- * How the allocation was spent, over all launches.
- *
- * @param utilization the time in trials over the time that blocks existed
- */
-public record Usage(double wallSeconds, double trialSeconds, double optimizerSeconds, double utilization) {}

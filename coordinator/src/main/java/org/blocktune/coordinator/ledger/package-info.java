@@ -1,5 +1,0 @@
-/**
- * What a sweep has done, as events and the state that they add up to. No I/O. These records are the stored formats of
- * the journal and the snapshot: a field may be added, and any other change needs a new format number and a migration.
- */
-package org.blocktune.coordinator.ledger;

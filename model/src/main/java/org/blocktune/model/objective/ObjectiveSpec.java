@@ -1,0 +1,76 @@
+package org.blocktune.model.objective;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a trial runs. Paths are absolute. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = ObjectiveSpec.JavaClass.class, name = "class"),
+    @JsonSubTypes.Type(value = ObjectiveSpec.Command.class, name = "command")
+})
+public sealed interface ObjectiveSpec {
+    /** A class that implements {@code Objective}. An argument is a number, a text, a boolean, a list or a map. */
+    record JavaClass(String name, List<String> classpath, Map<String, Object> args) implements ObjectiveSpec {}
+
+    /**
+     * A program. {@code words}, {@code workdir} and the values of {@code env} still hold their placeholders.
+     *
+     * @param folder the sweep file's folder, which a relative {@code workdir} starts from
+     */
+    record Command(
+            List<String> words,
+            String folder,
+            @Nullable String workdir,
+            Map<String, String> env,
+            ReadingRules reading,
+            StartRules start)
+            implements ObjectiveSpec {
+        /** With the default rules. */
+        public static Command of(List<String> words, String folder, @Nullable String workdir, Map<String, String> env) {
+            return new Command(words, folder, workdir, env, ReadingRules.DEFAULT, StartRules.DEFAULT);
+        }
+    }
+
+    /**
+     * How a command's output is read.
+     *
+     * @param step the name that marks an intermediate report, where it is not {@code step} or {@code epoch}
+     * @param pattern a regular expression that finds the metric in place of the usual shapes
+     * @param reduceBest whether the best value in the output counts, rather than the last
+     */
+    record ReadingRules(@Nullable String step, @Nullable String pattern, boolean reduceBest, Restarts restarts) {
+        public static final ReadingRules DEFAULT = new ReadingRules(null, null, false, Restarts.AUTO);
+    }
+
+    /** What the result is, where the steps start again and no line sums them up. */
+    enum Restarts {
+        /** What the output shows: the mean of folds, or the last of phases. */
+        AUTO,
+        MEAN,
+        LAST
+    }
+
+    /**
+     * How a command is started.
+     *
+     * @param torchrunEnv whether a block of one gets torchrun's variables too
+     * @param allowed the likely mistakes that the user insists on
+     * @param spellings by parameter, how the user wrote {@code true} and {@code false}, where not in lower case
+     */
+    record StartRules(boolean torchrunEnv, Set<Allowance> allowed, Map<String, Map<String, String>> spellings) {
+        public static final StartRules DEFAULT = new StartRules(false, Set.of(), Map.of());
+    }
+
+    /** The values of {@code objective.allow}. */
+    enum Allowance {
+        UNUSED_PARAMETERS,
+        SHARED_OUTPUT,
+        LITERAL_ARGUMENTS,
+        PINNED_VARIABLES
+    }
+}

@@ -1,0 +1,2 @@
+/** What a trial runs. Internal. */
+package org.blocktune.model.objective;

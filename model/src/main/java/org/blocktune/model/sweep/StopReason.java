@@ -1,0 +1,33 @@
+package org.blocktune.model.sweep;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** Why a launch ended. */
+public enum StopReason {
+    BUDGET,
+    TARGET,
+    EXHAUSTED,
+    TIME_LIMIT,
+    INTERRUPTED,
+    FAILURES,
+    NO_BLOCKS,
+    STORAGE,
+    AMBIGUOUS_OUTPUT,
+    IDENTICAL_RESULTS;
+
+    /** Whether the sweep has work left that the same command takes up unchanged. */
+    public boolean early() {
+        return this == TIME_LIMIT || this == INTERRUPTED || this == NO_BLOCKS;
+    }
+
+    /** Whether the user has a cause to look into before the sweep goes on. */
+    public boolean needsFix() {
+        return this == FAILURES || this == STORAGE || this == AMBIGUOUS_OUTPUT || this == IDENTICAL_RESULTS;
+    }
+
+    @JsonValue
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

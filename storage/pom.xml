@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>org.blocktune</groupId><artifactId>blocktune</artifactId><version>0.1.0</version></parent>
+  <artifactId>blocktune-storage</artifactId>
+  <description>The journal, the snapshot, the history, saved results and the lease.</description>
+
+  <dependencies>
+    <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-model</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
+  </dependencies>
+</project>

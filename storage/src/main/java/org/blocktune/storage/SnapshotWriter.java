@@ -1,0 +1,94 @@
+package org.blocktune.storage;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.blocktune.model.FileAccess;
+import org.blocktune.model.Json;
+import org.blocktune.model.SweepLayout;
+import org.blocktune.model.Threads;
+import org.blocktune.model.state.Snapshot;
+import org.blocktune.storage.file.AtomicFile;
+import org.blocktune.storage.file.JsonFile;
+import org.blocktune.storage.history.HistoryJson;
+
+/** Rewrites the snapshot and the history on a thread of its own, as often as 2% of the wall time allows. */
+final class SnapshotWriter {
+    private static final int WALL_TIMES_WRITING = 50;
+
+    private final Path directory;
+    private final FileAccess access;
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("publisher"));
+    private final long began = System.nanoTime();
+    private CompletableFuture<Long> writingNanos = CompletableFuture.completedFuture(0L);
+
+    SnapshotWriter(Path directory, FileAccess access) {
+        this.access = access;
+        this.directory = directory;
+    }
+
+    /** Starts a write if one is due, and says whether it did; throws if the last one failed. */
+    boolean offer(Supplier<Snapshot> state) throws IOException {
+        if (!writingNanos.isDone()) {
+            return false;
+        }
+        long spent = join();
+        if (spent * WALL_TIMES_WRITING > System.nanoTime() - began) {
+            return false;
+        }
+        Snapshot snapshot = state.get();
+        writingNanos = CompletableFuture.supplyAsync(
+                () -> {
+                    long start = System.nanoTime();
+                    try {
+                        write(snapshot);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                    // The first write mostly loads classes, which says nothing of the next.
+                    return spent == 0 ? 1 : spent + System.nanoTime() - start;
+                },
+                writer);
+        return true;
+    }
+
+    /** Writes for the last time, and waits for it. */
+    void finish(Snapshot snapshot) throws IOException {
+        close();
+        write(snapshot);
+    }
+
+    void close() {
+        writingNanos.exceptionally(outdated -> 0L).join();
+        writer.shutdown();
+    }
+
+    private long join() throws IOException {
+        try {
+            return writingNanos.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof UncheckedIOException disk) {
+                throw new IOException(JsonFile.reason(Objects.requireNonNull(disk.getCause())), e);
+            }
+            throw e;
+        }
+    }
+
+    private void write(Snapshot snapshot) throws IOException {
+        String label = snapshot.definition().label();
+        AtomicFile.write(
+                directory.resolve(SweepLayout.snapshotName(label)),
+                access,
+                out -> Json.MAPPER.writeValue(out, snapshot));
+        AtomicFile.write(
+                directory.resolve(SweepLayout.historyName(label)),
+                access,
+                out -> HistoryJson.write(snapshot.history(), out));
+    }
+}

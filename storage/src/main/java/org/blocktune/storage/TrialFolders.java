@@ -1,0 +1,43 @@
+package org.blocktune.storage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Keeps a new trial from finding another's files in its folder. */
+final class TrialFolders {
+    private TrialFolders() {}
+
+    /** Renames the folders of the ids from {@code firstNew} on, which the journal does not know, and counts them. */
+    static int renameUnknown(Path sweepDirectory, int firstNew) throws IOException {
+        Path trials = sweepDirectory.resolve("trials");
+        if (!Files.isDirectory(trials)) {
+            return 0;
+        }
+        List<Path> unknown;
+        try (Stream<Path> folders = Files.list(trials)) {
+            unknown = folders.filter(folder -> {
+                        String name = String.valueOf(folder.getFileName());
+                        return name.matches("0|[1-9]\\d{0,9}") && Long.parseLong(name) >= firstNew;
+                    })
+                    .toList();
+        }
+        for (Path folder : unknown) {
+            Files.move(folder, oldName(folder));
+        }
+        return unknown.size();
+    }
+
+    /** The first free name of the form {@code <name>.old-<n>}. */
+    static Path oldName(Path path) {
+        return IntStream.iterate(1, n -> n + 1)
+                .mapToObj(n -> path.resolveSibling(path.getFileName() + ".old-" + n))
+                .filter(name -> Files.notExists(name, LinkOption.NOFOLLOW_LINKS))
+                .findFirst()
+                .orElseThrow();
+    }
+}

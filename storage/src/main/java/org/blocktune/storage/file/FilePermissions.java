@@ -1,0 +1,59 @@
+package org.blocktune.storage.file;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import org.blocktune.model.FileAccess;
+
+/** Reads and sets who may read a file. */
+public final class FilePermissions {
+    private FilePermissions() {}
+
+    /** Who may read this file; everyone, if there is none. */
+    public static FileAccess of(Path file) {
+        try {
+            PosixFileAttributes attributes = Files.readAttributes(file, PosixFileAttributes.class);
+            Set<PosixFilePermission> mode = attributes.permissions();
+            return new FileAccess(
+                    mode.contains(PosixFilePermission.OTHERS_READ),
+                    mode.contains(PosixFilePermission.GROUP_READ)
+                            ? attributes.group().getName()
+                            : null);
+        } catch (IOException missing) {
+            return FileAccess.EVERYONE;
+        }
+    }
+
+    /** Creates the file if it is missing, and leaves it no more readable than {@code access}. Call it before writing. */
+    public static Path prepare(Path file, FileAccess access) throws IOException {
+        if (access.everyone()) {
+            return file;
+        }
+        try {
+            String mode = access.group() == null ? "rw-------" : "rw-rw----";
+            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode)));
+        } catch (FileAlreadyExistsException e) {
+            // It is narrowed below.
+        }
+        return narrow(file, access);
+    }
+
+    /** Leaves the file, if there is one, no more readable than {@code access}. */
+    public static Path narrow(Path file, FileAccess access) throws IOException {
+        if (access.everyone() || !Files.isRegularFile(file)) {
+            return file;
+        }
+        PosixFileAttributes attributes = Files.readAttributes(file, PosixFileAttributes.class);
+        Set<PosixFilePermission> mode = attributes.permissions();
+        String denied = attributes.group().getName().equals(access.group()) ? "------rwx" : "---rwxrwx";
+        if (mode.removeAll(PosixFilePermissions.fromString(denied))) {
+            Files.setPosixFilePermissions(file, mode);
+        }
+        return file;
+    }
+}

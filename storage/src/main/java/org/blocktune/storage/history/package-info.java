@@ -1,0 +1,2 @@
+/** The file coordinator-&lt;label&gt;.json. Internal. */
+package org.blocktune.storage.history;

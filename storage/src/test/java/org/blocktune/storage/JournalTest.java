@@ -1,0 +1,122 @@
+package org.blocktune.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Size;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.state.SweepState;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JournalTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void cutAtEveryByteOfTheLastRecordItKeepsEveryWholeOneAndGoesOn() throws IOException {
+        List<Event> events = SampleEvents.small().journal;
+        byte[] all = Journal.encode(events, 0);
+        Event next = new Event.Clocked(2_000_000, 1);
+        for (int cut = Journal.encode(events.subList(0, events.size() - 1), 0).length; cut <= all.length; cut++) {
+            Files.write(folder.resolve(Journal.NAME), Arrays.copyOf(all, cut));
+            try (Journal journal =
+                    new Journal(folder, StoredSweep.ofDirectory(folder).endIn(folder))) {
+                journal.append(List.of(next));
+            }
+            List<Event> kept = new ArrayList<>(events.subList(0, events.size() - (cut >= all.length - 1 ? 0 : 1)));
+            kept.add(next);
+            assertThat(folder.resolve(Journal.NAME)).hasBinaryContent(Journal.encode(kept, 0));
+        }
+    }
+
+    @Test
+    void zerosAfterAPowerCutAreATornEnd() throws IOException {
+        Files.write(folder.resolve(Journal.NAME), SampleEvents.journal());
+        Files.writeString(folder.resolve(Journal.NAME), "{\"crc\0\0\0\0}}\n\0\0", StandardOpenOption.APPEND);
+        assertThat(SampleEvents.read(folder))
+                .isEqualTo(SampleEvents.small().state.snapshot());
+    }
+
+    @Test
+    void aMissingLineIsNoticed() throws IOException {
+        List<String> lines = new ArrayList<>(new String(SampleEvents.journal(), StandardCharsets.UTF_8)
+                .lines()
+                .toList());
+        lines.remove(3);
+        Files.write(folder.resolve(Journal.NAME), lines);
+        assertThatThrownBy(() -> SampleEvents.read(folder))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("line 4", "removed or repeated");
+    }
+
+    @Test
+    void aNewerFormatIsNamedAsSuch() {
+        assertThatThrownBy(() -> replay(sealed("\"format\":2,\"n\":1,\"event\":{\"type\":\"new\"}}")))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("format 2", "Upgrade");
+    }
+
+    @Property(seed = "1", tries = 60)
+    void anySweepReadsBackEqual(@ForAll @Size(max = 12) List<String> errors, @ForAll long bits) throws IOException {
+        SampleEvents events = new SampleEvents().launch(1);
+        errors.forEach(error ->
+                events.complete(0, 0).end(0, Outcome.failed(error)).report(0, 1, Double.longBitsToDouble(bits)));
+        assertThat(replay(Journal.encode(events.journal, 0)).snapshot()).isEqualTo(events.state.snapshot());
+    }
+
+    @Property(seed = "2", tries = 300)
+    void anyChangedByteBeforeTheLastLineNamesItsLine(@ForAll int where, @ForAll byte change) throws IOException {
+        byte[] bytes = SampleEvents.journal();
+        String text = new String(bytes, StandardCharsets.ISO_8859_1);
+        int at = Math.floorMod(where, text.lastIndexOf('\n', text.length() - 2) + 1);
+        bytes[at] ^= change == 0 ? 1 : change;
+        assertThatThrownBy(() -> replay(bytes))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll(
+                        "line "
+                                + (text.substring(0, at)
+                                                .chars()
+                                                .filter(c -> c == '\n')
+                                                .count()
+                                        + 1) + " is damaged",
+                        "move it aside");
+    }
+
+    @Property(seed = "3", tries = 300)
+    void anyBytesGiveALedgerOrAClearErrorEvenWithARightChecksum(@ForAll byte[] bytes, @ForAll String text) {
+        for (byte[] journal : List.of(bytes, sealed(text), sealed("\"format\":1,\"n\":1,\"event\":" + text + "}"))) {
+            try {
+                assertThat(replay(journal).definition()).isEmpty();
+            } catch (BadInputException e) {
+                assertThat(e).hasMessageContaining("is damaged");
+            }
+        }
+    }
+
+    private static byte[] sealed(String rest) {
+        byte[] bytes = rest.getBytes(StandardCharsets.UTF_8);
+        return (new String(Journal.head(bytes, 0, bytes.length), StandardCharsets.UTF_8) + rest + "\n")
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static SweepState replay(byte[] bytes) {
+        SweepState sweepState = new SweepState();
+        JournalReader reader = new JournalReader(Path.of(Journal.NAME), sweepState);
+        reader.feed(bytes);
+        reader.finish();
+        return sweepState;
+    }
+}

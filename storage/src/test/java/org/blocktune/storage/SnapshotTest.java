@@ -1,0 +1,136 @@
+package org.blocktune.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.FileAccess;
+import org.blocktune.model.Json;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.state.Snapshot;
+import org.blocktune.model.sweep.WarmStartResult;
+import org.blocktune.storage.history.HistoryJson;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SnapshotTest {
+    private static final Snapshot SNAPSHOT = SampleEvents.small().state.snapshot();
+    private static final List<String> JUNK =
+            List.of("null", "-1", "99", "1e999", "\"text\"", "[]", "[null]", "{}", "{\"a\":[]}");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theSnapshotAndTheHistoryReadBackEqual() throws IOException {
+        new SnapshotWriter(folder, FileAccess.EVERYONE).finish(SNAPSHOT);
+        assertThat(SampleEvents.read(folder)).isEqualTo(SNAPSHOT);
+        assertThat(OpenedSweep.of(folder.resolve("coordinator-story.json")).history())
+                .usingRecursiveComparison()
+                .ignoringFields("batches", "trials.shape")
+                .isEqualTo(SNAPSHOT.history());
+    }
+
+    @Test
+    void aNewerFormatIsRefused() throws IOException {
+        Path file = Files.writeString(folder.resolve("coordinator-x.snapshot"), "{\"format\": 2}");
+        assertThatThrownBy(() -> StoredSweep.ofSnapshot(file))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll(file.toString(), "format 2", "Upgrade");
+    }
+
+    @Test
+    void aSweepFileIsNotCalledDamaged() throws IOException {
+        Path file = Files.writeString(folder.resolve("a.yaml"), "# A sweep.\ntrials: 3\n");
+        assertThatThrownBy(() -> OpenedSweep.of(file))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("runs/<label>")
+                .hasMessageNotContaining("damaged");
+    }
+
+    @Test
+    void aFileWithOnlyTellWarmStartsByColumn() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("coordinator-old.json"),
+                "{\"tell\": [{\"X\": [[0.5, \"a\"], [1, null], [2, \"b\"]], \"Y\": [3, 4.5, NaN]}]}");
+        assertThat(WarmStart.read(file, List.of("lr", "kind")))
+                .containsExactly(
+                        new WarmStartResult(Map.of("lr", 0.5, "kind", "a"), 3),
+                        new WarmStartResult(Map.of("lr", 1L), 4.5));
+        assertThatThrownBy(() -> WarmStart.read(file, List.of("lr")))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("2 values", "1 parameters");
+    }
+
+    @Property(seed = "1", tries = 50)
+    void anySweepReadsBackEqual(@ForAll String error, @ForAll long bits, @ForAll @IntRange(max = 9) int trials)
+            throws IOException {
+        SampleEvents events = new SampleEvents().launch(2).end(1, Outcome.failed(error));
+        IntStream.range(0, trials)
+                .forEach(n -> events.end(0, Outcome.of(n, Map.of(error, 1.0), null))
+                        .report(0, 1, Double.longBitsToDouble(bits)));
+        assertThat(open(Json.MAPPER.writeValueAsBytes(events.state.snapshot()))
+                        .state()
+                        .snapshot())
+                .isEqualTo(events.state.snapshot());
+    }
+
+    @Property(seed = "2", tries = 100)
+    void oneThatIsCutShortIsRefused(@ForAll int where) throws IOException {
+        byte[] bytes = Json.MAPPER.writeValueAsBytes(SNAPSHOT);
+        assertThatThrownBy(() -> open(Arrays.copyOf(bytes, Math.floorMod(where, bytes.length))))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("again");
+    }
+
+    @Property(seed = "3", tries = 600)
+    void anyBytesOrEditGiveASweepOrAClearError(@ForAll byte[] bytes, @ForAll int field, @ForAll int junk)
+            throws IOException {
+        ObjectNode root = Json.MAPPER.valueToTree(SNAPSHOT);
+        List<Map.Entry<ObjectNode, String>> fields = new ArrayList<>();
+        collect(root, fields);
+        var chosen = fields.get(Math.floorMod(field, fields.size()));
+        chosen.getKey()
+                .putRawValue(
+                        chosen.getValue(),
+                        new com.fasterxml.jackson.databind.util.RawValue(JUNK.get(Math.floorMod(junk, JUNK.size()))));
+        for (byte[] file : List.of(bytes, Json.MAPPER.writeValueAsBytes(root))) {
+            try {
+                ByteArrayOutputStream history = new ByteArrayOutputStream();
+                HistoryJson.write(open(file).state().snapshot().history(), history);
+                assertThat(Json.MAPPER.readTree(history.toByteArray()).get("trials"))
+                        .hasSize(SNAPSHOT.trials().size());
+            } catch (BadInputException e) {
+                assertThat(e).hasMessageContaining(".snapshot");
+            }
+        }
+    }
+
+    private static void collect(JsonNode node, List<Map.Entry<ObjectNode, String>> fields) {
+        node.fieldNames().forEachRemaining(name -> fields.add(Map.entry((ObjectNode) node, name)));
+        node.forEach(child -> collect(child, fields));
+    }
+
+    private static StoredSweep open(byte[] bytes) throws IOException {
+        Path file = Files.write(Files.createTempFile("coordinator-", ".snapshot"), bytes);
+        try {
+            return StoredSweep.ofSnapshot(file);
+        } finally {
+            Files.delete(file);
+        }
+    }
+}

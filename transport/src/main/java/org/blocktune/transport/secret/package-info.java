@@ -1,2 +1,0 @@
-/** Internal. Finds tokens and passwords in a sweep's settings, and keeps them out of files and messages. */
-package org.blocktune.transport.secret;

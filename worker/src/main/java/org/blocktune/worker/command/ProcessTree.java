@@ -1,0 +1,187 @@
+package org.blocktune.worker.command;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the processes that a command started: those in its session, those with its mark in their environment, and the
+ * descendants of both. Only one that leaves the session, clears its environment and loses its parent is missed.
+ *
+ * <p>The guard runs this class with nothing else on its class path, so it uses the JDK alone.
+ */
+final class ProcessTree {
+    /** From TERM to KILL. With {@link #DEATH}, it stays under the 5 s that the worker allows a runner to stop in. */
+    private static final Duration GRACE = Duration.ofSeconds(3);
+    /** How long to go on sending KILL. A process stuck in a driver dies only when the driver lets it. */
+    private static final Duration DEATH = Duration.ofSeconds(1);
+
+    private final Set<Long> sessions;
+    private final String mark;
+    private final long notBefore;
+    private final Set<String> strangers;
+    /** Kept so that a process is still known after its parent has died. */
+    private final Set<Identity> known = new HashSet<>();
+
+    /** How many more times to wait a millisecond for an exec. Any stranger may be stuck in one. */
+    private int patience = 250;
+
+    private record Identity(long pid, long started) {}
+
+    /**
+     * What /proc says of a process.
+     *
+     * @param image the addresses of its code and stack, which an exec changes
+     * @param loading whether an exec has given it memory, but no code yet
+     */
+    private record Stat(
+            Identity identity, long parent, long session, boolean dead, List<String> image, boolean loading) {}
+
+    /**
+     * Nothing is looked at until {@link #end}.
+     *
+     * @param mark the start of an entry in the environment
+     * @param notBefore a time, in the kernel's ticks, at which none of the family had started
+     * @param strangers entries of /proc that need no look
+     */
+    ProcessTree(Set<Long> sessions, String mark, long notBefore, Set<String> strangers) {
+        this.sessions = sessions;
+        this.mark = mark;
+        this.notBefore = notBefore;
+        this.strangers = strangers;
+    }
+
+    /** For the guard: the mark, the ticks, and then the sessions, among which a word that is no number is skipped. */
+    public static void main(String[] args) {
+        Set<Long> sessions = new HashSet<>();
+        for (int i = 2; i < args.length; i++) {
+            if (Character.isDigit(args[i].charAt(0))) {
+                sessions.add(Long.valueOf(args[i]));
+            }
+        }
+        new ProcessTree(sessions, args[0], Long.parseLong(args[1]), Set.of()).end();
+    }
+
+    /** When this process started, in the kernel's ticks. */
+    static long ownStart() {
+        Stat own = stat(Long.toString(ProcessHandle.current().pid()));
+        return own == null ? 0 : own.identity().started();
+    }
+
+    /** Whether a process has ended, and its parent has yet to collect its status. */
+    static boolean isZombie(long pid) {
+        Stat stat = stat(Long.toString(pid));
+        return stat != null && stat.dead();
+    }
+
+    static List<String> procEntries() {
+        String[] entries = new File("/proc").list();
+        return entries == null ? List.of() : List.of(entries);
+    }
+
+    /** Sends TERM once, so that what a handler starts may finish, and then KILL to whatever is left after the grace. */
+    void end() {
+        List<Long> alive = find();
+        alive.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroy));
+        long start = System.nanoTime();
+        long pauseMillis = 1;
+        while (!alive.isEmpty() && System.nanoTime() - start < GRACE.toNanos()) {
+            LockSupport.parkNanos(pauseMillis * 1_000_000);
+            pauseMillis = Math.min(2 * pauseMillis, 50);
+            alive = find();
+        }
+        long killed = System.nanoTime();
+        while (!alive.isEmpty() && System.nanoTime() - killed < DEATH.toNanos()) {
+            alive.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
+            LockSupport.parkNanos(5_000_000);
+            alive = find();
+        }
+    }
+
+    private List<Long> find() {
+        List<Stat> others = new ArrayList<>();
+        List<Long> members = new ArrayList<>();
+        for (String entry : procEntries()) {
+            Stat stat = Character.isDigit(entry.charAt(0)) && !strangers.contains(entry) ? stat(entry) : null;
+            if (stat == null || stat.dead() || stat.identity().started() < notBefore) {
+                continue;
+            }
+            if (sessions.contains(stat.session()) || known.contains(stat.identity()) || isMarked(entry, stat)) {
+                known.add(stat.identity());
+                members.add(stat.identity().pid());
+            } else {
+                others.add(stat);
+            }
+        }
+        for (int i = 0; i < members.size(); i++) {
+            for (Stat other : others) {
+                if (other.parent() == members.get(i) && known.add(other.identity())) {
+                    members.add(other.identity().pid());
+                }
+            }
+        }
+        return members;
+    }
+
+    /** Counts a process in, whatever /proc shows: just after its start, it has neither the session nor the mark. */
+    void add(long pid) {
+        Stat stat = stat(Long.toString(pid));
+        if (stat != null) {
+            known.add(stat.identity());
+        }
+    }
+
+    /** During an exec the environment reads as empty or cut short, so such a process gets another look. */
+    private boolean isMarked(String pid, Stat first) {
+        for (Stat before = first; ; patience--) {
+            String environment = read(pid, "environ");
+            if (environment.startsWith(mark) || environment.contains("\0" + mark)) {
+                return true;
+            }
+            Stat after = stat(pid);
+            if (after == null || patience == 0 || !after.identity().equals(first.identity())) {
+                return false;
+            }
+            if (after.image().equals(before.image()) && !(after.loading() && environment.isEmpty())) {
+                return false;
+            }
+            before = after;
+            LockSupport.parkNanos(1_000_000);
+        }
+    }
+
+    /** See proc(5). The name in parentheses may hold anything, so fields count from its end. */
+    private static @Nullable Stat stat(String pid) {
+        String text = read(pid, "stat");
+        String[] fields = text.substring(text.lastIndexOf(')') + 1).strip().split(" ", 27);
+        if (fields.length < 27) {
+            return null;
+        }
+        // A process whose first thread has ended shows as a zombie while its other threads run.
+        boolean dead = (fields[0].equals("Z") || fields[0].equals("X")) && Long.parseLong(fields[17]) <= 1;
+        return new Stat(
+                new Identity(Long.parseLong(pid), Long.parseLong(fields[19])),
+                Long.parseLong(fields[1]),
+                Long.parseLong(fields[3]),
+                dead,
+                List.of(fields[23], fields[25]),
+                !fields[20].equals("0") && fields[23].equals("0"));
+    }
+
+    private static String read(String pid, String file) {
+        try (InputStream in = new FileInputStream("/proc/" + pid + "/" + file)) {
+            return new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+        } catch (IOException goneOrNotOurs) {
+            return "";
+        }
+    }
+}

@@ -1,0 +1,242 @@
+package org.blocktune.worker.loop;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.attempt.SavedResult;
+import org.blocktune.model.attempt.StepReport;
+import org.blocktune.storage.file.SavedResultFile;
+import org.blocktune.transport.Transport;
+import org.blocktune.transport.message.BlockPlan;
+import org.blocktune.transport.message.Job;
+import org.blocktune.transport.message.Message;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt on the whole block, as its leader sees it: stops all parts if one fails, and sends the one result. */
+final class AttemptLeader {
+    /** A shorter trial is cheaper to run again after a crash than to sync to disk. */
+    private static final double SAVE_FROM_SECONDS = 1;
+
+    /** The loop ticks ten times a second. A longer gap than this is a suspended job, which is no fault of the trial's. */
+    private static final long LONGEST_TICK_MILLIS = 2000;
+
+    private final Transport transport;
+    private final Job job;
+    private final BlockPlan block;
+    private final MemberAttempt own;
+    private final Executor disk;
+    private final Executor loop;
+    private final LongSupplier nanos;
+    private final long startedNanos;
+
+    private final Map<Integer, Message.PartDone> parts = new HashMap<>();
+    /** The members that have shown since the stop that they live. */
+    private final Set<Integer> alive = new HashSet<>(Set.of(0));
+
+    /** Why the attempt failed, once that is known. */
+    private @Nullable Outcome cause;
+
+    private int completed;
+    private long ticked;
+    private long awakeMillis;
+    private boolean stopping;
+    private long stoppedAt;
+    private boolean reportedStuck;
+    /** The result that is being saved, and {@link #awakeMillis} when that began. */
+    private Message.@Nullable Result unsaved;
+
+    private long savingSince;
+
+    AttemptLeader(
+            Transport transport,
+            Job job,
+            BlockPlan block,
+            MemberAttempt own,
+            Executor disk,
+            Executor loop,
+            LongSupplier nanos) {
+        this.transport = transport;
+        this.job = job;
+        this.block = block;
+        this.own = own;
+        this.disk = disk;
+        this.loop = loop;
+        this.nanos = nanos;
+        startedNanos = nanos.getAsLong();
+        ticked = now();
+    }
+
+    /** Sends to the other members that are still at work. */
+    void tellMembers(Message message) {
+        for (int member = 1; member < block.members().size(); member++) {
+            if (!parts.containsKey(member)) {
+                transport.send(block.members().get(member).rank(), message);
+            }
+        }
+    }
+
+    void stop() {
+        if (!stopping && !allDone()) {
+            stopping = true;
+            stoppedAt = now();
+            own.end();
+            tellMembers(new Message.Stop(own.run()));
+        }
+    }
+
+    void heardFrom(int member) {
+        if (stopping) {
+            alive.add(member);
+        }
+    }
+
+    void partDone(int member, Message.PartDone done) {
+        alive.add(member);
+        if (parts.putIfAbsent(member, done) != null) {
+            return;
+        }
+        Outcome outcome = done.outcome();
+        completed += outcome.kind() == Outcome.Kind.COMPLETE ? 1 : 0;
+        if (outcome.kind() != Outcome.Kind.COMPLETE) {
+            // A signal explains the failures of the other members, whichever is heard of first.
+            boolean explainsMore =
+                    cause != null && cause.kind() == Outcome.Kind.FAILED && outcome.kind() == Outcome.Kind.SIGNALLED;
+            if (!stopping || explainsMore) {
+                cause = attributed(outcome, member);
+            }
+            stop();
+        } else if (parts.size() == 1) {
+            own.lockstep().memberReturned(member, done.collectives());
+            tellMembers(new Message.Returned(own.run(), member, done.collectives()));
+        }
+        if (allDone()) {
+            finish();
+        }
+    }
+
+    void keepTime() {
+        long now = now();
+        awakeMillis += Math.min(now - ticked, LONGEST_TICK_MILLIS);
+        ticked = now;
+        if (unsaved != null && !reportedStuck && awakeMillis - savingSince >= job.heartbeatTimeoutMillis()) {
+            // This host's disk hangs. The result must not hang with it, and the block must get no further trial.
+            reportedStuck = true;
+            transport.send(
+                    0, new Message.Result(own.run(), unsaved.outcome(), unsaved.seconds(), unsaved.last(), true));
+        }
+        if (allDone()) {
+            return;
+        }
+        long timeout = job.trialTimeoutMillis();
+        if (!stopping && timeout > 0 && awakeMillis >= timeout) {
+            cause = Outcome.failed("timeout: still running after the trial_timeout of "
+                    + BigDecimal.valueOf(timeout, 3).stripTrailingZeros().toPlainString() + " s");
+            stop();
+        } else if (stopping && !reportedStuck && now - stoppedAt >= patience()) {
+            reportedStuck = true;
+            transport.send(0, result(outcome()));
+        }
+    }
+
+    boolean isSaving() {
+        return unsaved != null;
+    }
+
+    /** Whether every collective that any rank began was finished by all, so that the communicator can be kept. */
+    boolean wasClean() {
+        return allComplete()
+                && parts.values().stream()
+                                .map(Message.PartDone::collectives)
+                                .distinct()
+                                .count()
+                        == 1;
+    }
+
+    /**
+     * How long the parts have to stop. A member that does not even answer may be dead, and its peers' errors are then no
+     * fault of the parameters. So rank 0 gets the time to miss its heartbeats, and to take the trial back.
+     */
+    private long patience() {
+        return BlockMember.GRACE_MILLIS
+                + (alive.size() == block.members().size() ? 0 : 2 * job.heartbeatTimeoutMillis());
+    }
+
+    private long now() {
+        return nanos.getAsLong() / 1_000_000;
+    }
+
+    private boolean allDone() {
+        return parts.size() == block.members().size();
+    }
+
+    private boolean allComplete() {
+        return completed == block.members().size();
+    }
+
+    private Outcome attributed(Outcome outcome, int member) {
+        if (block.members().size() == 1 || outcome.error() == null) {
+            return outcome;
+        }
+        String error = "rank " + member + " on " + block.members().get(member).host() + ": " + outcome.error();
+        return outcome.withError(error);
+    }
+
+    /** An attempt that completes just as it is stopped keeps its result, unless it had timed out. */
+    private Outcome outcome() {
+        Message.PartDone leader = parts.get(0);
+        Outcome first = leader == null ? Outcome.stopped() : leader.outcome();
+        if (cause != null) {
+            return cause.withMetrics(first.metrics());
+        }
+        return allComplete() ? first : Outcome.stopped().withMetrics(first.metrics());
+    }
+
+    private Message.Result result(Outcome outcome) {
+        StepReport last = own.reports().finish(outcome.kind() == Outcome.Kind.COMPLETE);
+        double seconds = Math.round((nanos.getAsLong() - startedNanos) / 1e3) / 1e6;
+        return new Message.Result(own.run(), outcome, seconds, last, reportedStuck);
+    }
+
+    private void finish() {
+        if (reportedStuck) {
+            transport.send(0, new Message.Free(own.run()));
+            return;
+        }
+        Message.Result result = result(outcome());
+        Double value = result.outcome().value();
+        if (value == null || result.seconds() < SAVE_FROM_SECONDS) {
+            transport.send(0, result);
+            return;
+        }
+        unsaved = result;
+        savingSince = awakeMillis;
+        disk.execute(() -> {
+            try {
+                SavedResultFile.write(
+                        new SavedResult(
+                                SavedResult.FORMAT,
+                                own.attempt().params(),
+                                value,
+                                result.outcome().metrics(),
+                                own.reports().all(),
+                                result.seconds(),
+                                result.outcome().readout(),
+                                own.reports().shape()),
+                        job.trialDirectory(own.attempt().trial()),
+                        job.access());
+            } catch (IOException e) {
+                // The message is then the only copy. If the disk is at fault, rank 0 finds that out and says so.
+            }
+            loop.execute(() -> {
+                unsaved = null;
+                transport.send(0, reportedStuck ? new Message.Free(own.run()) : result);
+            });
+        });
+    }
+}

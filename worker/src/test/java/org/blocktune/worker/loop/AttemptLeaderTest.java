@@ -1,0 +1,54 @@
+package org.blocktune.worker.loop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.transport.Transport;
+import org.blocktune.transport.local.LocalTransport;
+import org.blocktune.transport.message.Job;
+import org.blocktune.transport.message.Message;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The leader's part has failed, and the other member's has not ended. */
+class AttemptLeaderTest {
+    private static final long TIMEOUT = 600_000;
+
+    private final List<Transport> ranks = LocalTransport.create(3);
+    private AttemptLeader gang;
+    private long now;
+
+    @BeforeEach
+    void failOnTheLeader() {
+        Job job = WorkerTest.job("/unused", TIMEOUT);
+        MemberAttempt own = new MemberAttempt(job, WorkerTest.start(), new Reports(1, true, false, report -> {}));
+        gang = new AttemptLeader(
+                ranks.get(1), job, WorkerTest.block(1, 2), own, Runnable::run, Runnable::run, () -> now * 1_000_000);
+        gang.partDone(0, new Message.PartDone(1, Outcome.failed("connection reset by peer"), 0));
+    }
+
+    @Test
+    void aMemberThatAnswersButDoesNotStopIsReportedAfterTheGrace() {
+        gang.heardFrom(1);
+
+        assertThat(resultAfter(BlockMember.GRACE_MILLIS)).hasValueSatisfying(result -> {
+            assertThat(result.stuck()).isTrue();
+            assertThat(result.outcome().error()).contains("connection reset");
+        });
+    }
+
+    @Test
+    void aMemberThatMayBeDeadIsLeftForRankZeroToFind() {
+        assertThat(resultAfter(BlockMember.GRACE_MILLIS + TIMEOUT)).isEmpty();
+        assertThat(resultAfter(BlockMember.GRACE_MILLIS + 2 * TIMEOUT)).isPresent();
+    }
+
+    private Optional<Message.Result> resultAfter(long millis) {
+        now = millis;
+        gang.keepTime();
+        return ranks.get(0).receive(Duration.ZERO).map(envelope -> (Message.Result) envelope.message());
+    }
+}
