@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** Prepares a launch: forms the blocks, claims the directory, and hands over to the {@link EventLoop}. */
 public final class Coordinator {
     /** A JVM on a busy node may be slow to start, whatever the heartbeat's timeout. */
-    private static final Duration LEAST_SURVEY_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration MIN_STARTUP_TIMEOUT = Duration.ofSeconds(30);
     /** The workers that did answer give up 10 minutes after their start, and the directory is yet to be claimed. */
-    private static final Duration MOST_SURVEY_PATIENCE = Duration.ofMinutes(5);
+    private static final Duration MAX_STARTUP_TIMEOUT = Duration.ofMinutes(5);
 
     private final LaunchRequest request;
     private final Sweep sweep;
@@ -74,24 +74,29 @@ public final class Coordinator {
             SweepLog log = directory.begin();
 
             return new EventLoop(
-                            directory, log, connections, listener, new OptimizerDriver(optimizer, System::nanoTime))
-                    .run(settings, job(access));
+                            settings,
+                            directory,
+                            log,
+                            connections,
+                            listener,
+                            new OptimizerDriver(optimizer, System::nanoTime))
+                    .run(job(access));
         }
     }
 
-    static Duration surveyPatience(Duration heartbeatTimeout) {
-        Duration capped = Collections.min(List.of(heartbeatTimeout, MOST_SURVEY_PATIENCE));
-        return Collections.max(List.of(capped, LEAST_SURVEY_PATIENCE));
+    static Duration startupTimeout(Duration heartbeatTimeout) {
+        Duration capped = Collections.min(List.of(heartbeatTimeout, MAX_STARTUP_TIMEOUT));
+        return Collections.max(List.of(capped, MIN_STARTUP_TIMEOUT));
     }
 
     private List<BlockPlan> formBlocks(int blockSize) throws InterruptedException {
-        Duration patience = surveyPatience(sweep.heartbeatTimeout());
-        var machines = connections.survey(
+        Duration timeout = startupTimeout(sweep.heartbeatTimeout());
+        var machines = connections.machines(
                 !Double.valueOf(0).equals(sweep.gpusPerRank()) || PinnedVariableCheck.chooseGpus(request.pins()),
-                patience);
+                timeout);
         if (machines.size() < connections.workers()) {
             listener.warned((connections.workers() - machines.size()) + " of the worker ranks did not answer within "
-                    + patience.toSeconds() + " s, and are left out.");
+                    + timeout.toSeconds() + " s, and are left out.");
         }
         Placement placement = Placement.of(machines, blockSize, sweep.gpusPerRank());
         Integer asked = request.blocks();
@@ -117,7 +122,7 @@ public final class Coordinator {
                 sweep.target(),
                 request.deadline(),
                 sweep.heartbeatTimeout().toMillis(),
-                CoreSettings.Prefetch.of(sweep),
+                sweep.prefetchMode(),
                 sweep.first(),
                 request.fits(),
                 sweep.pruner(),

@@ -14,6 +14,7 @@ import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
 import org.blocktune.coordinator.core.OptimizerDriver;
 import org.blocktune.model.Threads;
+import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.storage.SweepDirectory;
@@ -39,9 +40,11 @@ final class EventLoop {
     /** The wall clock is read once, so that an adjustment of it cannot look like a silent rank. */
     private final long epoch = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
 
+    private final CoreSettings settings;
     private boolean ended;
 
     EventLoop(
+            CoreSettings settings,
             SweepDirectory directory,
             SweepLog log,
             WorkerConnections connections,
@@ -49,23 +52,24 @@ final class EventLoop {
             OptimizerDriver optimizerDriver) {
         this.directory = directory;
         this.log = log;
+        this.settings = settings;
         this.connections = connections;
         this.listener = listener;
         this.optimizerDriver = optimizerDriver;
     }
 
-    History run(CoreSettings settings, Job job) throws IOException, InterruptedException {
+    History run(Job job) throws IOException, InterruptedException {
         try {
             Core core = new Core(settings, directory.stored().state(), now());
             setUp(settings.blocks(), job);
-            listener.launched(core.progress(), settings.definition().blockSize());
+            listener.launched(progress(core), settings.definition().blockSize());
             long progressed = now();
             // A signal that came during the set-up is in the first turn, so no trial starts after it.
             for (List<Input> inputs = connections.take(0); turn(core, inputs); inputs = connections.take(50)) {
                 directory.publishSoon();
                 if (now() - progressed >= PROGRESS_EVERY) {
                     progressed = now();
-                    listener.progressed(core.progress());
+                    listener.progressed(progress(core));
                     log.flush();
                 }
             }
@@ -134,7 +138,7 @@ final class EventLoop {
             TrialRecord trial = announce.trial();
             log.info("trial " + trial.id() + " " + trial.state().word() + " on block " + trial.block() + ": "
                     + (trial.error() == null ? trial.value() : trial.error()));
-            listener.finished(trial, announce.line(), core.progress());
+            listener.finished(trial, announce.line(), progress(core));
         } else if (decision instanceof Decision.Warn warn) {
             log.warn(warn.message());
             listener.warned(warn.message());
@@ -145,5 +149,15 @@ final class EventLoop {
                 connections.lostRanks();
             }
         }
+    }
+
+    private SweepListener.Progress progress(Core core) {
+        SweepState state = directory.stored().state();
+        return new SweepListener.Progress(
+                state.finished(),
+                settings.budget(),
+                core.running(),
+                settings.blocks().size(),
+                state.best());
     }
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import org.blocktune.coordinator.core.CoreSettings;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.optimizer.Goal;
@@ -58,4 +59,11 @@ public record Sweep(
      * @param secrets the values that {@code document} has markers for
      */
     public record Origin(@Nullable String file, FileAccess access, List<String> secrets) {}
+
+    public CoreSettings.Prefetch prefetchMode() {
+        if (!prefetch) {
+            return CoreSettings.Prefetch.OFF;
+        }
+        return optimizerType.equals("bayesian") ? CoreSettings.Prefetch.FRESH : CoreSettings.Prefetch.AHEAD;
+    }
 }

@@ -4,7 +4,7 @@ import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Hears what a sweep does, once it is on disk. Called on one thread, which it must not hold up. */
+/** Is told what a sweep does, once that is on disk. Called on one thread, which it must not hold up. */
 public interface SweepListener {
     /** How far the sweep is. {@code finished} and {@code best} cover earlier launches too. */
     record Progress(

@@ -21,12 +21,12 @@ import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Rank 0's ear. On a thread of its own it takes every message, and answers heartbeats, so that no disk can delay them. */
+/** Receives all messages from workers, and answers their heartbeats. It has a thread of its own, so that no disk can delay that. */
 public final class WorkerConnections implements AutoCloseable {
     private final Transport transport;
     private final BlockingQueue<Input> inputs = new LinkedBlockingQueue<>();
     private final Map<Integer, Machine> machines = new ConcurrentHashMap<>();
-    private final CountDownLatch greeted;
+    private final CountDownLatch described;
     private final CompletableFuture<Void> listener;
     private final CompletableFuture<List<String>> begun = new CompletableFuture<>();
     private volatile boolean open = true;
@@ -35,8 +35,8 @@ public final class WorkerConnections implements AutoCloseable {
 
     public WorkerConnections(Transport transport) {
         this.transport = transport;
-        greeted = new CountDownLatch(workers());
-        listener = CompletableFuture.runAsync(guarded(this::listen), task -> Threads.start("switchboard", task));
+        described = new CountDownLatch(workers());
+        listener = CompletableFuture.runAsync(guarded(this::listen), task -> Threads.start("connections", task));
     }
 
     public int workers() {
@@ -66,9 +66,9 @@ public final class WorkerConnections implements AutoCloseable {
     }
 
     /** The machines of the workers that answer in time, by rank. */
-    NavigableMap<Integer, Machine> survey(boolean wantGpus, Duration patience) throws InterruptedException {
+    NavigableMap<Integer, Machine> machines(boolean wantGpus, Duration timeout) throws InterruptedException {
         sendToAll(new Message.Survey(wantGpus));
-        orderly = greeted.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+        orderly = described.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
         return new TreeMap<>(machines);
     }
 
@@ -129,7 +129,7 @@ public final class WorkerConnections implements AutoCloseable {
             transport.receive(Duration.ofSeconds(1)).ifPresent(envelope -> {
                 if (envelope.message() instanceof Message.Hello hello) {
                     machines.put(envelope.from(), hello.machine());
-                    greeted.countDown();
+                    described.countDown();
                 } else {
                     put(new Input.Received(envelope.from(), envelope.message()));
                 }

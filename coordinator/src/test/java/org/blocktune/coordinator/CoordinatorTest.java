@@ -10,7 +10,7 @@ class CoordinatorTest {
     @ParameterizedTest
     @CsvSource({"2, 30", "120, 120", "3600, 300"})
     void theSurveyWaitsForSlowRanksButEndsBeforeTheOthersGiveUp(int heartbeatTimeout, int seconds) {
-        assertThat(Coordinator.surveyPatience(Duration.ofSeconds(heartbeatTimeout)))
+        assertThat(Coordinator.startupTimeout(Duration.ofSeconds(heartbeatTimeout)))
                 .hasSeconds(seconds);
     }
 }

@@ -74,7 +74,7 @@ final class Fleet {
                         null,
                         Long.MAX_VALUE,
                         sweep.heartbeatTimeout().toMillis(),
-                        CoreSettings.Prefetch.of(sweep),
+                        sweep.prefetchMode(),
                         List.of(),
                         file.space()::contains,
                         null,

@@ -3,7 +3,6 @@ package org.blocktune.coordinator.core;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.blocktune.coordinator.SweepListener;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.StopReason;
@@ -88,13 +87,8 @@ public final class Core {
         return context.close();
     }
 
-    public SweepListener.Progress progress() {
-        return new SweepListener.Progress(
-                sweepState.finished(),
-                settings.budget(),
-                attempts.running(),
-                registry.blocks().size(),
-                sweepState.best());
+    public int running() {
+        return attempts.running();
     }
 
     private void accept(Input input) {

@@ -3,7 +3,6 @@ package org.blocktune.coordinator.core;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.WarmStartResult;
 import org.blocktune.optimizer.Pruner;
@@ -39,13 +38,6 @@ public record CoreSettings(
         /** For an optimizer whose suggestions are cheap, and depend little on the latest results. */
         AHEAD,
         /** For a model: suggestions that newer results have made stale are replaced. */
-        FRESH;
-
-        public static Prefetch of(Sweep sweep) {
-            if (!sweep.prefetch()) {
-                return OFF;
-            }
-            return sweep.optimizerType().equals("bayesian") ? FRESH : AHEAD;
-        }
+        FRESH
     }
 }
