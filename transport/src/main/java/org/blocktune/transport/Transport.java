@@ -17,8 +17,8 @@ public interface Transport {
     /** Thread-safe, and never waits: a message to a dead rank is silently lost. */
     void send(int to, Message message);
 
-    /** The next message; empty after {@code patience}, or sooner on {@link #wake}. One thread at a time. */
-    Optional<Envelope> receive(Duration patience);
+    /** The next message; empty after {@code timeout}, or sooner on {@link #wake}. One thread at a time. */
+    Optional<Envelope> receive(Duration timeout);
 
     /** Makes the current or the next {@link #receive} return at once. Thread-safe. */
     void wake();
@@ -27,7 +27,7 @@ public interface Transport {
     Communicator connect(List<Integer> ranks);
 
     /**
-     * Delivers what it can, and ends this rank's part. Returns within seconds whatever the other ranks do.
+     * Delivers what it can, and closes this rank's link. Returns within seconds whatever the other ranks do.
      *
      * @param orderly whether all ranks are thought to be closing too
      */

@@ -18,9 +18,8 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.local.LocalTransport;
-import org.blocktune.worker.java.JavaRunner;
-import org.blocktune.worker.runner.Context;
-import org.blocktune.worker.runner.Lockstep;
+import org.blocktune.worker.runner.AttemptContext;
+import org.blocktune.worker.runner.CollectiveCounter;
 import org.blocktune.worker.runner.Runner;
 import org.blocktune.worker.runner.StepValue;
 
@@ -96,12 +95,12 @@ public final class LocalTrials {
         CompletableFuture<Void> stop = new CompletableFuture<>();
         NavigableMap<Long, Double> steps = new TreeMap<>();
         List<Integer> members = IntStream.range(0, ranks).boxed().toList();
-        List<Lockstep> locksteps =
-                members.stream().map(member -> new Lockstep(true)).toList();
-        List<CompletableFuture<Outcome>> parts = new ArrayList<>();
+        List<CollectiveCounter> counters =
+                members.stream().map(member -> new CollectiveCounter(true)).toList();
+        List<CompletableFuture<Outcome>> running = new ArrayList<>();
         for (Transport transport : LocalTransport.create(ranks)) {
             int member = transport.rank();
-            Context context = new Part(trial, directory, stop, locksteps.get(member), (step, value) -> {
+            AttemptContext context = new LocalContext(trial, directory, stop, counters.get(member), (step, value) -> {
                 if (member == 0) {
                     steps.put(step, value);
                 }
@@ -115,12 +114,12 @@ public final class LocalTrials {
                     () -> transport.connect(members),
                     Redactor.NONE,
                     FileAccess.EVERYONE);
-            parts.add(CompletableFuture.supplyAsync(
+            running.add(CompletableFuture.supplyAsync(
                     () -> {
                         Outcome outcome = runner.run(context);
                         if (outcome.kind() == Outcome.Kind.COMPLETE) {
-                            locksteps.forEach(other -> other.memberReturned(
-                                    member, context.lockstep().collectives()));
+                            counters.forEach(other -> other.memberReturned(
+                                    member, context.collectiveCounter().collectives()));
                         } else {
                             stop.complete(null);
                         }
@@ -128,7 +127,7 @@ public final class LocalTrials {
                     },
                     task -> new Thread(task, "rank-" + member).start()));
         }
-        List<Outcome> outcomes = parts.stream().map(CompletableFuture::join).toList();
+        List<Outcome> outcomes = running.stream().map(CompletableFuture::join).toList();
         for (Outcome outcome : outcomes) {
             if (outcome.kind() == Outcome.Kind.FAILED) {
                 throw new IllegalStateException("the trial failed: " + outcome.error());
@@ -140,13 +139,13 @@ public final class LocalTrials {
                 steps);
     }
 
-    private record Part(
+    private record LocalContext(
             Attempt attempt,
             Path folder,
             CompletableFuture<Void> stop,
-            Lockstep lockstep,
+            CollectiveCounter collectiveCounter,
             BiPredicate<Long, Double> stops)
-            implements Context {
+            implements AttemptContext {
         @Override
         public int port() {
             return 0;
@@ -154,7 +153,7 @@ public final class LocalTrials {
 
         @Override
         public Path directory() {
-            return Context.created(folder);
+            return AttemptContext.created(folder);
         }
 
         @Override

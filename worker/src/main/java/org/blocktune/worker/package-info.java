@@ -1,2 +1,2 @@
-/** What a trial in Java is written against. Public API; the packages below this one are internal. */
+/** The API for trials in Java, and its implementation. {@code JavaRunner} and the packages below are internal. */
 package org.blocktune.worker;

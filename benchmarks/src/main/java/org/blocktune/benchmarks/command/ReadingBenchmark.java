@@ -26,25 +26,25 @@ public final class ReadingBenchmark {
     private static final int ROUNDS = 3;
     private static final Pattern PEAK = Pattern.compile("VmHWM:\\s+(\\d+)");
 
-    private record Output(String name, IntFunction<String> line) {}
+    private record SampleOutput(String name, IntFunction<String> line) {}
 
     private record Cost(double seconds, double megabytes) {}
 
-    private static final List<Output> OUTPUTS = List.of(
-            new Output(
+    private static final List<SampleOutput> OUTPUTS = List.of(
+            new SampleOutput(
                     "lines without the metric",
                     n -> "2024-05-01 12:30:07 INFO loader: read shard " + n + " of the data in 0.013 s\n"),
-            new Output(
+            new SampleOutput(
                     "a step and the metric on each line",
                     n -> "step=" + n + " lr=0.0003 loss=0." + (1000 + n % 8999) + " grad_norm=1.52\n"),
-            new Output(
+            new SampleOutput(
                     "100 lines an epoch",
                     n -> "Train Epoch: " + n / 100 + " [" + n % 100 + "/100]\tloss: 0." + (1000 + n % 8999) + "\n"),
-            new Output(
+            new SampleOutput(
                     "JSON lines",
                     n -> "{\"step\": " + n + ", \"lr\": 0.0003, \"loss\": 0." + (1000 + n % 8999)
                             + ", \"grad_norm\": 1.52}\n"),
-            new Output(
+            new SampleOutput(
                     "a tqdm bar",
                     n -> "\rEpoch " + n / 100 + ":  45%|████▌     | " + n % 100
                             + "/100 [00:02<00:01, 42.10it/s, loss=0." + (100 + n % 899) + "]"));
@@ -61,7 +61,7 @@ public final class ReadingBenchmark {
         System.out.println(
                 "| output | launcher | seconds | peak resident, MB | this build's time over its |\n|---|---|---|---|---|");
         try {
-            for (Output output : OUTPUTS) {
+            for (SampleOutput output : OUTPUTS) {
                 write(output, folder.resolve("output"));
                 compare(output, launchers, folder);
             }
@@ -70,7 +70,7 @@ public final class ReadingBenchmark {
         }
     }
 
-    private static void compare(Output output, List<String> launchers, Path folder)
+    private static void compare(SampleOutput output, List<String> launchers, Path folder)
             throws IOException, InterruptedException {
         Map<String, List<Cost>> costs = new LinkedHashMap<>();
         for (int round = 0; round < ROUNDS; round++) {
@@ -90,7 +90,7 @@ public final class ReadingBenchmark {
                 own / median(all, Cost::seconds)));
     }
 
-    private static void write(Output output, Path file) throws IOException {
+    private static void write(SampleOutput output, Path file) throws IOException {
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
             long written = 0;
             for (int n = 0; written < BYTES; n++) {

@@ -45,7 +45,7 @@ class CommandEndingsIT {
     }
 
     @Test
-    void aWholeGangStopsWhenItIsPrunedOrAMemberFails() throws IOException {
+    void aWholeBlockStopsWhenItIsPrunedOrAMemberFails() throws IOException {
         ScriptSweep sweep = ScriptSweep.of(
                 folder,
                 "bash",

@@ -84,7 +84,7 @@ class CommandIT {
 
     /** Each leader binds its port only once both have been given one, and keeps it until both have bound. */
     @Test
-    void twoGangsOfOneHostGetFreePortsAndAChildsMpiIsAJobOfItsOwn() throws IOException {
+    void twoBlocksOfOneHostGetFreePortsAndAChildsMpiIsAJobOfItsOwn() throws IOException {
         ScriptSweep sweep = ScriptSweep.of(folder, "python3", """
                 import contextlib, ctypes, glob, os, socket, time
 

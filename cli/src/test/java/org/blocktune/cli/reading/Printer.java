@@ -46,7 +46,7 @@ final class Printer {
     }
 
     /** What comes after the last epoch, where there are no folds. */
-    enum Ending {
+    enum PrintedEnding {
         NOTHING,
         FINAL_LINE,
         TEST_LINE,
@@ -60,7 +60,7 @@ final class Printer {
     private final Steps steps;
     private final Batches batches;
     private final Splits splits;
-    private final Ending ending;
+    private final PrintedEnding ending;
     private final boolean coloured;
     private final boolean endsInNewline;
     private final String newline;
@@ -73,7 +73,7 @@ final class Printer {
         batches = any(Batches.values());
         splits = any(Splits.values());
         folds = random.nextInt(3) == 0 ? any(Folds.values()) : Folds.NONE;
-        ending = folds == Folds.NONE ? any(Ending.values()) : Ending.NOTHING;
+        ending = folds == Folds.NONE ? any(PrintedEnding.values()) : PrintedEnding.NOTHING;
         reduceBest = random.nextInt(4) == 0;
         firstEpoch = random.nextInt(2);
         coloured = random.nextInt(3) == 0;
@@ -94,11 +94,11 @@ final class Printer {
                 epoch(firstEpoch + i, curve.length, curve[i]);
             }
         }
-        if (folds == Folds.NAMED_WITH_SUMMARY || folds == Folds.UNNAMED_WITH_SUMMARY || (ending == Ending.FINAL_LINE)) {
+        if (folds == Folds.NAMED_WITH_SUMMARY || folds == Folds.UNNAMED_WITH_SUMMARY || (ending == PrintedEnding.FINAL_LINE)) {
             line(steps == Steps.JSON ? "{\"loss\": " + result(curves) + "}" : "final " + pair(result(curves)));
-        } else if (ending == Ending.TEST_LINE && splits != Splits.NONE) {
+        } else if (ending == PrintedEnding.TEST_LINE && splits != Splits.NONE) {
             line("test " + pair(other()));
-        } else if (ending == Ending.BEST_LINE) {
+        } else if (ending == PrintedEnding.BEST_LINE) {
             line(steps == Steps.JSON ? "{\"msg\": \"best so far loss=" + other() + "\"}" : "best_loss=" + other());
         }
         // An unclosed bar is drawn once more at exit.

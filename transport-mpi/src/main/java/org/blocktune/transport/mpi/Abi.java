@@ -2,7 +2,7 @@ package org.blocktune.transport.mpi;
 
 import java.util.function.ToLongFunction;
 
-/** The three binary interfaces of MPI's C library. {@code AbiIT} holds each number against the real header. */
+/** The three binary interfaces of MPI's C library. {@code AbiIT} checks each number against the real header. */
 enum Abi {
     /** Handles are the addresses of symbols. */
     OPEN_MPI(8, 24, 0, -1, 1, 3),

@@ -10,7 +10,7 @@ import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The calls on any MPI's C library. */
-final class CBinding implements Binding {
+final class CBinding implements MpiBinding {
     private final Abi abi;
     private final long world;
     private final long byteType;

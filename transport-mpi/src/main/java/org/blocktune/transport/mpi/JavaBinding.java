@@ -10,15 +10,10 @@ import mpi.Status;
 import org.jspecify.annotations.Nullable;
 
 /** The calls on Open MPI's Java bindings. A build without mpi.jar leaves this class out. */
-final class JavaBinding implements Binding {
+final class JavaBinding implements MpiBinding {
     @FunctionalInterface
     private interface Call<T> {
         T run() throws MPIException;
-    }
-
-    @FunctionalInterface
-    private interface Action {
-        void run() throws MPIException;
     }
 
     @Override
@@ -28,13 +23,18 @@ final class JavaBinding implements Binding {
 
     @Override
     public Comm world() {
-        run(() -> MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN));
-        return new JavaComm(MPI.COMM_WORLD);
+        return call(() -> {
+            MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+            return new JavaComm(MPI.COMM_WORLD);
+        });
     }
 
     @Override
     public void finish() {
-        run(MPI::Finalize);
+        call(() -> {
+            MPI.Finalize();
+            return true;
+        });
     }
 
     private record JavaComm(Intracomm comm) implements Comm {
@@ -108,12 +108,5 @@ final class JavaBinding implements Binding {
         } catch (MPIException e) {
             throw new MpiFailure(e.getMessage(), e);
         }
-    }
-
-    private static void run(Action action) {
-        call(() -> {
-            action.run();
-            return true;
-        });
     }
 }

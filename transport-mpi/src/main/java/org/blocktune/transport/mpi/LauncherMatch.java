@@ -32,7 +32,7 @@ record LauncherMatch(LaunchedRank launched, MpiLibrary library) {
     }
 
     /** Otherwise a library that does not understand its launcher does not fail: it makes each process a job of one. */
-    void checkJob(Binding.Comm world) {
+    void checkJob(MpiBinding.Comm world) {
         if (world.rank() != launched.rank() || (launched.size() > 0 && world.size() != launched.size())) {
             throw mismatch("the launcher started " + (launched.size() > 0 ? launched.size() : "several")
                     + " ranks, and this library sees a job of " + world.size());

@@ -24,7 +24,10 @@ final class LibrarySearch {
     private static final List<String> OPEN_MPI = List.of("libmpi.so.40", "libmpi.so.80", "libmpi_ibm.so.3");
     private static final List<String> MPICH =
             List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12", "libmpi_gnu.so", "libmpi_intel.so");
-    /** Names that do not tell the family. The system's loader is not asked for these, since it may know another MPI's. */
+    /**
+     * Names that do not show which MPI it is. The system's loader is not asked for these, since it may know another
+     * MPI's.
+     */
     private static final List<String> ANY = List.of("libmpi.so", "libmpi_abi.so.1");
 
     private static final List<String> SUBFOLDERS = List.of(

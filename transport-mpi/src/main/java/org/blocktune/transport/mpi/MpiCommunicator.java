@@ -13,14 +13,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.blocktune.transport.Communicator;
-import org.blocktune.transport.mpi.Binding.Arrival;
-import org.blocktune.transport.mpi.Binding.Comm;
-import org.blocktune.transport.mpi.Binding.Request;
+import org.blocktune.transport.mpi.MpiBinding.Arrival;
+import org.blocktune.transport.mpi.MpiBinding.Comm;
+import org.blocktune.transport.mpi.MpiBinding.Request;
 
 /**
- * A block's collectives as non-blocking MPI calls, so that a rank can walk away from one that another never joins.
+ * A block's collectives as non-blocking MPI calls, so that a rank can abandon one that another never joins.
  *
- * <p>MPI cannot cancel a collective, so an abandoned call keeps its buffer, and its communicator is never freed. To keep
+ * <p>MPI cannot cancel a collective, so an abandoned call keeps its buffer, and its communicator is never freed. To
+ * keep
  * that leak small, a large collective starts with a barrier, which is where a missing rank is then noticed.
  */
 final class MpiCommunicator implements Communicator {
@@ -76,7 +77,7 @@ final class MpiCommunicator implements Communicator {
         }
         ByteBuffer buffer = filled(values);
         await(comm.send(buffer, values.length * Double.BYTES, 0, GATHER), check);
-        giveBack(buffer);
+        release(buffer);
         return List.of();
     }
 
@@ -86,7 +87,7 @@ final class MpiCommunicator implements Communicator {
         Request sent = comm.send(buffer, values.length * Double.BYTES, to, EXCHANGE);
         double[] received = receive(from, EXCHANGE, check);
         await(sent, check);
-        giveBack(buffer);
+        release(buffer);
         return received;
     }
 
@@ -107,7 +108,7 @@ final class MpiCommunicator implements Communicator {
         ByteBuffer buffer = filled(values);
         await(start.apply(buffer), check);
         buffer.asDoubleBuffer().get(values);
-        giveBack(buffer);
+        release(buffer);
     }
 
     private double[] receive(int from, int tag, Runnable check) {
@@ -121,7 +122,7 @@ final class MpiCommunicator implements Communicator {
         ByteBuffer buffer = borrow(values.length);
         await(comm.receive(buffer, arrival.bytes(), from, tag), check);
         buffer.asDoubleBuffer().get(values);
-        giveBack(buffer);
+        release(buffer);
         return values;
     }
 
@@ -141,7 +142,7 @@ final class MpiCommunicator implements Communicator {
     }
 
     @SuppressWarnings("ReferenceEquality") // A buffer's equals compares contents.
-    private void giveBack(ByteBuffer buffer) {
+    private void release(ByteBuffer buffer) {
         IN_USE.removeIf(other -> other == buffer);
         spare.computeIfAbsent(buffer.capacity(), key -> new ArrayDeque<>()).push(buffer);
     }

@@ -51,11 +51,6 @@ record MpiLibrary(Path file, NativeLibrary symbols, Abi abi, String product) {
         return new MpiLibrary(file, symbols, abiOf(file, symbols, version), productOf(version));
     }
 
-    /** The C library, and all else that is loaded. */
-    static NativeLibrary ofThisProcess() {
-        return NativeLibrary.getProcess();
-    }
-
     long valueOf(Abi.Handle handle) {
         return abi.valueOf(handle, symbol -> Pointer.nativeValue(symbols.getGlobalVariableAddress(symbol)));
     }

@@ -1,5 +1,6 @@
 package org.blocktune.transport.mpi;
 
+import com.sun.jna.NativeLibrary;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -34,9 +35,9 @@ public final class MpiProvider implements TransportProvider {
         Optional<LauncherMatch> match = launched.map(rank -> new LauncherMatch(rank, library()));
         match.ifPresent(pair -> pair.checkBeforeInit(env));
         try {
-            Binding binding = javaBindingsMatch() ? javaBinding() : new CBinding(library());
+            MpiBinding binding = javaBindingsMatch() ? javaBinding() : new CBinding(library());
             boolean threadsAllowed = binding.initialize();
-            Binding.Comm world = binding.world();
+            MpiBinding.Comm world = binding.world();
             match.ifPresent(pair -> pair.checkJob(world));
             if (!threadsAllowed) {
                 throw new BadInputException(library().describe()
@@ -61,7 +62,7 @@ public final class MpiProvider implements TransportProvider {
         } else if (launcher == Launcher.HYDRA && env.containsKey("PMI_FD")) {
             // What MPI_Abort would send, in PMI-1's wire protocol. Java itself cannot write to a numbered descriptor.
             byte[] command = ("cmd=abort exitcode=" + status + "\n").getBytes(StandardCharsets.US_ASCII);
-            MpiLibrary.ofThisProcess()
+            NativeLibrary.getProcess()
                     .getFunction("write")
                     .invokeLong(new Object[] {Integer.valueOf(env.get("PMI_FD")), command, (long) command.length});
         }
@@ -107,9 +108,9 @@ public final class MpiProvider implements TransportProvider {
     }
 
     /** By name, since a build without mpi.jar leaves that class out. */
-    private Binding javaBinding() throws ReflectiveOperationException {
+    private MpiBinding javaBinding() throws ReflectiveOperationException {
         return Class.forName(getClass().getPackageName() + ".JavaBinding")
-                .asSubclass(Binding.class)
+                .asSubclass(MpiBinding.class)
                 .getDeclaredConstructor()
                 .newInstance();
     }

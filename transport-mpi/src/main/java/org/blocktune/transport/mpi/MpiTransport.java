@@ -19,9 +19,9 @@ import org.blocktune.transport.Communicator;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.Codec;
 import org.blocktune.transport.message.Message;
-import org.blocktune.transport.mpi.Binding.Arrival;
-import org.blocktune.transport.mpi.Binding.Comm;
-import org.blocktune.transport.mpi.Binding.Request;
+import org.blocktune.transport.mpi.MpiBinding.Arrival;
+import org.blocktune.transport.mpi.MpiBinding.Comm;
+import org.blocktune.transport.mpi.MpiBinding.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,15 +34,15 @@ import org.jspecify.annotations.Nullable;
 final class MpiTransport implements Transport {
     private static final int FRAME = 3500;
     private static final int TAG = 1;
-    private static final Duration FLUSH_PATIENCE = Duration.ofSeconds(1);
-    private static final Duration FINALIZE_PATIENCE = Duration.ofSeconds(15);
+    private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(1);
+    private static final Duration FINALIZE_TIMEOUT = Duration.ofSeconds(15);
 
     /** MPI reads the buffer until the request is done, so it must stay reachable. */
     private record Sending(Request request, ByteBuffer buffer) {}
 
     private record Receiving(Request request, Arrival frame) {}
 
-    private final Binding binding;
+    private final MpiBinding binding;
     private final Comm world;
     private final int rank;
     private final int size;
@@ -56,10 +56,10 @@ final class MpiTransport implements Transport {
     private @Nullable Receiving receiving;
     private boolean closed;
     /** The block's ranks. It is only ever duplicated, so no abandoned collective can spoil it. */
-    private @Nullable Comm pristine;
+    private @Nullable Comm blockComm;
 
     /** The binding is initialized. */
-    MpiTransport(Binding binding) {
+    MpiTransport(MpiBinding binding) {
         this.binding = binding;
         world = binding.world();
         rank = world.rank();
@@ -95,9 +95,9 @@ final class MpiTransport implements Transport {
     }
 
     @Override
-    public Optional<Envelope> receive(Duration patience) {
+    public Optional<Envelope> receive(Duration timeout) {
         receiver = Thread.currentThread();
-        long end = System.nanoTime() + patience.toNanos();
+        long end = System.nanoTime() + timeout.toNanos();
         while (true) {
             Arrival arrival = nextFrame();
             if (arrival != null) {
@@ -122,12 +122,12 @@ final class MpiTransport implements Transport {
 
     @Override
     public Communicator connect(List<Integer> ranks) {
-        if (pristine == null) {
+        if (blockComm == null) {
             // Unlike a split, this needs neither rank 0 nor the other blocks.
-            pristine = world.subset(ranks.stream().mapToInt(Integer::intValue).toArray(), TAG + 1);
+            blockComm = world.subset(ranks.stream().mapToInt(Integer::intValue).toArray(), TAG + 1);
         }
         try {
-            return MpiCommunicator.duplicate(pristine);
+            return MpiCommunicator.duplicate(blockComm);
         } catch (MpiFailure | IllegalStateException e) {
             // No later trial could run on this block, and each would be recorded as failed. A lost rank costs no
             // budget.
@@ -142,7 +142,7 @@ final class MpiTransport implements Transport {
 
     @Override
     public void close(boolean orderly) {
-        long end = System.nanoTime() + FLUSH_PATIENCE.toNanos();
+        long end = System.nanoTime() + FLUSH_TIMEOUT.toNanos();
         while (!reapSends() && System.nanoTime() - end < 0) {
             backoff.pause();
         }
@@ -152,7 +152,7 @@ final class MpiTransport implements Transport {
         if (orderly) {
             // Finalize waits for every rank, and one may have died a moment ago.
             CompletableFuture.runAsync(binding::finish)
-                    .completeOnTimeout(null, FINALIZE_PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                    .completeOnTimeout(null, FINALIZE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                     .join();
         }
     }
@@ -164,8 +164,8 @@ final class MpiTransport implements Transport {
     private @Nullable Arrival nextFrame() {
         if (receiving == null) {
             // A probe that finds nothing makes MPI read the network, and only the next one sees what came.
-            Arrival frame = world.probe(Binding.ANY_SOURCE, TAG);
-            frame = frame != null ? frame : world.probe(Binding.ANY_SOURCE, TAG);
+            Arrival frame = world.probe(MpiBinding.ANY_SOURCE, TAG);
+            frame = frame != null ? frame : world.probe(MpiBinding.ANY_SOURCE, TAG);
             if (frame == null) {
                 return null;
             }

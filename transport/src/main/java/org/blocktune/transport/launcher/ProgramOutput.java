@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record ProgramOutput(@Nullable Integer status, String text) {
     private static final int CANNOT_RUN = 127;
 
-    public static ProgramOutput of(List<String> command, Map<String, String> env, Duration patience) {
+    public static ProgramOutput of(List<String> command, Map<String, String> env, Duration timeout) {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().clear();
         builder.environment().putAll(env);
@@ -31,7 +31,7 @@ public record ProgramOutput(@Nullable Integer status, String text) {
             process.getOutputStream().close();
             Queue<String> text = new ConcurrentLinkedQueue<>();
             Thread reader = Threads.start("program-output", () -> copy(process, text));
-            boolean ended = process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS);
+            boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
             if (!ended) {
                 end(process);
             }

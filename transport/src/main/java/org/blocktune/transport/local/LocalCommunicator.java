@@ -54,11 +54,11 @@ final class LocalCommunicator implements Communicator {
 
     @Override
     public void sum(double[] values, Runnable check) {
-        List<double[]> parts = gather(values, check);
-        for (int member = 1; member < parts.size(); member++) {
-            double[] part = sameLength(parts.get(member), values);
+        List<double[]> arrays = gather(values, check);
+        for (int member = 1; member < arrays.size(); member++) {
+            double[] array = sameLength(arrays.get(member), values);
             for (int i = 0; i < values.length; i++) {
-                values[i] += part[i];
+                values[i] += array[i];
             }
         }
         broadcast(values, check);

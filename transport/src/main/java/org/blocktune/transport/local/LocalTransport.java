@@ -20,27 +20,29 @@ public final class LocalTransport implements Transport {
     /** An empty entry is a wake-up. */
     private final List<BlockingQueue<Optional<Envelope>>> inboxes;
 
-    private final Map<Meeting, LocalCommunicator.Links> meetings;
+    private final Map<CommunicatorId, LocalCommunicator.Links> connecting;
     private int connections;
 
     /** A block's nth communicator. */
-    private record Meeting(int leader, int number) {}
+    private record CommunicatorId(int leader, int number) {}
 
     private LocalTransport(
-            int rank, List<BlockingQueue<Optional<Envelope>>> inboxes, Map<Meeting, LocalCommunicator.Links> meetings) {
+            int rank,
+            List<BlockingQueue<Optional<Envelope>>> inboxes,
+            Map<CommunicatorId, LocalCommunicator.Links> connecting) {
         this.rank = rank;
         this.inboxes = inboxes;
-        this.meetings = meetings;
+        this.connecting = connecting;
     }
 
     /** The transports of ranks 0 to {@code size} - 1. */
     public static List<Transport> create(int size) {
         List<BlockingQueue<Optional<Envelope>>> inboxes = new ArrayList<>();
-        Map<Meeting, LocalCommunicator.Links> meetings = new ConcurrentHashMap<>();
+        Map<CommunicatorId, LocalCommunicator.Links> connecting = new ConcurrentHashMap<>();
         List<Transport> ranks = new ArrayList<>();
         for (int rank = 0; rank < size; rank++) {
             inboxes.add(new LinkedBlockingQueue<>());
-            ranks.add(new LocalTransport(rank, inboxes, meetings));
+            ranks.add(new LocalTransport(rank, inboxes, connecting));
         }
         return ranks;
     }
@@ -61,10 +63,10 @@ public final class LocalTransport implements Transport {
     }
 
     @Override
-    public Optional<Envelope> receive(Duration patience) {
+    public Optional<Envelope> receive(Duration timeout) {
         try {
             return Objects.requireNonNullElse(
-                    inboxes.get(rank).poll(patience.toNanos(), TimeUnit.NANOSECONDS), Optional.empty());
+                    inboxes.get(rank).poll(timeout.toNanos(), TimeUnit.NANOSECONDS), Optional.empty());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return Optional.empty();
@@ -78,11 +80,11 @@ public final class LocalTransport implements Transport {
 
     @Override
     public Communicator connect(List<Integer> ranks) {
-        Meeting meeting = new Meeting(ranks.get(0), connections++);
+        CommunicatorId id = new CommunicatorId(ranks.get(0), connections++);
         LocalCommunicator.Links links =
-                meetings.computeIfAbsent(meeting, key -> new LocalCommunicator.Links(ranks.size()));
+                connecting.computeIfAbsent(id, key -> new LocalCommunicator.Links(ranks.size()));
         if (links.isLastToArrive()) {
-            meetings.remove(meeting);
+            connecting.remove(id);
         }
         return new LocalCommunicator(ranks.indexOf(rank), links);
     }

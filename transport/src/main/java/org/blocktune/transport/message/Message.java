@@ -8,7 +8,7 @@ import org.blocktune.model.attempt.StepReport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What ranks say to each other. Messages between two ranks keep their order. A {@code run} numbers one attempt within a
+ * The messages between ranks. Messages between two ranks keep their order. A {@code run} numbers one attempt within a
  * launch, and only grows, so a late or repeated message is told from a current one.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
@@ -37,13 +37,14 @@ public sealed interface Message {
     /** To every worker: the job, and its block, or null for a rank that is left over. */
     record Setup(Job job, @Nullable BlockPlan block) implements Message {}
 
-    /** From every worker to rank 0, which answers in kind. */
+    /** From every worker to rank 0, which answers with another. */
     record Heartbeat() implements Message {}
 
     /**
      * To a leader, which fills in the last two fields and passes it on to its members.
      *
-     * @param renew whether the block's last run may have left a collective unfinished, so that it needs a new communicator
+     * @param renew whether the block's last run may have left a collective unfinished, so that it needs a new
+     * communicator
      */
     record Start(long run, Attempt attempt, int port, boolean renew) implements Message {}
 
@@ -66,7 +67,8 @@ public sealed interface Message {
      * From a leader: how the run ended on the whole block.
      *
      * @param last the last step, which no later one has closed
-     * @param stuck whether a member has still not stopped, or the leader's disk hangs; {@link Free} follows if that ends
+     * @param stuck whether a member has still not stopped, or the leader's disk hangs; {@link Free} follows if that
+     * ends
      */
     record Result(
             long run,

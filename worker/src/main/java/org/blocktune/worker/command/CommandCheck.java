@@ -16,7 +16,7 @@ import org.blocktune.model.BadInputException;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.worker.machine.Programs;
 
-/** What can be told of a command without running it. A {@link BadInputException} gives the cause and the mend. */
+/** Checks a command without running it. A {@link BadInputException} gives the cause and the fix. */
 public final class CommandCheck {
     private CommandCheck() {}
 
@@ -33,17 +33,20 @@ public final class CommandCheck {
     /** The arguments that a trial with these active parameters is started with. */
     public static List<String> expand(
             Command command, List<String> parameters, Map<String, Object> params, int trial, Path trialDirectory) {
-        return new Template(command, parameters)
+        return new CommandTemplate(command, parameters)
                 .fill(params, trial, trialDirectory.toString(), (name, fallback) -> "")
                 .words();
     }
 
-    /** The words with <code>{trial_dir}</code> for each output that the trials would share, or that the script defaults to. */
+    /**
+     * The words with <code>{trial_dir}</code> for each output that the trials would share, or that the script defaults
+     * to.
+     */
     public static List<String> withOwnOutput(List<String> words, Path workdir) {
         Command command = Command.of(words, workdir.toString(), null, Map.of());
-        Template template = new Template(command, List.of());
+        CommandTemplate template = new CommandTemplate(command, List.of());
         List<String> changed = new ArrayList<>(words);
-        for (OutputOptions.Place place : OutputOptions.of(command)) {
+        for (OutputOptions.OutputPath place : OutputOptions.of(command)) {
             if (!template.varies(place.value()) && place.kind() != OutputOptions.Kind.OTHER_FILE) {
                 String word = changed.get(place.index());
                 int at = word.indexOf(
@@ -81,17 +84,17 @@ public final class CommandCheck {
         Map<String, String> values = new HashMap<>(System.getenv());
         values.keySet()
                 .retainAll(command.env().values().stream()
-                        .flatMap(value -> Variables.namesIn(value).stream())
+                        .flatMap(value -> VariableExpander.namesIn(value).stream())
                         .toList());
         return values;
     }
 
     /** The parameters that these words expect: the distinct names in their placeholders, less the built-in ones. */
     public static List<String> placeholders(List<String> words) {
-        Template template = new Template(Command.of(words, "", null, Map.of()), List.of());
+        CommandTemplate template = new CommandTemplate(Command.of(words, "", null, Map.of()), List.of());
         return words.stream()
                 .flatMap(word -> template.names(word).stream())
-                .filter(name -> !Template.BUILT_IN.contains(name))
+                .filter(name -> !CommandTemplate.BUILT_IN.contains(name))
                 .distinct()
                 .toList();
     }
@@ -118,7 +121,7 @@ public final class CommandCheck {
             throw new BadInputException(
                     "the command names no program. Write one such as [python3, train.py, \"{args}\"]");
         }
-        Template template = new Template(command, parameters);
+        CommandTemplate template = new CommandTemplate(command, parameters);
         List<String> texts = template.texts();
         for (int i = 0; i < texts.size(); i++) {
             String text = texts.get(i);
@@ -128,7 +131,7 @@ public final class CommandCheck {
             }
             for (String name : template.names(text)) {
                 checkName(name, parameters);
-                if (name.equals(Template.ARGS) && !(i < words.size() && text.equals("{args}"))) {
+                if (name.equals(CommandTemplate.ARGS) && !(i < words.size() && text.equals("{args}"))) {
                     throw new BadInputException(
                             "{args} must be a whole argument, since it becomes several, but it is in \""
                                     + text
@@ -145,15 +148,15 @@ public final class CommandCheck {
     }
 
     private static void checkName(String name, List<String> parameters) {
-        boolean builtIn = Template.BUILT_IN.contains(name);
+        boolean builtIn = CommandTemplate.BUILT_IN.contains(name);
         if (!builtIn && !parameters.contains(name)) {
             throw new BadInputException("the placeholder {" + name + "} names no parameter. There are "
-                    + Stream.concat(parameters.stream(), Template.BUILT_IN.stream())
+                    + Stream.concat(parameters.stream(), CommandTemplate.BUILT_IN.stream())
                             .map(known -> "{" + known + "}")
                             .collect(Collectors.joining(", "))
                     + ". If the braces are your own, write {{" + name + "}}");
         }
-        if (builtIn && parameters.contains(name) && !name.equals(Template.FOLDER)) {
+        if (builtIn && parameters.contains(name) && !name.equals(CommandTemplate.FOLDER)) {
             throw new BadInputException(
                     "{" + name + "} has a meaning of its own, and is also a parameter. Rename the parameter");
         }
@@ -162,8 +165,8 @@ public final class CommandCheck {
     /** Checks on this host that the working directory and the program exist, unless they depend on the trial. */
     public static void checkProgram(Command command) {
         try {
-            Template template = new Template(command, List.of());
-            Template.Filled filled = fillHere(template, command);
+            CommandTemplate template = new CommandTemplate(command, List.of());
+            CommandTemplate.Filled filled = fillHere(template, command);
             Path workdir = Path.of(filled.workdir()).normalize();
             boolean fixedWorkdir = command.workdir() == null || !template.varies(command.workdir());
             if (fixedWorkdir && !Files.isDirectory(workdir)) {
@@ -174,7 +177,7 @@ public final class CommandCheck {
                     && !template.varies(command.env().getOrDefault("PATH", ""))) {
                 checkProgram(filled.words().get(0), workdir, filled.env());
             }
-            Launcher.require();
+            SessionLauncher.require();
         } catch (InvalidPathException e) {
             throw new BadInputException("the command has a path that this system cannot name: " + e.getMessage(), e);
         }
@@ -182,16 +185,18 @@ public final class CommandCheck {
 
     /** Checks that each variable which {@code env} refers to is set. */
     public static void checkVariables(Command command) {
-        fillHere(new Template(command, List.of()), command);
+        fillHere(new CommandTemplate(command, List.of()), command);
     }
 
-    private static Template.Filled fillHere(Template template, Command command) {
+    private static CommandTemplate.Filled fillHere(CommandTemplate template, Command command) {
         return template.fill(
                 Map.of(),
                 0,
                 command.folder(),
-                Variables.Lookup.in(name ->
-                        System.getenv(name) == null && Environment.isSetForTrials(name) ? "" : System.getenv(name)));
+                VariableExpander.Lookup.in(
+                        name -> System.getenv(name) == null && CommandEnvironment.isSetForTrials(name)
+                                ? ""
+                                : System.getenv(name)));
     }
 
     private static void checkProgram(String program, Path workdir, Map<String, String> extra) {
@@ -201,9 +206,9 @@ public final class CommandCheck {
                 ? workdir.resolve(program).normalize()
                 : Programs.onPath(program, env, workdir)
                         .orElseThrow(() -> new BadInputException(
-                                "the program \"" + program + "\" is not on PATH. " + mend(program, workdir)));
+                                "the program \"" + program + "\" is not on PATH. " + suggestFix(program, workdir)));
         if (!Files.exists(file)) {
-            throw new BadInputException("the program " + file + " does not exist. " + mend(program, workdir));
+            throw new BadInputException("the program " + file + " does not exist. " + suggestFix(program, workdir));
         }
         if (!Files.isRegularFile(file)) {
             throw new BadInputException("the program " + file + " is not a file. Name the program to run first");
@@ -219,11 +224,11 @@ public final class CommandCheck {
         }
         if (interpreter.startsWith("/") && !Files.exists(Path.of(interpreter))) {
             throw new BadInputException("the program " + file + " asks for the interpreter " + interpreter
-                    + ", which does not exist. Mend its first line, or put an interpreter first in the command");
+                    + ", which does not exist. Fix its first line, or put an interpreter first in the command");
         }
     }
 
-    private static String mend(String program, Path workdir) {
+    private static String suggestFix(String program, Path workdir) {
         if (program.matches("\\w+=.*")) {
             return "Set variables in objective.env";
         }

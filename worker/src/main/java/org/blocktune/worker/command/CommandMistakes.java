@@ -12,7 +12,7 @@ import org.blocktune.model.BadInputException;
 import org.blocktune.model.objective.ObjectiveSpec.Allowance;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.worker.command.OutputOptions.Kind;
-import org.blocktune.worker.command.OutputOptions.Place;
+import org.blocktune.worker.command.OutputOptions.OutputPath;
 
 /** Refuses a command that would run, but give the script something else than the trial records. */
 final class CommandMistakes {
@@ -23,14 +23,14 @@ final class CommandMistakes {
     private final Command command;
     private final List<String> words;
     private final ParameterNames parameters;
-    private final Template template;
+    private final CommandTemplate template;
     private final Set<String> given;
 
     CommandMistakes(Command command, ParameterNames parameters) {
         this.command = command;
         this.parameters = parameters;
         words = command.words();
-        template = new Template(command, parameters.all());
+        template = new CommandTemplate(command, parameters.all());
         given = template.texts().stream()
                 .flatMap(text -> template.names(text).stream())
                 .collect(Collectors.toSet());
@@ -41,7 +41,7 @@ final class CommandMistakes {
         shellSyntax();
         parametersNeverGiven();
         valuesLeftBehind();
-        for (Place place : sharedPlaces()) {
+        for (OutputPath place : sharedPlaces()) {
             refuseUnless(
                     place.kind() == Kind.OTHER_FILE,
                     Allowance.SHARED_OUTPUT,
@@ -71,7 +71,7 @@ final class CommandMistakes {
     }
 
     /** The places that are the same for every trial. */
-    List<Place> sharedPlaces() {
+    List<OutputPath> sharedPlaces() {
         boolean ownWorkdir = varies(Objects.requireNonNullElse(command.workdir(), ""))
                 || words.stream().anyMatch(word -> word.matches("(?s)(.*\\W)?cd \\S*(BLOCKTUNE_TRIAL|\\{trial).*"));
         return OutputOptions.of(command).stream()
@@ -82,7 +82,9 @@ final class CommandMistakes {
 
     /** Whether the program can learn of no parameter at all. */
     boolean givesNoParameter() {
-        return !given.contains(Template.ARGS) && parameters.all().stream().noneMatch(given::contains) && !readsParams();
+        return !given.contains(CommandTemplate.ARGS)
+                && parameters.all().stream().noneMatch(given::contains)
+                && !readsParams();
     }
 
     boolean hasShell() {
@@ -125,11 +127,11 @@ final class CommandMistakes {
         return parameters.all().stream()
                 .filter(name -> expression.matches("(?s).*(?<![\\w.])" + Pattern.quote(name) + "(?!\\w).*"))
                 .findFirst()
-                .orElse(Template.TRIAL);
+                .orElse(CommandTemplate.TRIAL);
     }
 
     private boolean isNeverGiven(String name) {
-        return !given.contains(name) && !given.contains(Template.ARGS) && !readsParams();
+        return !given.contains(name) && !given.contains(CommandTemplate.ARGS) && !readsParams();
     }
 
     /** A parameter that only turns others on and off does its work without being passed. */
@@ -147,7 +149,7 @@ final class CommandMistakes {
                         + " from the space. If the program reads " + PARAMS);
     }
 
-    /** A parameter that is off takes its option with it, which is right only where it is that option's one value. */
+    /** An inactive parameter is removed with its option, which is right only if it is that option's only value. */
     private void valuesLeftBehind() {
         for (String name : parameters.conditional()) {
             String placeholder = "{" + name + "}";
@@ -173,7 +175,8 @@ final class CommandMistakes {
             start--;
         }
         String option = words.get(start - 1);
-        if (!Template.OPTION.matcher(option).matches() || template.options().takesOneValue(option)) {
+        if (!CommandTemplate.OPTION.matcher(option).matches()
+                || template.options().takesOneValue(option)) {
             return false;
         }
         String next = index + 1 < words.size() ? words.get(index + 1) : "-";

@@ -6,12 +6,14 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A running command, in a process session of its own and under the {@link Guard}. Closing it ends all that it started. */
+/**
+ * A running command, in a process session of its own and under the {@link Guard}. Closing it ends all that it started.
+ */
 final class CommandProcess implements AutoCloseable {
     private static final AtomicLong COUNT = new AtomicLong();
     /**
-     * Process ids cannot wrap around in this time, so those that were in use at the start need no look. On a host with
-     * thousands of processes, that look would cost a short trial more than all else.
+     * Process ids cannot wrap around in this time, so the processes that existed at the start need not be read. On a
+     * host with thousands of them, reading them would be the main cost of a short trial.
      */
     private static final Duration SHORT = Duration.ofSeconds(2);
 
@@ -22,7 +24,7 @@ final class CommandProcess implements AutoCloseable {
 
     /** Both output streams share one pipe, which keeps them in the order that they were written in. Input is empty. */
     CommandProcess(ProcessBuilder builder) throws IOException {
-        builder.command(Launcher.inNewSession(builder.command()))
+        builder.command(SessionLauncher.inNewSession(builder.command()))
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
                 .environment()
@@ -40,7 +42,7 @@ final class CommandProcess implements AutoCloseable {
         return process;
     }
 
-    /** Whether the command has exited with status 0. Asks the kernel, since a JVM that was frozen has yet to hear of it. */
+    /** Whether the command has exited with status 0. Asks the kernel, since the JVM learns it late after a freeze. */
     boolean hasSucceeded() throws InterruptedException {
         return (ProcessTree.isZombie(process.pid()) || !process.isAlive()) && process.waitFor() == 0;
     }
@@ -52,13 +54,13 @@ final class CommandProcess implements AutoCloseable {
 
     @Override
     public void close() {
-        Set<String> strangers = System.nanoTime() - started < SHORT.toNanos() ? before : Set.of();
-        ProcessTree family =
-                new ProcessTree(Set.of(process.pid()), Guard.MARK + "=" + number + ".", Guard.STARTED, strangers);
+        Set<String> unrelated = System.nanoTime() - started < SHORT.toNanos() ? before : Set.of();
+        ProcessTree tree =
+                new ProcessTree(Set.of(process.pid()), Guard.MARK + "=" + number + ".", Guard.STARTED, unrelated);
         if (process.isAlive()) {
-            family.add(process.pid());
+            tree.add(process.pid());
         }
-        family.end();
+        tree.end();
         Guard.release(number);
     }
 }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.Threads;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.objective.ObjectiveSpec;
@@ -18,8 +19,8 @@ import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.CappedLog;
-import org.blocktune.worker.runner.Context;
 import org.blocktune.worker.runner.Runner;
 import org.blocktune.worker.runner.StepValue;
 
@@ -27,7 +28,7 @@ import org.blocktune.worker.runner.StepValue;
 public final class CommandRunner implements Runner {
     private static final long POLL_MILLIS = 10;
     /** How long what the command left behind may go on writing, as a {@code tee} does, before it is ended. */
-    private static final Duration LAST_WORDS = Duration.ofMillis(500);
+    private static final Duration LATE_OUTPUT_WAIT = Duration.ofMillis(500);
 
     /** Java, like a shell, gives 128 + n for signal n. */
     private static final int SIGNALLED = 128;
@@ -44,20 +45,20 @@ public final class CommandRunner implements Runner {
     private final Job job;
     private final ObjectiveSpec.Command command;
     private final int memberIndex;
-    private final Template template;
-    private final Environment environment;
-    private final Ports ports;
+    private final CommandTemplate template;
+    private final CommandEnvironment environment;
+    private final RendezvousPorts ports;
     private final Redactor secrets;
 
     public CommandRunner(Job job, ObjectiveSpec.Command command, BlockPlan block, int memberIndex) {
         this.job = job;
         this.command = command;
         this.memberIndex = memberIndex;
-        template = new Template(command, job.parameters());
-        environment =
-                new Environment(job.label(), block, memberIndex, command.start().torchrunEnv());
+        template = new CommandTemplate(command, job.parameters());
+        environment = new CommandEnvironment(
+                job.label(), block, memberIndex, command.start().torchrunEnv());
         secrets = new Redactor(job.secrets());
-        ports = new Ports(job.directory(), block.index());
+        ports = new RendezvousPorts(job.directory(), block.index());
     }
 
     @Override
@@ -66,7 +67,7 @@ public final class CommandRunner implements Runner {
     }
 
     @Override
-    public Outcome run(Context context) {
+    public Outcome run(AttemptContext context) {
         if (context.stop().isDone()) {
             return Outcome.stopped();
         }
@@ -77,7 +78,7 @@ public final class CommandRunner implements Runner {
             try (OutputStream log = new CappedLog(directory.resolve("rank-" + memberIndex + ".log"), job.access())) {
                 return run(
                         builder,
-                        new Output(log, memberIndex == 0 ? reader(context, redactor) : null, redactor),
+                        new CommandOutput(log, memberIndex == 0 ? reader(context, redactor) : null, redactor),
                         context);
             }
         } catch (IOException | IllegalArgumentException | BadInputException e) {
@@ -88,16 +89,16 @@ public final class CommandRunner implements Runner {
         }
     }
 
-    private ProcessBuilder prepare(Context context, Path directory) throws IOException {
+    private ProcessBuilder prepare(AttemptContext context, Path directory) throws IOException {
         Attempt attempt = context.attempt();
         ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> env = builder.environment();
         environment.apply(env, attempt, directory, context.port());
-        Template.Filled filled = template.fill(
+        CommandTemplate.Filled filled = template.fill(
                 attempt.params(),
                 attempt.trial(),
                 directory.toString(),
-                Variables.Lookup.in(name -> name.equals("PWD")
+                VariableExpander.Lookup.in(name -> name.equals("PWD")
                         ? command.folder()
                         : env.getOrDefault(name, job.variables().get(name))));
         Path workdir = Path.of(filled.workdir()).normalize();
@@ -111,7 +112,7 @@ public final class CommandRunner implements Runner {
         return builder.command(filled.words()).directory(workdir.toFile());
     }
 
-    private MetricReader reader(Context context, Redactor redactor) {
+    private MetricReader reader(AttemptContext context, Redactor redactor) {
         return new MetricReader(job.metric(), job.maximize(), command.reading(), redactor, new MetricReader.Listener() {
             @Override
             @SuppressWarnings(
@@ -127,16 +128,14 @@ public final class CommandRunner implements Runner {
         });
     }
 
-    private Outcome run(ProcessBuilder builder, Output output, Context context)
+    private Outcome run(ProcessBuilder builder, CommandOutput output, AttemptContext context)
             throws IOException, InterruptedException {
         Process process;
         boolean stopped;
         boolean succeeded;
         try (CommandProcess session = new CommandProcess(builder)) {
             process = session.process();
-            Thread copier = new Thread(() -> output.copy(process.getInputStream()), "command-output");
-            copier.setDaemon(true);
-            copier.start();
+            Threads.start("command-output", () -> output.copy(process.getInputStream()));
             session.guard();
             boolean exited = false;
             while (!exited && !context.stop().isDone() && !output.isAmbiguous()) {
@@ -145,8 +144,8 @@ public final class CommandRunner implements Runner {
             stopped = context.stop().isDone() || !exited;
             succeeded = session.hasSucceeded();
             if (!stopped || succeeded) {
-                // A failure is told sooner, or the peers that it brings down would be heard first and get the blame.
-                output.awaitEnd(process.exitValue() == 0 ? LAST_WORDS : LAST_WORDS.dividedBy(10));
+                // A failure is reported sooner, so that it arrives before the failures that it causes in other members.
+                output.awaitEnd(process.exitValue() == 0 ? LATE_OUTPUT_WAIT : LATE_OUTPUT_WAIT.dividedBy(10));
             }
         }
         output.drain(context.stop()::isDone);
@@ -159,7 +158,7 @@ public final class CommandRunner implements Runner {
         return stopped ? Outcome.stopped() : failure(process.exitValue(), read, output);
     }
 
-    private Outcome failure(int status, Outcome read, Output output) {
+    private Outcome failure(int status, Outcome read, CommandOutput output) {
         if (status == 0) {
             return read.kind() == Outcome.Kind.AMBIGUOUS
                     ? read

@@ -40,24 +40,24 @@ final class Guard {
     /** Call before the command starts, so that there is no moment at which it is unguarded. */
     static synchronized void expect(long command) throws IOException {
         RUNNING.put(command, "starting");
-        tell();
+        sendSessions();
     }
 
     static synchronized void watch(long command, long session) throws IOException {
         RUNNING.put(command, Long.toString(session));
-        tell();
+        sendSessions();
     }
 
     static synchronized void release(long command) {
         RUNNING.remove(command);
         try {
-            tell();
+            sendSessions();
         } catch (IOException e) {
             shell = null; // The next command starts another, or fails with the cause.
         }
     }
 
-    private static void tell() throws IOException {
+    private static void sendSessions() throws IOException {
         if (shell == null || !shell.isAlive()) {
             shell = start();
         }
@@ -66,7 +66,7 @@ final class Guard {
     }
 
     private static Process start() throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Launcher.inNewSession(List.of(
+        ProcessBuilder builder = new ProcessBuilder(SessionLauncher.inNewSession(List.of(
                         "/bin/sh",
                         "-c",
                         SCRIPT,
@@ -84,7 +84,7 @@ final class Guard {
                 .directory(new File("/"))
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD);
-        Environment.leaveOuterJob(builder.environment());
+        CommandEnvironment.leaveOuterJob(builder.environment());
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         return builder.start();
     }

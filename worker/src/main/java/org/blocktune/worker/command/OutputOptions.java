@@ -38,7 +38,7 @@ final class OutputOptions {
      *
      * @param index of the argument that holds the value
      */
-    record Place(int index, String option, String value, Kind kind) {
+    record OutputPath(int index, String option, String value, Kind kind) {
         /** The value that gives each trial a place of its own. */
         String inTrialDirectory() {
             return "{trial_dir}" + (kind == Kind.FOLDER ? "" : "/" + new File(value).getName());
@@ -56,8 +56,8 @@ final class OutputOptions {
     }
 
     /** Also looks into a line for a shell. */
-    static List<Place> of(Command command) {
-        List<Place> places = new ArrayList<>();
+    static List<OutputPath> of(Command command) {
+        List<OutputPath> places = new ArrayList<>();
         String before = "";
         for (int index = 1; index < command.words().size(); index++) {
             String whole = command.words().get(index);
@@ -65,7 +65,7 @@ final class OutputOptions {
                 Matcher joined = JOINED.matcher(word);
                 if (joined.matches()) {
                     add(places, index, joined.group(1), joined.group(2), command);
-                } else if (Template.OPTION.matcher(before).matches() && !before.equals("-O")) {
+                } else if (CommandTemplate.OPTION.matcher(before).matches() && !before.equals("-O")) {
                     add(places, index, before, word, command);
                 }
                 before = word;
@@ -74,7 +74,7 @@ final class OutputOptions {
         return places;
     }
 
-    private static void add(List<Place> places, int index, String option, String value, Command command) {
+    private static void add(List<OutputPath> places, int index, String option, String value, Command command) {
         String name = option.toLowerCase(Locale.ROOT);
         boolean checkpoint = name.matches(".*(ckpt|checkpoint).*");
         if (value.matches("(?i)|-.*|/dev/.*|\\d[\\d.]*|true|false|none|null")
@@ -87,17 +87,17 @@ final class OutputOptions {
         File file = Scripts.resolve(base, value, command);
         boolean bare = BARE.matcher(name).matches();
         if (FOLDER.matcher(name).matches()) {
-            places.add(new Place(index, option, value, Kind.FOLDER));
+            places.add(new OutputPath(index, option, value, Kind.FOLDER));
         } else if (!bare && !PATH.matcher(name).matches()) {
             return;
         } else if (checkpoint && file.exists() && !name.matches(".*(out|save).*")) {
             // It may well be a model to start from.
-            places.add(new Place(index, option, value, Kind.OTHER_FILE));
+            places.add(new OutputPath(index, option, value, Kind.OTHER_FILE));
         } else if (value.matches(".*\\w\\.[A-Za-z]\\w{0,11}") || name.endsWith("file")) {
-            places.add(new Place(
+            places.add(new OutputPath(
                     index, option, value, MODEL_FILE.matcher(value).matches() ? Kind.MODEL : Kind.OTHER_FILE));
         } else if (!bare || value.contains("/") || value.matches(WRITTEN + "([\\d_-].*)?") || file.isDirectory()) {
-            places.add(new Place(index, option, value, Kind.FOLDER));
+            places.add(new OutputPath(index, option, value, Kind.FOLDER));
         }
     }
 }

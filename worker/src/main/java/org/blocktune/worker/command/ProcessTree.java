@@ -20,20 +20,20 @@ import org.jspecify.annotations.Nullable;
  * <p>The guard runs this class with nothing else on its class path, so it uses the JDK alone.
  */
 final class ProcessTree {
-    /** From TERM to KILL. With {@link #DEATH}, it stays under the 5 s that the worker allows a runner to stop in. */
+    /** From TERM to KILL. With {@link #KILL_TIMEOUT}, it stays under the 5 s that the worker allows a runner to stop in. */
     private static final Duration GRACE = Duration.ofSeconds(3);
     /** How long to go on sending KILL. A process stuck in a driver dies only when the driver lets it. */
-    private static final Duration DEATH = Duration.ofSeconds(1);
+    private static final Duration KILL_TIMEOUT = Duration.ofSeconds(1);
 
     private final Set<Long> sessions;
     private final String mark;
     private final long notBefore;
-    private final Set<String> strangers;
+    private final Set<String> unrelated;
     /** Kept so that a process is still known after its parent has died. */
     private final Set<Identity> known = new HashSet<>();
 
-    /** How many more times to wait a millisecond for an exec. Any stranger may be stuck in one. */
-    private int patience = 250;
+    /** How many more times to wait a millisecond for an exec. An unrelated process may be stuck in one. */
+    private int execWaitsLeft = 250;
 
     private record Identity(long pid, long started) {}
 
@@ -47,17 +47,17 @@ final class ProcessTree {
             Identity identity, long parent, long session, boolean dead, List<String> image, boolean loading) {}
 
     /**
-     * Nothing is looked at until {@link #end}.
+     * Nothing is read until {@link #end}.
      *
      * @param mark the start of an entry in the environment
-     * @param notBefore a time, in the kernel's ticks, at which none of the family had started
-     * @param strangers entries of /proc that need no look
+     * @param notBefore a time, in the kernel's ticks, at which none of the processes had started
+     * @param unrelated entries of /proc that are known not to belong to the command
      */
-    ProcessTree(Set<Long> sessions, String mark, long notBefore, Set<String> strangers) {
+    ProcessTree(Set<Long> sessions, String mark, long notBefore, Set<String> unrelated) {
         this.sessions = sessions;
         this.mark = mark;
         this.notBefore = notBefore;
-        this.strangers = strangers;
+        this.unrelated = unrelated;
     }
 
     /** For the guard: the mark, the ticks, and then the sessions, among which a word that is no number is skipped. */
@@ -100,7 +100,7 @@ final class ProcessTree {
             alive = find();
         }
         long killed = System.nanoTime();
-        while (!alive.isEmpty() && System.nanoTime() - killed < DEATH.toNanos()) {
+        while (!alive.isEmpty() && System.nanoTime() - killed < KILL_TIMEOUT.toNanos()) {
             alive.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
             LockSupport.parkNanos(5_000_000);
             alive = find();
@@ -111,7 +111,7 @@ final class ProcessTree {
         List<Stat> others = new ArrayList<>();
         List<Long> members = new ArrayList<>();
         for (String entry : procEntries()) {
-            Stat stat = Character.isDigit(entry.charAt(0)) && !strangers.contains(entry) ? stat(entry) : null;
+            Stat stat = Character.isDigit(entry.charAt(0)) && !unrelated.contains(entry) ? stat(entry) : null;
             if (stat == null || stat.dead() || stat.identity().started() < notBefore) {
                 continue;
             }
@@ -132,7 +132,7 @@ final class ProcessTree {
         return members;
     }
 
-    /** Counts a process in, whatever /proc shows: just after its start, it has neither the session nor the mark. */
+    /** Includes a process, whatever /proc shows: just after its start, it has neither the session nor the mark. */
     void add(long pid) {
         Stat stat = stat(Long.toString(pid));
         if (stat != null) {
@@ -140,15 +140,15 @@ final class ProcessTree {
         }
     }
 
-    /** During an exec the environment reads as empty or cut short, so such a process gets another look. */
+    /** During an exec the environment reads as empty or cut short, so it is then read again. */
     private boolean isMarked(String pid, Stat first) {
-        for (Stat before = first; ; patience--) {
+        for (Stat before = first; ; execWaitsLeft--) {
             String environment = read(pid, "environ");
             if (environment.startsWith(mark) || environment.contains("\0" + mark)) {
                 return true;
             }
             Stat after = stat(pid);
-            if (after == null || patience == 0 || !after.identity().equals(first.identity())) {
+            if (after == null || execWaitsLeft == 0 || !after.identity().equals(first.identity())) {
                 return false;
             }
             if (after.image().equals(before.image()) && !(after.loading() && environment.isEmpty())) {

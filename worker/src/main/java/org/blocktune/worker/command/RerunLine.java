@@ -21,13 +21,13 @@ public final class RerunLine {
 
     /** {@code command} is as it is stored, and the line takes each secret from the variable that its marker names. */
     public static String of(Command command, List<String> parameters, Attempt attempt, int blockSize) {
-        Template template = new Template(withFreshOutput(command), parameters);
-        Template.Filled filled = template.fill(
+        CommandTemplate template = new CommandTemplate(withFreshOutput(command), parameters);
+        CommandTemplate.Filled filled = template.fill(
                 attempt.params(),
                 attempt.trial(),
                 code("$" + DIRECTORY),
                 (name, fallback) -> code("${" + name + ":-" + fallbackText(fallback) + "}"));
-        Map<String, String> variables = Environment.ofAttempt(attempt);
+        Map<String, String> variables = CommandEnvironment.ofAttempt(attempt);
         boolean distributed = blockSize > 1 || command.start().torchrunEnv();
         if (distributed) {
             String size = Integer.toString(blockSize);
@@ -41,7 +41,7 @@ public final class RerunLine {
         steps.add(DIRECTORY + "=$(mktemp -d \"$PWD/rerun-" + attempt.trial() + ".XXXXXX\")");
         steps.add("export " + DIRECTORY + " " + assignments(variables));
         if (command.workdir() != null && template.varies(command.workdir())) {
-            // A folder that is named after the trial or its parameters is the winner's own.
+            // A folder that is named after the trial or its parameters belongs to the original trial.
             steps.add("cd \"$" + DIRECTORY + "\"");
         } else {
             steps.add("cd " + quote(filled.workdir()));
@@ -53,10 +53,10 @@ public final class RerunLine {
         return "(" + (line.contains(ShellWords.NEWLINE) ? ShellWords.SET_NEWLINE + " && " : "") + line + ")";
     }
 
-    /** An output such as <code>out/{trial}</code> is the winner's own, as <code>{trial_dir}</code> is. */
+    /** An output such as <code>out/{trial}</code> belongs to the original trial, as <code>{trial_dir}</code> is. */
     private static Command withFreshOutput(Command command) {
         List<String> words = new ArrayList<>(command.words());
-        for (OutputOptions.Place place : OutputOptions.of(command)) {
+        for (OutputOptions.OutputPath place : OutputOptions.of(command)) {
             if (place.value().contains("{") && !place.value().matches(".*\\{trial_dir}.*|\\{folder}[^{]*")) {
                 words.set(place.index(), words.get(place.index()).replace(place.value(), place.inTrialDirectory()));
             }

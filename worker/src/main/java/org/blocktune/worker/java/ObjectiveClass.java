@@ -35,7 +35,7 @@ public final class ObjectiveClass {
             }
             check.invoke(null, Params.of(spec.args()));
         } catch (NoSuchMethodException optional) {
-            // Then only a trial can tell.
+            // The method is optional.
         } catch (InvocationTargetException e) {
             Throwable thrown = Objects.requireNonNullElse(e.getCause(), e);
             boolean plain = thrown instanceof IllegalArgumentException && thrown.getMessage() != null;

@@ -10,6 +10,7 @@ import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.Arrays;
 import org.blocktune.worker.Objective;
+import org.blocktune.worker.runner.ExitCalls;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;

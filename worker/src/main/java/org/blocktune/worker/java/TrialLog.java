@@ -8,8 +8,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.blocktune.model.FileAccess;
+import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.CappedLog;
-import org.blocktune.worker.runner.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,13 +36,13 @@ public final class TrialLog extends OutputStream {
         System.setErr(routed(System.err));
     }
 
-    static TrialLog open(Context context, int member, FileAccess access) {
+    public static TrialLog open(AttemptContext context, int member, FileAccess access) {
         TrialLog log = new TrialLog(() -> context.directory().resolve("rank-" + member + ".log"), access);
         CURRENT.set(log);
         return log;
     }
 
-    void record(Throwable thrown) {
+    public void record(Throwable thrown) {
         thrown.printStackTrace(new PrintStream(this, true, StandardCharsets.UTF_8));
     }
 

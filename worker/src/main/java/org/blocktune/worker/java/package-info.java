@@ -1,2 +1,2 @@
-/** Runs a trial that is a Java class. Internal. */
+/** Loads the class of a Java objective. Internal. */
 package org.blocktune.worker.java;

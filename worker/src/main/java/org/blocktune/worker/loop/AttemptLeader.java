@@ -18,12 +18,14 @@ import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt on the whole block, as its leader sees it: stops all parts if one fails, and sends the one result. */
+/** Leads one attempt on a block: stops all members if one fails, and sends the result to rank 0. */
 final class AttemptLeader {
     /** A shorter trial is cheaper to run again after a crash than to sync to disk. */
     private static final double SAVE_FROM_SECONDS = 1;
 
-    /** The loop ticks ten times a second. A longer gap than this is a suspended job, which is no fault of the trial's. */
+    /**
+     * The loop ticks ten times a second. A longer gap than this is a suspended job, which is no fault of the trial's.
+     */
     private static final long LONGEST_TICK_MILLIS = 2000;
 
     private final Transport transport;
@@ -35,15 +37,14 @@ final class AttemptLeader {
     private final LongSupplier nanos;
     private final long startedNanos;
 
-    private final Map<Integer, Message.PartDone> parts = new HashMap<>();
-    /** The members that have shown since the stop that they live. */
+    private final Map<Integer, Message.PartDone> finished = new HashMap<>();
+    /** The members that have sent a message since the stop. */
     private final Set<Integer> alive = new HashSet<>(Set.of(0));
 
     /** Why the attempt failed, once that is known. */
     private @Nullable Outcome cause;
 
-    private int completed;
-    private long ticked;
+    private long lastTick;
     private long awakeMillis;
     private boolean stopping;
     private long stoppedAt;
@@ -69,13 +70,13 @@ final class AttemptLeader {
         this.loop = loop;
         this.nanos = nanos;
         startedNanos = nanos.getAsLong();
-        ticked = now();
+        lastTick = now();
     }
 
     /** Sends to the other members that are still at work. */
     void tellMembers(Message message) {
         for (int member = 1; member < block.members().size(); member++) {
-            if (!parts.containsKey(member)) {
+            if (!finished.containsKey(member)) {
                 transport.send(block.members().get(member).rank(), message);
             }
         }
@@ -96,13 +97,13 @@ final class AttemptLeader {
         }
     }
 
-    void partDone(int member, Message.PartDone done) {
+    void memberDone(int member, Message.PartDone done) {
         alive.add(member);
-        if (parts.putIfAbsent(member, done) != null) {
+        if (finished.putIfAbsent(member, done) != null) {
             return;
         }
         Outcome outcome = done.outcome();
-        completed += outcome.kind() == Outcome.Kind.COMPLETE ? 1 : 0;
+
         if (outcome.kind() != Outcome.Kind.COMPLETE) {
             // A signal explains the failures of the other members, whichever is heard of first.
             boolean explainsMore =
@@ -111,8 +112,8 @@ final class AttemptLeader {
                 cause = attributed(outcome, member);
             }
             stop();
-        } else if (parts.size() == 1) {
-            own.lockstep().memberReturned(member, done.collectives());
+        } else if (finished.size() == 1) {
+            own.collectiveCounter().memberReturned(member, done.collectives());
             tellMembers(new Message.Returned(own.run(), member, done.collectives()));
         }
         if (allDone()) {
@@ -120,12 +121,12 @@ final class AttemptLeader {
         }
     }
 
-    void keepTime() {
+    void checkTimers() {
         long now = now();
-        awakeMillis += Math.min(now - ticked, LONGEST_TICK_MILLIS);
-        ticked = now;
+        awakeMillis += Math.min(now - lastTick, LONGEST_TICK_MILLIS);
+        lastTick = now;
         if (unsaved != null && !reportedStuck && awakeMillis - savingSince >= job.heartbeatTimeoutMillis()) {
-            // This host's disk hangs. The result must not hang with it, and the block must get no further trial.
+            // This host's disk hangs. The result is sent anyway, and the block gets no further trial.
             reportedStuck = true;
             transport.send(
                     0, new Message.Result(own.run(), unsaved.outcome(), unsaved.seconds(), unsaved.last(), true));
@@ -138,7 +139,7 @@ final class AttemptLeader {
             cause = Outcome.failed("timeout: still running after the trial_timeout of "
                     + BigDecimal.valueOf(timeout, 3).stripTrailingZeros().toPlainString() + " s");
             stop();
-        } else if (stopping && !reportedStuck && now - stoppedAt >= patience()) {
+        } else if (stopping && !reportedStuck && now - stoppedAt >= stopTimeoutMillis()) {
             reportedStuck = true;
             transport.send(0, result(outcome()));
         }
@@ -151,7 +152,7 @@ final class AttemptLeader {
     /** Whether every collective that any rank began was finished by all, so that the communicator can be kept. */
     boolean wasClean() {
         return allComplete()
-                && parts.values().stream()
+                && finished.values().stream()
                                 .map(Message.PartDone::collectives)
                                 .distinct()
                                 .count()
@@ -159,10 +160,10 @@ final class AttemptLeader {
     }
 
     /**
-     * How long the parts have to stop. A member that does not even answer may be dead, and its peers' errors are then no
-     * fault of the parameters. So rank 0 gets the time to miss its heartbeats, and to take the trial back.
+     * How long the members have to stop. One that does not answer may be dead, which would explain the errors of the
+     * others, so rank 0 gets enough time to miss its heartbeats and requeue the trial.
      */
-    private long patience() {
+    private long stopTimeoutMillis() {
         return BlockMember.GRACE_MILLIS
                 + (alive.size() == block.members().size() ? 0 : 2 * job.heartbeatTimeoutMillis());
     }
@@ -172,11 +173,12 @@ final class AttemptLeader {
     }
 
     private boolean allDone() {
-        return parts.size() == block.members().size();
+        return finished.size() == block.members().size();
     }
 
     private boolean allComplete() {
-        return completed == block.members().size();
+        return allDone()
+                && finished.values().stream().allMatch(done -> done.outcome().kind() == Outcome.Kind.COMPLETE);
     }
 
     private Outcome attributed(Outcome outcome, int member) {
@@ -189,7 +191,7 @@ final class AttemptLeader {
 
     /** An attempt that completes just as it is stopped keeps its result, unless it had timed out. */
     private Outcome outcome() {
-        Message.PartDone leader = parts.get(0);
+        Message.PartDone leader = finished.get(0);
         Outcome first = leader == null ? Outcome.stopped() : leader.outcome();
         if (cause != null) {
             return cause.withMetrics(first.metrics());
@@ -231,7 +233,7 @@ final class AttemptLeader {
                         job.trialDirectory(own.attempt().trial()),
                         job.access());
             } catch (IOException e) {
-                // The message is then the only copy. If the disk is at fault, rank 0 finds that out and says so.
+                // The message still carries the result. Rank 0 reports a failing disk when it writes the journal.
             }
             loop.execute(() -> {
                 unsaved = null;

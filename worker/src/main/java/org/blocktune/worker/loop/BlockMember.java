@@ -13,15 +13,15 @@ import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Message;
+import org.blocktune.worker.JavaRunner;
 import org.blocktune.worker.command.CommandRunner;
-import org.blocktune.worker.java.JavaRunner;
 import org.blocktune.worker.java.ObjectiveClass;
 import org.blocktune.worker.runner.Runner;
 import org.jspecify.annotations.Nullable;
 
-/** This rank's place in its block: runs its part of each trial, and on the leader, leads. Used on the loop's thread. */
+/** Runs this rank's share of each attempt, and leads the attempt if it is the leader. Used on the loop's thread. */
 final class BlockMember {
-    /** How long a part has to end once it is told to. A command gets TERM and then KILL within this time. */
+    /** How long an attempt has to end once it is told to. A command gets TERM and then KILL within this time. */
     static final long GRACE_MILLIS = 7000;
 
     private final Transport transport;
@@ -32,11 +32,11 @@ final class BlockMember {
     private final Runner runner;
     private final ExecutorService trialThread;
 
-    private @Nullable MemberAttempt part;
-    private @Nullable AttemptLeader gang;
+    private @Nullable MemberAttempt current;
+    private @Nullable AttemptLeader attemptLeader;
     private long stoppedUpTo;
-    private boolean retired;
-    private long retiredAt;
+    private boolean exiting;
+    private long exitingSince;
     private boolean renew;
 
     BlockMember(Transport transport, Job job, BlockPlan block, Executor loop) {
@@ -65,53 +65,53 @@ final class BlockMember {
             start(start);
         } else if (message instanceof Message.Stop stop) {
             stoppedUpTo = Math.max(stoppedUpTo, stop.run());
-            if (part != null && part.run() <= stoppedUpTo) {
+            if (current != null && current.run() <= stoppedUpTo) {
                 stopCurrent();
             }
             if (envelope.from() == block.leader()) {
                 transport.send(block.leader(), new Message.Heartbeat());
             }
-        } else if (message instanceof Message.Heartbeat && envelope.from() != 0 && gang != null) {
-            gang.heardFrom(ranks.indexOf(envelope.from()));
-        } else if (message instanceof Message.Proceed proceed && part != null && part.run() == proceed.run()) {
-            part.reports().judged(proceed.index());
-        } else if (message instanceof Message.Returned returned && part != null && part.run() == returned.run()) {
-            part.lockstep().memberReturned(returned.member(), returned.collectives());
+        } else if (message instanceof Message.Heartbeat && envelope.from() != 0 && attemptLeader != null) {
+            attemptLeader.heardFrom(ranks.indexOf(envelope.from()));
+        } else if (message instanceof Message.Proceed proceed && current != null && current.run() == proceed.run()) {
+            current.reports().judged(proceed.index());
+        } else if (message instanceof Message.Returned returned && current != null && current.run() == returned.run()) {
+            current.collectiveCounter().memberReturned(returned.member(), returned.collectives());
         } else if (message instanceof Message.PartDone done) {
-            partDone(envelope.from(), done);
+            memberDone(envelope.from(), done);
         }
     }
 
     void stopCurrent() {
-        if (gang != null) {
-            gang.stop();
-        } else if (part != null) {
-            part.end();
+        if (attemptLeader != null) {
+            attemptLeader.stop();
+        } else if (current != null) {
+            current.end();
         }
     }
 
     /** Stops the current trial, and any that still arrives. */
-    void retire() {
-        if (!retired) {
-            retired = true;
-            retiredAt = Worker.now();
+    void stopForExit() {
+        if (!exiting) {
+            exiting = true;
+            exitingSince = Worker.now();
         }
         stopCurrent();
     }
 
-    void keepTime() {
-        if (gang != null) {
-            gang.keepTime();
+    void checkTimers() {
+        if (attemptLeader != null) {
+            attemptLeader.checkTimers();
         }
     }
 
     boolean isIdle() {
-        return (part == null || part.isDone()) && (gang == null || !gang.isSaving());
+        return (current == null || current.isDone()) && (attemptLeader == null || !attemptLeader.isSaving());
     }
 
-    /** Whether a retired seat's last trial is still worth waiting for. */
-    boolean isWinding() {
-        return retired && !isIdle() && Worker.now() - retiredAt < GRACE_MILLIS;
+    /** Whether the worker is exiting, and its last attempt is still within its time to stop. */
+    boolean isStopping() {
+        return exiting && !isIdle() && Worker.now() - exitingSince < GRACE_MILLIS;
     }
 
     void close() {
@@ -120,20 +120,20 @@ final class BlockMember {
 
     private void start(Message.Start received) {
         boolean leads = transport.rank() == block.leader();
-        if (gang != null) {
-            renew = ranks.size() > 1 && !gang.wasClean();
+        if (attemptLeader != null) {
+            renew = ranks.size() > 1 && !attemptLeader.wasClean();
         }
         Message.Start start = leads
                 ? new Message.Start(received.run(), received.attempt(), runner.rendezvousPort(), renew)
                 : received;
         MemberAttempt next = new MemberAttempt(
-                job, start, new Reports(start.run(), leads, job.pruning(), report -> transport.send(0, report)));
-        part = next;
+                job, start, new ReportSender(start.run(), leads, job.pruning(), report -> transport.send(0, report)));
+        current = next;
         if (leads) {
-            gang = new AttemptLeader(transport, job, block, next, trialThread, loop, System::nanoTime);
-            gang.tellMembers(start);
+            attemptLeader = new AttemptLeader(transport, job, block, next, trialThread, loop, System::nanoTime);
+            attemptLeader.tellMembers(start);
         }
-        if (retired || start.run() <= stoppedUpTo) {
+        if (exiting || start.run() <= stoppedUpTo) {
             stopCurrent();
         }
         trialThread.execute(() -> {
@@ -141,9 +141,9 @@ final class BlockMember {
             loop.execute(() -> {
                 next.markDone();
                 Message.PartDone done = new Message.PartDone(
-                        next.run(), outcome, next.lockstep().collectives());
+                        next.run(), outcome, next.collectiveCounter().collectives());
                 if (leads) {
-                    partDone(transport.rank(), done);
+                    memberDone(transport.rank(), done);
                 } else {
                     transport.send(block.leader(), done);
                 }
@@ -159,9 +159,9 @@ final class BlockMember {
         }
     }
 
-    private void partDone(int rank, Message.PartDone done) {
-        if (gang != null && part != null && part.run() == done.run()) {
-            gang.partDone(ranks.indexOf(rank), done);
+    private void memberDone(int rank, Message.PartDone done) {
+        if (attemptLeader != null && current != null && current.run() == done.run()) {
+            attemptLeader.memberDone(ranks.indexOf(rank), done);
         }
     }
 }

@@ -5,49 +5,50 @@ final class HeartbeatTimer {
     /** A host that was cut off for less than this is taken back into use. */
     static final int TIMEOUTS_BEFORE_EXIT = 3;
 
-    /** Well above the pause between two polls, or with a tiny timeout a rank would never be up to date. */
+    /** Far longer than the pause between two polls, so that a rank can be up to date even with a tiny timeout. */
     private static final long LEAST_SILENCE = 500;
 
     private final long timeout;
-    private long heard;
+    private long lastReceived;
     private long sent;
-    private long beats;
+    private long sentCount;
     private long answers;
-    /** The first heartbeat since the last long silence, which the time before the set-up may have been. */
+    /** The number of the first heartbeat since the set-up, or since the last long silence. */
     private long awaited = 1;
 
     HeartbeatTimer(long timeout, long now) {
         this.timeout = timeout;
-        heard = now;
+        lastReceived = now;
         sent = now;
     }
 
-    void heard(long now, boolean isAnswer) {
+    void received(long now, boolean isAnswer) {
         noteSilence(now);
-        heard = now;
+        lastReceived = now;
         answers += isAnswer ? 1 : 0;
     }
 
     /** Whether a heartbeat is due; if so, it counts as sent. */
-    boolean beat(long now) {
-        if (beats > 0 && now - sent < Math.min(timeout / 8, 5000)) {
+    boolean takeDueHeartbeat(long now) {
+        if (sentCount > 0 && now - sent < Math.min(timeout / 8, 5000)) {
             return false;
         }
         noteSilence(now);
         if (now - sent > timeout / 2) {
-            heard = now; // This rank was frozen, and rank 0 speaks only when spoken to.
+            lastReceived = now; // This rank was frozen, so rank 0 had no heartbeat to answer.
         }
         sent = now;
-        beats++;
+        sentCount++;
         return true;
     }
 
     long timeoutsMissed(long now) {
-        return (now - heard) / timeout;
+        return (now - lastReceived) / timeout;
     }
 
     /**
-     * False from the start, a freeze or a cut until rank 0 has answered a heartbeat sent after it. Messages keep their order, so by
+     * False from the start, a freeze or a network outage until rank 0 has answered a heartbeat sent after it. Messages
+     * keep their order, so by
      * then this rank has read all that rank 0 decided meanwhile.
      */
     boolean isUpToDate(long now) {
@@ -56,8 +57,8 @@ final class HeartbeatTimer {
     }
 
     private void noteSilence(long now) {
-        if (now - heard > Math.max(timeout / 2, LEAST_SILENCE)) {
-            awaited = beats + 1;
+        if (now - lastReceived > Math.max(timeout / 2, LEAST_SILENCE)) {
+            awaited = sentCount + 1;
         }
     }
 }

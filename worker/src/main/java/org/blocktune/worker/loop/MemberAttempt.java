@@ -5,24 +5,24 @@ import java.util.concurrent.CompletableFuture;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Message;
-import org.blocktune.worker.runner.Context;
-import org.blocktune.worker.runner.Lockstep;
+import org.blocktune.worker.runner.AttemptContext;
+import org.blocktune.worker.runner.CollectiveCounter;
 import org.blocktune.worker.runner.StepValue;
 
-/** This rank's part of one attempt. */
-final class MemberAttempt implements Context {
+/** One attempt as it runs on this rank. */
+final class MemberAttempt implements AttemptContext {
     private final Job job;
     private final Message.Start start;
-    private final Reports reports;
-    private final Lockstep lockstep;
+    private final ReportSender reports;
+    private final CollectiveCounter collectiveCounter;
     private final CompletableFuture<Void> stop = new CompletableFuture<>();
     private boolean done;
 
-    MemberAttempt(Job job, Message.Start start, Reports reports) {
+    MemberAttempt(Job job, Message.Start start, ReportSender reports) {
         this.job = job;
         this.start = start;
         this.reports = reports;
-        lockstep = new Lockstep(start.renew());
+        collectiveCounter = new CollectiveCounter(start.renew());
     }
 
     @Override
@@ -37,7 +37,7 @@ final class MemberAttempt implements Context {
 
     @Override
     public Path directory() {
-        return Context.created(job.trialDirectory(attempt().trial()));
+        return AttemptContext.created(job.trialDirectory(attempt().trial()));
     }
 
     @Override
@@ -56,15 +56,15 @@ final class MemberAttempt implements Context {
     }
 
     @Override
-    public Lockstep lockstep() {
-        return lockstep;
+    public CollectiveCounter collectiveCounter() {
+        return collectiveCounter;
     }
 
     long run() {
         return start.run();
     }
 
-    Reports reports() {
+    ReportSender reports() {
         return reports;
     }
 

@@ -11,26 +11,26 @@ import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** A worker rank, from its first message until it is told to exit or finds itself alone. */
+/** A worker rank, from its first message until it is told to exit or loses contact with rank 0. */
 public final class Worker {
     /** How long rank 0 may take over reading a journal and waiting for a lock. */
-    private static final Duration SETUP_PATIENCE = Duration.ofMinutes(10);
+    private static final Duration SETUP_TIMEOUT = Duration.ofMinutes(10);
 
     private static final long LEAVE_MILLIS = 2000;
 
     private final Transport transport;
     private final Function<Boolean, Machine> probe;
     /** Work handed to the loop's thread by the trial's thread and by signal handlers. */
-    private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     /**
-     * A start, and what came after it. One that waited out a freeze or a cut may be of a trial that has since gone to
-     * another block, and must not touch that trial's directory. If so, its stop is on the way.
+     * A start message, and those after it, held until this rank is up to date. After a freeze or an outage, the trial
+     * may have gone to another block, and its directory must not be touched. A stop message then follows.
      */
-    private final Queue<Transport.Envelope> held = new ArrayDeque<>();
+    private final Queue<Transport.Envelope> heldMessages = new ArrayDeque<>();
 
-    private @Nullable HeartbeatTimer pulse;
-    private @Nullable BlockMember seat;
-    private long exitAt = now() + SETUP_PATIENCE.toMillis();
+    private @Nullable HeartbeatTimer heartbeats;
+    private @Nullable BlockMember blockMember;
+    private long exitAt = now() + SETUP_TIMEOUT.toMillis();
     private boolean orderly;
 
     /** {@code probe} describes this machine, with its GPUs if it is given true. */
@@ -39,25 +39,25 @@ public final class Worker {
         this.probe = probe;
     }
 
-    /** Serves until the end, and closes the transport. */
+    /** Handles messages until it is time to exit, and closes the transport. */
     public void run() {
-        while (now() < exitAt || (seat != null && seat.isWinding())) {
-            long patience = seat != null && seat.isWinding() ? 20 : 100;
-            transport.receive(Duration.ofMillis(patience)).ifPresent(this::handle);
-            for (Runnable errand = errands.poll(); errand != null; errand = errands.poll()) {
-                errand.run();
+        while (now() < exitAt || (blockMember != null && blockMember.isStopping())) {
+            long waitMillis = blockMember != null && blockMember.isStopping() ? 20 : 100;
+            transport.receive(Duration.ofMillis(waitMillis)).ifPresent(this::handle);
+            for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+                task.run();
             }
-            keepTime();
+            checkTimers();
         }
-        if (seat != null) {
-            seat.close();
+        if (blockMember != null) {
+            blockMember.close();
         }
         transport.close(orderly);
     }
 
-    /** For TERM and INT: says goodbye, ends the trial, and exits soon. Thread-safe. */
+    /** For TERM and INT: tells rank 0, ends the trial, and exits soon. Thread-safe. */
     public void leave() {
-        later(() -> {
+        runOnLoop(() -> {
             transport.send(0, new Message.Leaving());
             exitBy(now() + LEAVE_MILLIS); // If the whole job is stopping, rank 0's Exit comes first.
         });
@@ -67,15 +67,15 @@ public final class Worker {
         return System.nanoTime() / 1_000_000;
     }
 
-    private void later(Runnable errand) {
-        errands.add(errand);
+    private void runOnLoop(Runnable task) {
+        tasks.add(task);
         transport.wake();
     }
 
     private void handle(Transport.Envelope envelope) {
         Message message = envelope.message();
-        if (envelope.from() == 0 && pulse != null) {
-            pulse.heard(now(), message instanceof Message.Heartbeat);
+        if (envelope.from() == 0 && heartbeats != null) {
+            heartbeats.received(now(), message instanceof Message.Heartbeat);
         }
         if (message instanceof Message.Survey survey) {
             transport.send(0, new Message.Hello(probe.apply(survey.wantGpus())));
@@ -84,24 +84,24 @@ public final class Worker {
         } else if (message instanceof Message.Exit exit) {
             orderly = exit.orderly();
             exitBy(now());
-        } else if (seat != null) {
-            if (message instanceof Message.Start || !(held.isEmpty() || message instanceof Message.Stop)) {
-                held.add(envelope);
+        } else if (blockMember != null) {
+            if (message instanceof Message.Start || !(heldMessages.isEmpty() || message instanceof Message.Stop)) {
+                heldMessages.add(envelope);
             } else {
-                seat.handle(envelope);
+                blockMember.handle(envelope);
             }
-            while (!held.isEmpty() && pulse != null && pulse.isUpToDate(now())) {
-                seat.handle(held.remove());
+            while (!heldMessages.isEmpty() && heartbeats != null && heartbeats.isUpToDate(now())) {
+                blockMember.handle(heldMessages.remove());
             }
         }
     }
 
     private void setUp(Message.Setup setup) {
-        pulse = new HeartbeatTimer(setup.job().heartbeatTimeoutMillis(), now());
+        heartbeats = new HeartbeatTimer(setup.job().heartbeatTimeoutMillis(), now());
         BlockPlan block = setup.block();
         if (block != null) {
 
-            seat = new BlockMember(transport, setup.job(), block, this::later);
+            blockMember = new BlockMember(transport, setup.job(), block, this::runOnLoop);
         }
         if (exitAt - now() > LEAVE_MILLIS) {
             exitAt = Long.MAX_VALUE;
@@ -110,27 +110,27 @@ public final class Worker {
         }
     }
 
-    private void keepTime() {
+    private void checkTimers() {
         long now = now();
-        if (pulse != null) {
-            if (pulse.beat(now)) {
+        if (heartbeats != null) {
+            if (heartbeats.takeDueHeartbeat(now)) {
                 transport.send(0, new Message.Heartbeat());
             }
-            if (pulse.timeoutsMissed(now) >= HeartbeatTimer.TIMEOUTS_BEFORE_EXIT) {
+            if (heartbeats.timeoutsMissed(now) >= HeartbeatTimer.TIMEOUTS_BEFORE_EXIT) {
                 exitBy(now);
-            } else if (pulse.timeoutsMissed(now) >= 1 && seat != null) {
-                seat.stopCurrent(); // If rank 0 lives, it is giving this trial to another block.
+            } else if (heartbeats.timeoutsMissed(now) >= 1 && blockMember != null) {
+                blockMember.stopCurrent(); // If rank 0 lives, it is giving this trial to another block.
             }
         }
-        if (seat != null) {
-            seat.keepTime();
+        if (blockMember != null) {
+            blockMember.checkTimers();
         }
     }
 
     private void exitBy(long time) {
         exitAt = Math.min(exitAt, time);
-        if (seat != null) {
-            seat.retire();
+        if (blockMember != null) {
+            blockMember.stopForExit();
         }
     }
 }

@@ -1,5 +1,2 @@
-/**
- * A worker rank's life. Internal. One thread passes messages and keeps time, and never touches a disk; another runs the
- * trials.
- */
+/** A worker's loop: one thread passes messages and never touches a disk, and another runs trials. Internal. */
 package org.blocktune.worker.loop;

@@ -21,7 +21,7 @@ public final class Gpus {
     private static final Path NVIDIA_DRIVER = Path.of("/dev/nvidiactl");
     private static final Path AMD_DRIVER = Path.of("/dev/kfd");
     /** Without persistence mode, nvidia-smi can take seconds. With a broken driver it may never end. */
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
     private static final Pattern ID = Pattern.compile("\\d+|(GPU|MIG)-\\S+");
 
@@ -29,14 +29,14 @@ public final class Gpus {
 
     /** From the batch system's list if there is one, else from nvidia-smi. */
     public static GpuInventory find(Map<String, String> env) {
-        return find(env, PATIENCE);
+        return find(env, TIMEOUT);
     }
 
-    static GpuInventory find(Map<String, String> env, Duration patience) {
+    static GpuInventory find(Map<String, String> env, Duration timeout) {
         if (isRocm(env) || env.containsKey(CUDA)) {
             List<String> ids = isRocm(env) ? rocmList(env) : list(env, CUDA);
             Optional<GpuInventory> failure =
-                    ids.isEmpty() || isRocm(env) ? Optional.empty() : driverFailure(env, patience);
+                    ids.isEmpty() || isRocm(env) ? Optional.empty() : driverFailure(env, timeout);
             if (failure.isPresent()) {
                 return failure.get();
             }
@@ -50,10 +50,10 @@ public final class Gpus {
                             : null);
         }
         GpuInventory found = Programs.onPath("nvidia-smi", env, Path.of(""))
-                .map(program -> NvidiaSmi.list(program, patience))
+                .map(program -> NvidiaSmi.list(program, timeout))
                 .orElseGet(Gpus::withoutNvidiaSmi);
         String node = env.get("SLURMD_NODENAME");
-        return node == null || found.equals(GpuInventory.NONE) ? found : withinSlurmJob(found, node, env, patience);
+        return node == null || found.equals(GpuInventory.NONE) ? found : withinSlurmJob(found, node, env, timeout);
     }
 
     /** Changes a copy of this process's environment so that it shows just {@code ids}, in that order. */
@@ -72,10 +72,13 @@ public final class Gpus {
         }
     }
 
-    /** A batch system hands out the GPUs of a host whose driver has failed, too. A slow answer is no sign of that. */
-    private static Optional<GpuInventory> driverFailure(Map<String, String> env, Duration patience) {
+    /**
+     * A batch system hands out the GPUs of a host whose driver has failed, too. A slow nvidia-smi does not count as a
+     * failure.
+     */
+    private static Optional<GpuInventory> driverFailure(Map<String, String> env, Duration timeout) {
         return Programs.onPath("nvidia-smi", env, Path.of(""))
-                .map(program -> NvidiaSmi.list(program, patience))
+                .map(program -> NvidiaSmi.list(program, timeout))
                 .filter(found -> found.status() == GpuInventory.Status.FAILED
                         && String.valueOf(found.problem()).startsWith(NvidiaSmi.EXITED));
     }
@@ -89,7 +92,9 @@ public final class Gpus {
                 .toList();
     }
 
-    /** HIP's list, or else CUDA's, gives positions in ROCr's. Slurm writes the same ids to all, which is no second choice. */
+    /**
+     * HIP's list, or else CUDA's, gives positions in ROCr's. Slurm writes the same ids to all, which narrows nothing.
+     */
     private static List<String> rocmList(Map<String, String> env) {
         String second = env.getOrDefault(HIP, "").isEmpty() ? CUDA : HIP;
         List<String> first = list(env, ROCR);
@@ -130,7 +135,7 @@ public final class Gpus {
 
     /** Where Slurm does not confine devices, nvidia-smi lists other jobs' GPUs too. */
     private static GpuInventory withinSlurmJob(
-            GpuInventory found, String node, Map<String, String> env, Duration patience) {
+            GpuInventory found, String node, Map<String, String> env, Duration timeout) {
         List<String> given = list(env, env.containsKey("SLURM_STEP_GPUS") ? "SLURM_STEP_GPUS" : "SLURM_JOB_GPUS");
         if (!given.isEmpty()) {
             List<String> ids = found.ids().stream()
@@ -151,7 +156,7 @@ public final class Gpus {
                         "--nodes=" + node,
                         "--format=%G"),
                 env,
-                patience);
+                timeout);
         // Where Slurm cannot be asked, the GPUs may be another job's.
         if (!resources.succeeded() || resources.text().contains("gpu")) {
             return new GpuInventory(

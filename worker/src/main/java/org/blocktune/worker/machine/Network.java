@@ -61,7 +61,7 @@ public final class Network {
      * that name resolves to, and Debian and Ubuntu resolve it to loopback. This may ask a name server.
      */
     public static Optional<String> deviceIfNameIsLocal(String address) {
-        return nameLeadsOut()
+        return hostNameIsRoutable()
                 ? Optional.empty()
                 : endpoints().stream()
                         .filter(e -> text(e).equals(address))
@@ -69,7 +69,7 @@ public final class Network {
                         .findFirst();
     }
 
-    private static boolean nameLeadsOut() {
+    private static boolean hostNameIsRoutable() {
         try {
             return !InetAddress.getByName(ThisHost.name()).isLoopbackAddress();
         } catch (UnknownHostException e) {

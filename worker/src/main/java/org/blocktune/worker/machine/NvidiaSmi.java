@@ -24,10 +24,10 @@ final class NvidiaSmi {
     private NvidiaSmi() {}
 
     /** Reads {@code nvidia-smi -L}. A card that is split into MIG instances counts as those instances. */
-    static GpuInventory list(Path program, Duration patience) {
-        ProgramOutput output = ProgramOutput.of(List.of(program.toString(), "-L"), System.getenv(), patience);
+    static GpuInventory list(Path program, Duration timeout) {
+        ProgramOutput output = ProgramOutput.of(List.of(program.toString(), "-L"), System.getenv(), timeout);
         if (output.status() == null) {
-            return GpuInventory.failed("nvidia-smi gave no answer in " + patience.toSeconds() + " s");
+            return GpuInventory.failed("nvidia-smi gave no answer in " + timeout.toSeconds() + " s");
         }
         Map<String, String> numbers = new LinkedHashMap<>();
         List<String> complaints = new ArrayList<>();

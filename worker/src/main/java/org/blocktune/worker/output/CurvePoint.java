@@ -3,7 +3,7 @@ package org.blocktune.worker.output;
 import org.jspecify.annotations.Nullable;
 
 /** A reading at its place on a curve. {@code step} is null for one that belongs to no step. */
-record CurvePoint(@Nullable Double step, Reading reading) {
+record CurvePoint(@Nullable Double step, MetricReading reading) {
     double number() {
         return reading.value().number();
     }

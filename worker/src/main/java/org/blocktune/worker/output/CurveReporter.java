@@ -4,12 +4,12 @@ import java.util.Arrays;
 import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
 
-/** Of the third stage, the reports: passes on the points of the highest curve that has steps. */
-final class CurveReporter implements Curve.Listener {
-    private record Held(int series, double step, Reading reading, boolean replaced) {}
+/** The third stage for reports: passes on the points of the highest curve that has steps. */
+final class CurveReporter implements MetricCurve.PointListener {
+    private record Held(int series, double step, MetricReading reading, boolean replaced) {}
 
     private final MetricReader.Listener listener;
-    private final double[] latestSteps = new double[2 * Source.RANKS];
+    private final double[] latestSteps = new double[2 * ValueSource.RANKS];
     private int series = -1;
     private boolean hasAdvanced;
     private boolean underHeading;
@@ -25,13 +25,13 @@ final class CurveReporter implements Curve.Listener {
     }
 
     @Override
-    public void point(int of, double step, Reading reading, boolean inherited) {
+    public void point(int of, double step, MetricReading reading, boolean inherited) {
         if (step > latestSteps[of]) {
             hasAdvanced = true;
             release();
         }
         latestSteps[of] = step;
-        Reading.Heading heading = reading.heading();
+        MetricReading.Heading heading = reading.heading();
         boolean late = hasAdvanced || (inherited && heading != null && !heading.first());
         if (of == series || (of > series && !late)) {
             pass(of, step, reading, false);
@@ -48,7 +48,7 @@ final class CurveReporter implements Curve.Listener {
     }
 
     /** Whether the curve's points are reported. Otherwise a step that it has from a heading was never confirmed. */
-    boolean reports(Source source) {
+    boolean reports(ValueSource source) {
         return series >= 0 && series / 2 == source.rank();
     }
 
@@ -59,14 +59,14 @@ final class CurveReporter implements Curve.Listener {
         }
     }
 
-    private void pass(int of, double step, Reading reading, boolean replaced) {
+    private void pass(int of, double step, MetricReading reading, boolean replaced) {
         series = of;
         underHeading = reading.counters().isEmpty();
         listener.valueRead(
                 new StepValue(
                         of, step, reading.value().number(), () -> replaced || reading.isPartial(), reading.others()),
                 reading.line());
-        if (underHeading && Counters.showsFinishedEpoch(reading.line())) {
+        if (underHeading && StepCounters.showsFinishedEpoch(reading.line())) {
             listener.stepEnded();
         }
     }

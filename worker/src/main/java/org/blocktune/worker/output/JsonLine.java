@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.blocktune.model.attempt.Split;
-import org.blocktune.worker.output.Source.Form;
+import org.blocktune.worker.output.ValueSource.Form;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a JSON object on a line, which may follow a logger's prefix. */
@@ -75,8 +75,8 @@ final class JsonLine {
     }
 
     /** {@code name} is {@code objective.step}. */
-    Counters counters(@Nullable String name) {
-        return name == null ? new Counters(number("step"), number("epoch")) : new Counters(null, number(name));
+    StepCounters counters(@Nullable String name) {
+        return name == null ? new StepCounters(number("step"), number("epoch")) : new StepCounters(null, number(name));
     }
 
     private Mention mention(String name, Key key, Line line, ValueParser values) {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import org.blocktune.model.attempt.Split;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
-import org.blocktune.worker.output.Source.Form;
+import org.blocktune.worker.output.ValueSource.Form;
 import org.jspecify.annotations.Nullable;
 
 /** The first stage: turns each line into the readings of one name, at most one for each source. */
@@ -16,8 +16,8 @@ final class LineParser {
     private static final int MOST_NAMES = 40;
     private static final int LABEL_LENGTH = 200;
 
-    interface Listener {
-        void read(Reading reading);
+    interface ReadingListener {
+        void read(MetricReading reading);
 
         /** A line has named a later epoch than the one before. */
         void epochAdvanced();
@@ -30,14 +30,14 @@ final class LineParser {
     /** What every line with the metric holds: in JSON, {@code val.loss} may be a nested key. */
     private final String lastName;
 
-    private final Listener listener;
-    private final Headings headings;
+    private final ReadingListener listener;
+    private final EpochHeadings headings;
     private final NameValueScanner scanner = new NameValueScanner();
     private final ValueParser jsonValues = new ValueParser();
     private final Set<String> namesSeen = new LinkedHashSet<>();
     private boolean hasNumber;
 
-    LineParser(String metric, ReadingRules rules, Headings headings, Listener listener) {
+    LineParser(String metric, ReadingRules rules, EpochHeadings headings, ReadingListener listener) {
         this.metric = metric;
         this.headings = headings;
         this.listener = listener;
@@ -74,15 +74,15 @@ final class LineParser {
         Double patternStep = null;
         if (pattern != null) {
             mentions = new ArrayList<>();
-            for (UserPattern.Match match : pattern.find(line)) {
+            for (UserPattern.ValueMatch match : pattern.find(line)) {
                 Split split = Qualifiers.around(text, match.start(), match.start());
                 mentions.add(new Mention(metric, match.value(), Form.PAIR, split, match.start(), 0));
                 patternStep = match.step();
             }
         }
-        Counters counters = patternStep != null
-                ? new Counters(null, patternStep)
-                : json != null ? json.counters(stepName) : Counters.in(text, stepName);
+        StepCounters counters = patternStep != null
+                ? new StepCounters(null, patternStep)
+                : json != null ? json.counters(stepName) : StepCounters.in(text, stepName);
         boolean looksBack = patternStep == null
                 && json == null
                 && Qualifiers.looksBack(
@@ -104,15 +104,15 @@ final class LineParser {
 
     /** {@code counters} is null for a line that is about an earlier step. */
     private void emit(
-            Line line, boolean bar, @Nullable JsonLine json, List<Mention> mentions, @Nullable Counters counters) {
-        Reading.Heading heading = counters == null ? null : headings.take(line, counters.isEmpty());
+            Line line, boolean bar, @Nullable JsonLine json, List<Mention> mentions, @Nullable StepCounters counters) {
+        MetricReading.Heading heading = counters == null ? null : headings.take(line, counters.isEmpty());
         for (Mention mention : mentions.size() == 1 ? mentions : onePerSource(mentions)) {
             hasNumber |= mention.value().isNumber();
-            listener.read(new Reading(
+            listener.read(new MetricReading(
                     metric,
                     sourceOf(mention, bar),
                     mention.value(),
-                    counters == null ? Counters.NONE : counters,
+                    counters == null ? StepCounters.NONE : counters,
                     heading,
                     headings.fold(),
                     label(line.text(), mention.start() + (pattern == null ? metric.length() + 2 : 0)),
@@ -122,18 +122,18 @@ final class LineParser {
     }
 
     private List<Mention> onePerSource(List<Mention> mentions) {
-        Map<Source, Mention> chosen = new LinkedHashMap<>();
+        Map<ValueSource, Mention> chosen = new LinkedHashMap<>();
         for (Mention mention : mentions) {
             chosen.merge(sourceOf(mention, false), mention, (earlier, later) -> {
-                boolean prose = later.value().kind() == Value.Kind.TEXT;
+                boolean prose = later.value().kind() == ParsedValue.Kind.TEXT;
                 return prose || later.distance() > earlier.distance() ? earlier : later;
             });
         }
         return List.copyOf(chosen.values());
     }
 
-    private Source sourceOf(Mention mention, boolean bar) {
-        return new Source(mention.form(), namesSplit ? Split.UNSTATED : mention.split(), bar);
+    private ValueSource sourceOf(Mention mention, boolean bar) {
+        return new ValueSource(mention.form(), namesSplit ? Split.UNSTATED : mention.split(), bar);
     }
 
     /** Of a name that is on the line twice, the value on the metric's own split counts. */

@@ -11,7 +11,7 @@ public final class LineSplitter {
 
     private static final int ESCAPE = 0x1b;
 
-    private enum State {
+    private enum EscapeState {
         TEXT,
         /** After a carriage return, which only the next byte tells from half of a Windows line end. */
         RETURNED,
@@ -26,7 +26,7 @@ public final class LineSplitter {
     private int from;
     private long number = 1;
     private boolean redrawn;
-    private State state = State.TEXT;
+    private EscapeState state = EscapeState.TEXT;
 
     public LineSplitter(Consumer<Line> listener) {
         this.listener = listener;
@@ -35,7 +35,7 @@ public final class LineSplitter {
     public void accept(byte[] bytes, int count) {
         int at = 0;
         while (at < count) {
-            if (state == State.TEXT) {
+            if (state == EscapeState.TEXT) {
                 at = copyText(bytes, at, count);
             }
             if (at < count) {
@@ -45,7 +45,7 @@ public final class LineSplitter {
     }
 
     public void finish() {
-        endLine(state == State.RETURNED ? Line.Ending.RETURN : Line.Ending.NONE);
+        endLine(state == EscapeState.RETURNED ? Line.Ending.RETURN : Line.Ending.NONE);
     }
 
     /** Copies up to the next control character, or until the buffer is full. */
@@ -67,15 +67,15 @@ public final class LineSplitter {
             return;
         }
         if (b == '\r' || b == '\b') {
-            state = State.RETURNED;
+            state = EscapeState.RETURNED;
             return;
         }
-        if (state == State.RETURNED) {
+        if (state == EscapeState.RETURNED) {
             endLine(Line.Ending.RETURN);
         }
         if (b == ESCAPE) {
-            state = State.ESCAPED;
-        } else if (state != State.TEXT) {
+            state = EscapeState.ESCAPED;
+        } else if (state != EscapeState.TEXT) {
             skip(b);
         } else {
             if (length == CAPACITY) {
@@ -89,9 +89,11 @@ public final class LineSplitter {
     private void skip(int b) {
         state = switch (state) {
             case ESCAPED ->
-                b == '[' ? State.CONTROL_SEQUENCE : b == ']' ? State.TITLE : b < '0' ? State.ESCAPED : State.TEXT;
-            case CONTROL_SEQUENCE -> b >= '@' ? State.TEXT : state;
-            case TITLE -> b == 7 ? State.TEXT : state;
+                b == '['
+                        ? EscapeState.CONTROL_SEQUENCE
+                        : b == ']' ? EscapeState.TITLE : b < '0' ? EscapeState.ESCAPED : EscapeState.TEXT;
+            case CONTROL_SEQUENCE -> b >= '@' ? EscapeState.TEXT : state;
+            case TITLE -> b == 7 ? EscapeState.TEXT : state;
             case TEXT, RETURNED -> state;
         };
     }
@@ -104,7 +106,7 @@ public final class LineSplitter {
         redrawn = ending == Line.Ending.RETURN && !isBlank();
         length = 0;
         from = 0;
-        state = State.TEXT;
+        state = EscapeState.TEXT;
     }
 
     private boolean isBlank() {

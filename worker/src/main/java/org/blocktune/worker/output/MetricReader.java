@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the metric from the lines of one attempt's output. Keeps a bounded amount, whatever it is fed. */
 public final class MetricReader {
-    /** Hears the curve as it grows. */
+    /** Receives the curve as it grows. */
     public interface Listener {
         /** A value of a step, which a later one may replace. One of a higher series starts the curve again. */
         void valueRead(StepValue value, Line line);
@@ -26,23 +26,23 @@ public final class MetricReader {
 
     private final boolean maximize;
     private final boolean linesChosen;
-    private final Headings headings = new Headings();
+    private final EpochHeadings headings = new EpochHeadings();
     private final LineParser parser;
-    private final @Nullable Curve[] curves = new Curve[Source.RANKS];
+    private final @Nullable MetricCurve[] curves = new MetricCurve[ValueSource.RANKS];
     private final CurveReporter reporter;
     private final Reduction reduction;
-    private final Explanations explanations;
-    private @Nullable Reading ambiguous;
+    private final ReadingErrors explanations;
+    private @Nullable MetricReading ambiguous;
 
     public MetricReader(String metric, boolean maximize, ReadingRules rules, Redactor redactor, Listener listener) {
         this.maximize = maximize;
         linesChosen = rules.pattern() != null || Qualifiers.namesSplit(metric);
         reporter = new CurveReporter(listener);
         reduction = new Reduction(rules, maximize);
-        explanations = new Explanations(metric, rules, redactor);
-        parser = new LineParser(metric, rules, headings, new LineParser.Listener() {
+        explanations = new ReadingErrors(metric, rules, redactor);
+        parser = new LineParser(metric, rules, headings, new LineParser.ReadingListener() {
             @Override
-            public void read(Reading reading) {
+            public void read(MetricReading reading) {
                 add(reading);
             }
 
@@ -64,12 +64,12 @@ public final class MetricReader {
         return ambiguous != null;
     }
 
-    /** What the output so far gives. The error of a failure goes on a sentence about the command. */
+    /** What the output so far gives. A failure's error is the second half of a sentence about the command. */
     public Outcome outcome() {
         if (ambiguous != null) {
             return Outcome.ambiguous(explanations.twoNumbers(ambiguous));
         }
-        Reduction.Result result = result().orElse(null);
+        Reduction.Reduced result = result().orElse(null);
         if (result instanceof Reduction.Single single) {
             return outcome(single.point(), single.curve());
         } else if (result instanceof Reduction.Mean mean) {
@@ -87,31 +87,31 @@ public final class MetricReader {
 
     /** The lines that the result comes from. */
     public List<Line> resultLines() {
-        Reduction.Result result = result().orElse(null);
+        Reduction.Reduced result = result().orElse(null);
         List<CurvePoint> points = result instanceof Reduction.Single single
                 ? List.of(single.point())
                 : result instanceof Reduction.Mean mean ? mean.folds() : List.of();
         return points.stream().map(point -> point.reading().line()).toList();
     }
 
-    private Optional<Reduction.Result> result() {
+    private Optional<Reduction.Reduced> result() {
         return reduction.of(Arrays.stream(curves).filter(Objects::nonNull).toList());
     }
 
-    private void add(Reading reading) {
-        Source source = reading.source();
-        Curve curve = curves[source.rank()];
-        if (curve == null && reading.value().kind() == Value.Kind.TEXT) {
+    private void add(MetricReading reading) {
+        ValueSource source = reading.source();
+        MetricCurve curve = curves[source.rank()];
+        if (curve == null && reading.value().kind() == ParsedValue.Kind.TEXT) {
             return;
         }
         if (curve == null) {
-            curve = new Curve(reading, maximize, headings::announcePhase, reporter);
+            curve = new MetricCurve(reading, maximize, headings::announcePhase, reporter);
             curves[source.rank()] = curve;
         }
         curve.add(reading);
         // Other lines often outrank a bar, a training value or a looser form, and those matter only if none does.
-        if (reading.value().kind() == Value.Kind.TWO_NUMBERS
-                && source.form() == Source.Form.PAIR
+        if (reading.value().kind() == ParsedValue.Kind.TWO_NUMBERS
+                && source.form() == ValueSource.Form.PAIR
                 && source.split() != Split.TRAINING
                 && !source.bar()
                 && Arrays.stream(curves).skip(source.rank() + 1L).allMatch(Objects::isNull)) {
@@ -119,10 +119,10 @@ public final class MetricReader {
         }
     }
 
-    private Outcome outcome(CurvePoint point, Curve curve) {
-        Reading reading = point.reading();
-        Value value = reading.value();
-        if (value.kind() == Value.Kind.TWO_NUMBERS) {
+    private Outcome outcome(CurvePoint point, MetricCurve curve) {
+        MetricReading reading = point.reading();
+        ParsedValue value = reading.value();
+        if (value.kind() == ParsedValue.Kind.TWO_NUMBERS) {
             return Outcome.ambiguous(explanations.twoNumbers(reading));
         }
         if (!value.isNumber()) {
@@ -141,7 +141,7 @@ public final class MetricReader {
                 new Readout(hasStep ? point.step() : null, value.printed(), split(curve)));
     }
 
-    private @Nullable Split split(Curve curve) {
+    private @Nullable Split split(MetricCurve curve) {
         return linesChosen ? null : curve.source().split();
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.blocktune.model.attempt.Split;
-import org.blocktune.worker.output.Source.Form;
+import org.blocktune.worker.output.ValueSource.Form;
 import org.jspecify.annotations.Nullable;
 
 /** Finds {@code name=1.5}, {@code name: 1.5}, {@code 'name': 1.5} and {@code name 1.5} in a line of text. */
@@ -59,7 +59,7 @@ final class NameValueScanner {
                     start--;
                 }
                 Mention mention = isName(text, start, end) ? mentionAt(text.substring(start, end), text, start) : null;
-                if (mention != null && mention.value().kind() != Value.Kind.TEXT) {
+                if (mention != null && mention.value().kind() != ParsedValue.Kind.TEXT) {
                     mentions.add(mention);
                 }
             }
@@ -116,8 +116,10 @@ final class NameValueScanner {
                 ? mention(name, text, start, cell.end(1), Form.PAIR, stated)
                 : mention(name, text, start, separator, Form.SPACED, stated);
         // After a mere space, words and dashes are prose.
-        Value.Kind kind = mention.value().kind();
-        return kind == Value.Kind.TEXT || (kind == Value.Kind.MISSING && !ValueParser.isLetter(c)) ? null : mention;
+        ParsedValue.Kind kind = mention.value().kind();
+        return kind == ParsedValue.Kind.TEXT || (kind == ParsedValue.Kind.MISSING && !ValueParser.isLetter(c))
+                ? null
+                : mention;
     }
 
     private Mention mention(String name, String text, int start, int value, Form form, @Nullable Split stated) {

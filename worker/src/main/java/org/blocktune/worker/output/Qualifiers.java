@@ -80,7 +80,7 @@ final class Qualifiers {
         if ((charAt(line, at - 1) | 0x20) != 'b' || NameValueScanner.isInName(line, at - 2)) {
             return false;
         }
-        return Counters.in(line.substring(0, at), null).isEmpty();
+        return StepCounters.in(line.substring(0, at), null).isEmpty();
     }
 
     private static String wordBefore(String line, int name) {

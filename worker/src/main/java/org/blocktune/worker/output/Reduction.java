@@ -10,17 +10,17 @@ import org.blocktune.model.attempt.Split;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.blocktune.model.objective.ObjectiveSpec.Restarts;
 
-/** Of the third stage, the result: chooses a curve, and reduces it to one value. */
+/** The third stage for the result: chooses a curve, and reduces it to one value. */
 final class Reduction {
-    sealed interface Result {}
+    sealed interface Reduced {}
 
     /** One point, whose value may be unreadable. {@code curve} is the one that the point is, or sums up. */
-    record Single(CurvePoint point, Curve curve) implements Result {}
+    record Single(CurvePoint point, MetricCurve curve) implements Reduced {}
 
-    record Mean(double value, List<CurvePoint> folds, Curve curve) implements Result {}
+    record Mean(double value, List<CurvePoint> folds, MetricCurve curve) implements Reduced {}
 
     /** The steps start again, and the output does not show whether the passes are folds or phases. */
-    record Undecided(Curve curve) implements Result {}
+    record Undecided(MetricCurve curve) implements Reduced {}
 
     private final ReadingRules rules;
     private final boolean maximize;
@@ -30,12 +30,12 @@ final class Reduction {
         this.maximize = maximize;
     }
 
-    Optional<Result> of(List<Curve> curves) {
-        Comparator<Curve> order = Comparator.comparing(Curve::hasDigits)
+    Optional<Reduced> of(List<MetricCurve> curves) {
+        Comparator<MetricCurve> order = Comparator.comparing(MetricCurve::hasDigits)
                 .thenComparingInt(curve -> curve.source().rank());
         return curves.stream().max(order).map(highest -> {
-            Curve leading = barAfter(highest, curves).orElse(highest);
-            Optional<Curve> summary = curves.stream()
+            MetricCurve leading = barAfter(highest, curves).orElse(highest);
+            Optional<MetricCurve> summary = curves.stream()
                     .filter(other -> sumsUp(other, leading))
                     .max(Comparator.comparingInt(curve -> curve.source().rank()));
             boolean wanted = !rules.reduceBest() || leading.passes() > 1;
@@ -44,8 +44,9 @@ final class Reduction {
     }
 
     /** One line before a bar starts gives the value before training, and the bar then goes on from it. */
-    private static Optional<Curve> barAfter(Curve printed, List<Curve> curves) {
-        Source bar = new Source(printed.source().form(), printed.source().split(), true);
+    private static Optional<MetricCurve> barAfter(MetricCurve printed, List<MetricCurve> curves) {
+        ValueSource bar =
+                new ValueSource(printed.source().form(), printed.source().split(), true);
         return curves.stream()
                 .filter(other -> other.source().equals(bar)
                         && printed.numbers() == 1
@@ -54,14 +55,17 @@ final class Reduction {
                 .findFirst();
     }
 
-    /** Whether {@code other} ends in a line with no label and no step that is printed once, after all of {@code leading}. */
-    private static boolean sumsUp(Curve other, Curve leading) {
-        Source source = other.source();
+    /**
+     * Whether {@code other} ends in a line with no label and no step that is printed once, after all of {@code
+     * leading}.
+     */
+    private static boolean sumsUp(MetricCurve other, MetricCurve leading) {
+        ValueSource source = other.source();
         boolean aboveFolds = leading.passes() > 1 && !source.bar();
         return !other.equals(leading)
                 && !source.bar()
                 && (source.form() == leading.source().form() || aboveFolds)
-                && source.form() != Source.Form.ASIDE
+                && source.form() != ValueSource.Form.ASIDE
                 && (source.split() == Split.UNSTATED
                         || source.split() == leading.source().split())
                 && other.timesPrinted() == 1
@@ -69,14 +73,12 @@ final class Reduction {
                         > leading.last().reading().line().number();
     }
 
-    private Result reduce(Curve curve) {
-        List<Curve.Part> parts = curve.parts();
-        List<CurvePoint> points = parts.stream()
-                .map(part -> rules.reduceBest()
-                        ? part.pass().best(curve.counted(part.pass()))
-                        : part.pass().last())
+    private Reduced reduce(MetricCurve curve) {
+        List<CurvePass> passes = curve.keptPasses();
+        List<CurvePoint> points = passes.stream()
+                .map(pass -> rules.reduceBest() ? pass.best(curve.counted(pass)) : pass.last())
                 .toList();
-        if (parts.size() == 1) {
+        if (passes.size() == 1) {
             return new Single(points.get(0), curve);
         }
         if (endsInSummary(curve)) {
@@ -91,52 +93,52 @@ final class Reduction {
                             .orElseThrow(),
                     curve);
         }
-        return restarts == Restarts.MEAN && curve.passes() <= Curve.MOST_PASSES
+        return restarts == Restarts.MEAN && curve.passes() <= MetricCurve.MOST_PASSES
                 ? mean(points, curve)
                 : new Undecided(curve);
     }
 
     /** A line with no step that is printed once, or once more than there are passes; or one look back at a step. */
-    private static boolean endsInSummary(Curve curve) {
-        List<Curve.Part> parts = curve.parts();
-        boolean oneStep = length(curve, parts.size() - 1) == 1 && length(curve, parts.size() - 2) > 1;
+    private static boolean endsInSummary(MetricCurve curve) {
+        List<CurvePass> passes = curve.keptPasses();
+        boolean oneStep = length(curve, passes.size() - 1) == 1 && length(curve, passes.size() - 2) > 1;
         return curve.timesPrinted() == 1
                 || curve.timesPrinted() == curve.passes() + 1
-                || (oneStep && parts.size() == 2 && !namesFolds(curve));
+                || (oneStep && passes.size() == 2 && !namesFolds(curve));
     }
 
-    private Restarts shownBy(Curve curve) {
-        List<Curve.Part> parts = curve.parts();
+    private Restarts shownBy(MetricCurve curve) {
+        List<CurvePass> passes = curve.keptPasses();
         if (namesFolds(curve)) {
             return Restarts.MEAN;
         }
-        boolean anyFold = parts.stream()
-                        .map(part -> part.pass().last().reading().fold())
+        boolean anyFold = passes.stream()
+                        .map(pass -> pass.last().reading().fold())
                         .distinct()
                         .count()
                 > 1;
         // Folds have one length, and are seldom two.
-        boolean twoUnlike = parts.size() == 2
+        boolean twoUnlike = passes.size() == 2
                 && !rules.reduceBest()
                 && (length(curve, 0) != length(curve, 1) || length(curve, 0) <= 1);
-        boolean phases = twoUnlike || parts.stream().skip(1).allMatch(Curve.Part::phase);
+        boolean phases = twoUnlike || passes.stream().skip(1).allMatch(pass -> pass.isPhase);
         return phases && !anyFold ? Restarts.LAST : Restarts.AUTO;
     }
 
-    private static boolean namesFolds(Curve curve) {
-        List<Integer> folds = curve.parts().stream()
-                .map(part -> part.pass().last().reading().fold())
+    private static boolean namesFolds(MetricCurve curve) {
+        List<Integer> folds = curve.keptPasses().stream()
+                .map(pass -> pass.last().reading().fold())
                 .toList();
         return !folds.contains(-1)
                 && IntStream.range(1, folds.size()).allMatch(i -> !folds.get(i).equals(folds.get(i - 1)));
     }
 
-    private static long length(Curve curve, int pass) {
-        return curve.counted(curve.parts().get(pass).pass()).size();
+    private static long length(MetricCurve curve, int pass) {
+        return curve.counted(curve.keptPasses().get(pass)).size();
     }
 
     /** In decimal, so that the mean of 0.1 and 0.2 is 0.15. */
-    private static Result mean(List<CurvePoint> folds, Curve curve) {
+    private static Reduced mean(List<CurvePoint> folds, MetricCurve curve) {
         BigDecimal sum = BigDecimal.ZERO;
         for (CurvePoint fold : folds) {
             if (!Double.isFinite(fold.number())) {

@@ -16,7 +16,7 @@ final class StepSequence {
     }
 
     /** Adds a step, or replaces the latest one's value. Says whether it did: an earlier step is left out. */
-    boolean add(double step, Reading reading) {
+    boolean add(double step, MetricReading reading) {
         if (step < latestStep) {
             return false;
         }

@@ -49,14 +49,14 @@ public final class UserPattern {
     }
 
     /** {@code start} is where the value starts. */
-    record Match(Value value, @Nullable Double step, int start) {}
+    record ValueMatch(ParsedValue value, @Nullable Double step, int start) {}
 
     /** The matches that start in the line's own part. If the pattern takes too long, the last says so. */
-    List<Match> find(Line line) {
+    List<ValueMatch> find(Line line) {
         if (!line.text().contains(literal)) {
             return List.of();
         }
-        List<Match> matches = new ArrayList<>(2);
+        List<ValueMatch> matches = new ArrayList<>(2);
         Matcher matcher = pattern.matcher(new CountedText(line.text()))
                 .region(line.from(), line.text().length())
                 .useTransparentBounds(true)
@@ -69,19 +69,19 @@ public final class UserPattern {
                 }
             }
         } catch (TooCostly | StackOverflowError e) {
-            matches.add(new Match(Value.of(Value.Kind.GAVE_UP), null, line.from()));
+            matches.add(new ValueMatch(ParsedValue.of(ParsedValue.Kind.GAVE_UP), null, line.from()));
         }
         return matches;
     }
 
-    private void add(Matcher matcher, int start, List<Match> matches) {
-        Value value = values.at(namesValue ? matcher.group("value") : matcher.group(valueGroup(matcher)), 0);
+    private void add(Matcher matcher, int start, List<ValueMatch> matches) {
+        ParsedValue value = values.at(namesValue ? matcher.group("value") : matcher.group(valueGroup(matcher)), 0);
         String stepText = namesStep ? matcher.group("step") : null;
         double step = stepText == null ? Double.NaN : values.at(stepText, 0).number();
         // A wide group such as (\S+) also matches prose, but not on a line that has a step.
-        if (value.kind() != Value.Kind.TEXT || Double.isFinite(step)) {
-            matches.add(new Match(
-                    value.kind() == Value.Kind.TEXT ? Value.of(Value.Kind.MISSING) : value,
+        if (value.kind() != ParsedValue.Kind.TEXT || Double.isFinite(step)) {
+            matches.add(new ValueMatch(
+                    value.kind() == ParsedValue.Kind.TEXT ? ParsedValue.of(ParsedValue.Kind.MISSING) : value,
                     Double.isFinite(step) ? step : null,
                     start));
         }

@@ -4,15 +4,15 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.worker.output.Value.Kind;
+import org.blocktune.worker.output.ParsedValue.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the value that starts at a place in a line. The usual case takes no regular expression, for speed. */
 final class ValueParser {
     private static final int MOST_SPACES = 40;
     private static final int MOST_DIGITS = 400;
-    private static final Value TEXT = Value.of(Kind.TEXT);
-    private static final Value MALFORMED = Value.of(Kind.MALFORMED);
+    private static final ParsedValue TEXT = ParsedValue.of(Kind.TEXT);
+    private static final ParsedValue MALFORMED = ParsedValue.of(Kind.MALFORMED);
 
     /** What PyTorch, TensorFlow, NumPy and JAX print around a number. */
     private static final Pattern WRAPPER =
@@ -40,7 +40,7 @@ final class ValueParser {
 
     private boolean sawDecimalPoint;
 
-    Value at(String line, int position) {
+    ParsedValue at(String line, int position) {
         int at = skipSpaces(line, position);
         if (isLetter(charAt(line, at))) {
             Matcher wrapper = matchAt(WRAPPER, line, at);
@@ -54,7 +54,7 @@ final class ValueParser {
         if (end == start) {
             return word(line, at, start, negative);
         }
-        Value value = number(line, start, end, negative);
+        ParsedValue value = number(line, start, end, negative);
         sawDecimalPoint =
                 sawDecimalPoint || (value.isNumber() && value.printed().indexOf('.') >= 0);
         return value;
@@ -113,16 +113,16 @@ final class ValueParser {
         return at;
     }
 
-    private static Value word(String line, int signAt, int start, boolean negative) {
+    private static ParsedValue word(String line, int signAt, int start, boolean negative) {
         Matcher notFinite = matchAt(NOT_FINITE, line, start);
         if (notFinite != null) {
             double infinity = negative ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
-            return new Value(Kind.NUMBER, notFinite.group(1) != null ? Double.NaN : infinity, notFinite.group());
+            return new ParsedValue(Kind.NUMBER, notFinite.group(1) != null ? Double.NaN : infinity, notFinite.group());
         }
-        return matchAt(MISSING, line, signAt) != null ? Value.of(Kind.MISSING) : TEXT;
+        return matchAt(MISSING, line, signAt) != null ? ParsedValue.of(Kind.MISSING) : TEXT;
     }
 
-    private Value number(String line, int start, int end, boolean negative) {
+    private ParsedValue number(String line, int start, int end, boolean negative) {
         char next = charAt(line, end);
         char after = charAt(line, end + 1);
         if (isLetter(next) || isDigit(next) || next == '_' || ((next == '.' || next == ':') && isDigit(after))) {
@@ -144,7 +144,7 @@ final class ValueParser {
                 return MALFORMED;
             }
         }
-        Value first = signed(line.substring(start, end), negative);
+        ParsedValue first = signed(line.substring(start, end), negative);
         int following = skipSpaces(line, next == '%' || next == ',' ? end + 1 : end);
         char c = charAt(line, following);
         if (c == '/' && next != '%') {
@@ -157,11 +157,11 @@ final class ValueParser {
         Matcher second = isDigit(c) || dash || "([/→".indexOf(c) >= 0 ? matchAt(SECOND_NUMBER, line, end) : null;
         return second == null
                 ? first
-                : new Value(Kind.TWO_NUMBERS, Double.NaN, second.group(second.start(1) >= 0 ? 1 : 2));
+                : new ParsedValue(Kind.TWO_NUMBERS, Double.NaN, second.group(second.start(1) >= 0 ? 1 : 2));
     }
 
     /** {@code 487/500 (97.40%)} is the percentage, and {@code 487/500} alone the fraction. */
-    private static Value fraction(Value count, Matcher outOf) {
+    private static ParsedValue fraction(ParsedValue count, Matcher outOf) {
         double total = parse(outOf.group(1));
         if (count.number() != Math.rint(count.number()) || count.number() < 0 || count.number() > total || total == 0) {
             return count;
@@ -169,19 +169,20 @@ final class ValueParser {
         String ratio = count.printed() + "/" + outOf.group(1);
         String percent = outOf.group(2);
         if (percent == null) {
-            return count.printed().contains(".") ? count : new Value(Kind.NUMBER, count.number() / total, ratio);
+            return count.printed().contains(".") ? count : new ParsedValue(Kind.NUMBER, count.number() / total, ratio);
         }
         double exact = 100 * count.number() / total;
         BigDecimal shown = new BigDecimal(percent);
         if (Math.abs(shown.doubleValue() - exact) > shown.ulp().doubleValue()) {
-            return new Value(Kind.TWO_NUMBERS, Double.NaN, outOf.group().substring(0, outOf.start(2) - outOf.start()));
+            return new ParsedValue(
+                    Kind.TWO_NUMBERS, Double.NaN, outOf.group().substring(0, outOf.start(2) - outOf.start()));
         }
         // Whole percents, as in PyTorch's MNIST example, would make the best trials tie.
-        return shown.scale() > 0 ? signed(percent, false) : new Value(Kind.NUMBER, exact, ratio);
+        return shown.scale() > 0 ? signed(percent, false) : new ParsedValue(Kind.NUMBER, exact, ratio);
     }
 
-    private static Value signed(String digits, boolean negative) {
+    private static ParsedValue signed(String digits, boolean negative) {
         double size = parse(digits);
-        return new Value(Kind.NUMBER, negative ? -size : size, negative ? "-" + digits : digits);
+        return new ParsedValue(Kind.NUMBER, negative ? -size : size, negative ? "-" + digits : digits);
     }
 }

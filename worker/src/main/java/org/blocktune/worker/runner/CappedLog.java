@@ -17,8 +17,8 @@ import org.blocktune.storage.file.FilePermissions;
 public final class CappedLog extends OutputStream {
     private static final long LARGEST_CAP = 256 << 20;
     private static final long SMALLEST_CAP = 1 << 20;
-    /** One log takes at most this part of the free space, so that the journal and the checkpoints have room. */
-    private static final int DISK_PARTS = 10;
+    /** One log takes at most this share of the free space, so that the journal and the checkpoints have room. */
+    private static final int FREE_SPACE_DIVISOR = 10;
 
     private static final int LONGEST_TAIL = 8 << 20;
     private static final int CHUNK = 1 << 16;
@@ -53,7 +53,7 @@ public final class CappedLog extends OutputStream {
         for (int done = 0; done < length; done += CHUNK) {
             int count = Math.min(CHUNK, length - done);
             if (cap == 0 && size + count > SMALLEST_CAP) {
-                long share = (size + file.toFile().getUsableSpace()) / DISK_PARTS;
+                long share = (size + file.toFile().getUsableSpace()) / FREE_SPACE_DIVISOR;
                 cap = Math.max(SMALLEST_CAP, Math.min(LARGEST_CAP, share));
             }
             if (cap > 0 && size + count > cap) {

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
- * An intermediate value, which may be NaN. The last two parts are computed only for the values that are sent.
+ * An intermediate value, which may be NaN. The last two components are computed only for the values that are sent.
  *
  * @param series see {@code StepReport}
  * @param partial whether the trial shows that its steps have several values

@@ -112,7 +112,7 @@ class CommandCheckTest {
         "1e300,1.0e+300"
     })
     void writesRealsThatArgparseAndYamlTakeForNumbers(double value, String text) {
-        assertThat(Template.text(value)).isEqualTo(text);
+        assertThat(CommandTemplate.text(value)).isEqualTo(text);
     }
 
     @Test

@@ -23,7 +23,7 @@ import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Member;
-import org.blocktune.worker.runner.Context;
+import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -41,7 +41,8 @@ class CommandRunnerTest {
     Path folder;
 
     /** Stops the attempt at its first report, if that has step 99. */
-    private record Call(Attempt attempt, int port, Path directory, CompletableFuture<Void> stop) implements Context {
+    private record Call(Attempt attempt, int port, Path directory, CompletableFuture<Void> stop)
+            implements AttemptContext {
         @Override
         public CompletableFuture<Void> report(StepValue value) {
             if (value.step() == 99) {
@@ -53,7 +54,7 @@ class CommandRunnerTest {
 
     /** A rank that is frozen from its command's start until its end, and wakes to a stop. The step is the command's pid. */
     private record Frozen(Attempt attempt, int port, Path directory, AtomicBoolean started, CompletableFuture<Long> pid)
-            implements Context {
+            implements AttemptContext {
         @Override
         public CompletableFuture<Void> report(StepValue value) {
             pid.complete((long) value.step());
@@ -74,7 +75,7 @@ class CommandRunnerTest {
         return run(command, member, call -> call);
     }
 
-    private Outcome run(Command command, int member, Function<Call, Context> context) throws IOException {
+    private Outcome run(Command command, int member, Function<Call, AttemptContext> context) throws IOException {
         Job job = new Job(
                 "s",
                 command,
@@ -197,7 +198,10 @@ class CommandRunnerTest {
     @Test
     void perlResetsSignalsWhereEnvCannot() throws IOException {
         Process process = new ProcessBuilder(
-                        "sh", "-c", "trap '' USR1 INT; exec perl -e \"$0\" cat /proc/self/status", Launcher.PERL_RESET)
+                        "sh",
+                        "-c",
+                        "trap '' USR1 INT; exec perl -e \"$0\" cat /proc/self/status",
+                        SessionLauncher.PERL_RESET)
                 .redirectError(new File("/dev/null"))
                 .start();
         assertSignalsAreReset(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8));

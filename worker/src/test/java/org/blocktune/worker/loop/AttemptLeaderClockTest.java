@@ -24,7 +24,7 @@ class AttemptLeaderClockTest {
     private final List<Transport> ranks = LocalTransport.create(2);
     private final Queue<Runnable> disk = new ArrayDeque<>();
     private MemberAttempt own;
-    private AttemptLeader gang;
+    private AttemptLeader attemptLeader;
     private long now;
 
     @BeforeEach
@@ -44,8 +44,8 @@ class AttemptLeaderClockTest {
                 List.of(),
                 Map.of(),
                 FileAccess.EVERYONE);
-        own = new MemberAttempt(job, WorkerTest.start(), new Reports(1, true, false, report -> {}));
-        gang = new AttemptLeader(
+        own = new MemberAttempt(job, WorkerTest.start(), new ReportSender(1, true, false, report -> {}));
+        attemptLeader = new AttemptLeader(
                 ranks.get(1), job, WorkerTest.block(1), own, disk::add, Runnable::run, () -> now * 1_000_000);
     }
 
@@ -62,7 +62,7 @@ class AttemptLeaderClockTest {
     @Test
     void aResultDoesNotHangWithTheDisk() {
         pass(5);
-        gang.partDone(0, new Message.PartDone(1, Outcome.of(0.25, Map.of(), null), 0));
+        attemptLeader.memberDone(0, new Message.PartDone(1, Outcome.of(0.25, Map.of(), null), 0));
         pass(29);
         assertThat(received()).isEmpty();
 
@@ -79,7 +79,7 @@ class AttemptLeaderClockTest {
     private void pass(int seconds) {
         for (int second = 0; second < seconds; second++) {
             now += 1000;
-            gang.keepTime();
+            attemptLeader.checkTimers();
         }
     }
 

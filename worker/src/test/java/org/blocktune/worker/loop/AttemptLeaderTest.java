@@ -13,26 +13,26 @@ import org.blocktune.transport.message.Message;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The leader's part has failed, and the other member's has not ended. */
+/** The attempt has failed on the leader, and still runs on the other member. */
 class AttemptLeaderTest {
     private static final long TIMEOUT = 600_000;
 
     private final List<Transport> ranks = LocalTransport.create(3);
-    private AttemptLeader gang;
+    private AttemptLeader attemptLeader;
     private long now;
 
     @BeforeEach
     void failOnTheLeader() {
         Job job = WorkerTest.job("/unused", TIMEOUT);
-        MemberAttempt own = new MemberAttempt(job, WorkerTest.start(), new Reports(1, true, false, report -> {}));
-        gang = new AttemptLeader(
+        MemberAttempt own = new MemberAttempt(job, WorkerTest.start(), new ReportSender(1, true, false, report -> {}));
+        attemptLeader = new AttemptLeader(
                 ranks.get(1), job, WorkerTest.block(1, 2), own, Runnable::run, Runnable::run, () -> now * 1_000_000);
-        gang.partDone(0, new Message.PartDone(1, Outcome.failed("connection reset by peer"), 0));
+        attemptLeader.memberDone(0, new Message.PartDone(1, Outcome.failed("connection reset by peer"), 0));
     }
 
     @Test
     void aMemberThatAnswersButDoesNotStopIsReportedAfterTheGrace() {
-        gang.heardFrom(1);
+        attemptLeader.heardFrom(1);
 
         assertThat(resultAfter(BlockMember.GRACE_MILLIS)).hasValueSatisfying(result -> {
             assertThat(result.stuck()).isTrue();
@@ -48,7 +48,7 @@ class AttemptLeaderTest {
 
     private Optional<Message.Result> resultAfter(long millis) {
         now = millis;
-        gang.keepTime();
+        attemptLeader.checkTimers();
         return ranks.get(0).receive(Duration.ZERO).map(envelope -> (Message.Result) envelope.message());
     }
 }

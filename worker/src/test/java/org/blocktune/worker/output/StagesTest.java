@@ -20,10 +20,10 @@ class StagesTest {
                 .extracting(
                         reading -> reading.source().split(),
                         reading -> reading.value().number(),
-                        Reading::counters)
+                        MetricReading::counters)
                 .containsExactly(
-                        tuple(Split.TRAINING, 1.5, new Counters(40.0, 3.0)),
-                        tuple(Split.VALIDATION, 0.25, new Counters(40.0, 3.0)));
+                        tuple(Split.TRAINING, 1.5, new StepCounters(40.0, 3.0)),
+                        tuple(Split.VALIDATION, 0.25, new StepCounters(40.0, 3.0)));
         assertThat(parse("45%|████ | 45/100 [00:02<00:01, loss=0.5]"))
                 .singleElement()
                 .matches(reading -> reading.source().bar());
@@ -32,7 +32,7 @@ class StagesTest {
     @Test
     void readingsBecomeACurveByTheEpochWhereTheStepStartsAgain() {
         List<String> points = new ArrayList<>();
-        Curve curve = curve(
+        MetricCurve curve = curve(
                 (series, step, reading, inherited) ->
                         points.add(step + ":" + reading.value().number()),
                 reading(1, 10, 0.9),
@@ -45,7 +45,7 @@ class StagesTest {
 
     @Test
     void theBestOfACurveIsTheBestOfItsStepsLastValues() {
-        Curve curve = curve(
+        MetricCurve curve = curve(
                 (series, step, reading, inherited) -> {},
                 reading(1, 10, 0.9),
                 reading(1, 20, 0.5),
@@ -56,11 +56,11 @@ class StagesTest {
                 .returns(0.5, single -> single.point().number());
     }
 
-    private static List<Reading> parse(String text) {
-        List<Reading> readings = new ArrayList<>();
-        new LineParser("loss", ReadingRules.DEFAULT, new Headings(), new LineParser.Listener() {
+    private static List<MetricReading> parse(String text) {
+        List<MetricReading> readings = new ArrayList<>();
+        new LineParser("loss", ReadingRules.DEFAULT, new EpochHeadings(), new LineParser.ReadingListener() {
                     @Override
-                    public void read(Reading reading) {
+                    public void read(MetricReading reading) {
                         readings.add(reading);
                     }
 
@@ -71,18 +71,18 @@ class StagesTest {
         return readings;
     }
 
-    private static Curve curve(Curve.Listener listener, Reading... readings) {
-        Curve curve = new Curve(readings[0], false, () -> false, listener);
+    private static MetricCurve curve(MetricCurve.PointListener listener, MetricReading... readings) {
+        MetricCurve curve = new MetricCurve(readings[0], false, () -> false, listener);
         Stream.of(readings).forEach(curve::add);
         return curve;
     }
 
-    private static Reading reading(double epoch, double step, double value) {
-        return new Reading(
+    private static MetricReading reading(double epoch, double step, double value) {
+        return new MetricReading(
                 "loss",
-                new Source(Source.Form.PAIR, Split.UNSTATED, false),
-                new Value(Value.Kind.NUMBER, value, "" + value),
-                new Counters(step, epoch),
+                new ValueSource(ValueSource.Form.PAIR, Split.UNSTATED, false),
+                new ParsedValue(ParsedValue.Kind.NUMBER, value, "" + value),
+                new StepCounters(step, epoch),
                 null,
                 -1,
                 0,

@@ -4,14 +4,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Counts one rank's collectives in one attempt, to catch a wait for a rank that has already returned. */
-public final class Lockstep {
-    private record Returned(int member, long collectives) {}
+public final class CollectiveCounter {
+    private record ReturnedMember(int member, long collectives) {}
 
     private final boolean renew;
     private final AtomicLong collectives = new AtomicLong();
-    private volatile @Nullable Returned returned;
+    private volatile @Nullable ReturnedMember returned;
 
-    public Lockstep(boolean renew) {
+    public CollectiveCounter(boolean renew) {
         this.renew = renew;
     }
 
@@ -29,12 +29,12 @@ public final class Lockstep {
     }
 
     public void memberReturned(int member, long itsCollectives) {
-        returned = new Returned(member, itsCollectives);
+        returned = new ReturnedMember(member, itsCollectives);
     }
 
     /** Throws if the collective that this rank is in can never finish. */
     public void check(String name) {
-        Returned other = returned;
+        ReturnedMember other = returned;
         if (other != null && other.collectives() < collectives()) {
             throw new IllegalStateException("waiting in " + name + ", but rank " + other.member()
                     + " has returned without calling it; every rank must call the same collectives");

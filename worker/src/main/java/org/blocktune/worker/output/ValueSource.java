@@ -3,7 +3,7 @@ package org.blocktune.worker.output;
 import org.blocktune.model.attempt.Split;
 
 /** What kind of text a value stood in. Values from different sources measure different things, and are never mixed. */
-record Source(Form form, Split split, boolean bar) {
+record ValueSource(Form form, Split split, boolean bar) {
     /** How the value is tied to the name, from the least to the most certain. */
     enum Form {
         /** {@code loss 0.3} */

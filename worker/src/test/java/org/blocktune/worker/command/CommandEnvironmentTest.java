@@ -18,7 +18,7 @@ import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Member;
 import org.junit.jupiter.api.Test;
 
-class EnvironmentTest {
+class CommandEnvironmentTest {
     private static final BlockPlan BLOCK = new BlockPlan(
             0,
             List.of(
@@ -30,7 +30,8 @@ class EnvironmentTest {
         Map<String, String> env = new HashMap<>(inherited);
         env.put("GLOO_SOCKET_IFNAME", "ib0");
         Map<String, Object> params = new TreeMap<>(Map.of("a", 1e-5, "b", 3L, "c", "é\"", "d", true));
-        new Environment("s", BLOCK, member, false).apply(env, new Attempt(7, 2, 99, params), Path.of("/t/7"), 12345);
+        new CommandEnvironment("s", BLOCK, member, false)
+                .apply(env, new Attempt(7, 2, 99, params), Path.of("/t/7"), 12345);
         return env;
     }
 
@@ -105,7 +106,7 @@ class EnvironmentTest {
 
     private static Map<String, String> of(List<Member> members, int member, boolean torchrunEnv) {
         Map<String, String> env = new HashMap<>(Map.of("RANK", "40"));
-        new Environment("s", new BlockPlan(0, members), member, torchrunEnv)
+        new CommandEnvironment("s", new BlockPlan(0, members), member, torchrunEnv)
                 .apply(env, new Attempt(7, 2, 99, Map.of()), Path.of("/t/7"), 12345);
         return env;
     }
@@ -114,7 +115,7 @@ class EnvironmentTest {
     void blocksNeverGetTheSamePortThoughNoneBindsIt() {
         Set<Integer> seen = new HashSet<>();
         for (int block = 0; block < 32; block++) {
-            Ports ports = new Ports("/sweep", block);
+            RendezvousPorts ports = new RendezvousPorts("/sweep", block);
             Set<Integer> own = new HashSet<>();
             for (int trial = 0; trial < 20; trial++) {
                 own.add(ports.next());
@@ -126,7 +127,7 @@ class EnvironmentTest {
 
     @Test
     void aPortInUseIsPassedOver() throws IOException {
-        Ports ports = new Ports("/sweep", 0);
+        RendezvousPorts ports = new RendezvousPorts("/sweep", 0);
         try (ServerSocket taken = new ServerSocket(ports.next())) {
             for (int trial = 0; trial < 20; trial++) {
                 assertThat(ports.next()).isNotEqualTo(taken.getLocalPort());

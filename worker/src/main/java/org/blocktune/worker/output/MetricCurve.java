@@ -5,65 +5,62 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import org.blocktune.worker.output.Reading.Heading;
+import org.blocktune.worker.output.MetricReading.Heading;
 import org.jspecify.annotations.Nullable;
 
 /** The second stage: gives each reading of one source its step and its pass. Keeps a bounded amount. */
-final class Curve {
+final class MetricCurve {
     private static final int MOST_LABELS = 256;
-    /** More passes than these are no folds, but epochs that the output does not number. */
+    /** More passes than this are taken not for folds, but for epochs that the output does not number. */
     static final int MOST_PASSES = 100;
 
-    /** Hears the points of the first pass that are numbers. */
-    interface Listener {
+    /** Receives the points of the first pass that are numbers. */
+    interface PointListener {
         /**
          * Takes one point.
          *
          * @param series see {@code StepReport}
          * @param inherited whether the step is from a heading
          */
-        void point(int series, double step, Reading reading, boolean inherited);
+        void point(int series, double step, MetricReading reading, boolean inherited);
     }
 
-    /** A pass, and whether a line before it announced a new phase. */
-    record Part(Pass pass, boolean phase) {}
-
-    private final Source source;
+    private final ValueSource source;
     private final boolean maximize;
     private final BooleanSupplier phaseAnnounced;
-    private final Listener listener;
+    private final PointListener listener;
     private final long firstLine;
-    private final List<Part> parts = new ArrayList<>();
+    private final List<CurvePass> keptPasses = new ArrayList<>();
     /** For the lines with no step of their own: how often each label has come. */
     private final Map<Integer, Integer> labels = new HashMap<>();
 
-    private Pass pass;
+    private CurvePass pass;
     private long passes = 1;
     private boolean byEpoch;
     private boolean hasOwnSteps;
     private boolean precededHeadings;
-    private @Nullable Reading lastRedrawn;
+    private @Nullable MetricReading lastRedrawn;
     private long numbers;
     private boolean varies;
     private boolean hasDigits;
 
     /** Starts the curve that {@code first} will be added to. */
-    Curve(Reading first, boolean maximize, BooleanSupplier phaseAnnounced, Listener listener) {
+    MetricCurve(MetricReading first, boolean maximize, BooleanSupplier phaseAnnounced, PointListener listener) {
         this.source = first.source();
         this.maximize = maximize;
         this.phaseAnnounced = phaseAnnounced;
         this.listener = listener;
         firstLine = first.line().number();
-        pass = new Pass(first, maximize);
-        parts.add(new Part(pass, false));
+        pass = new CurvePass(first, maximize, false);
+        keptPasses.add(pass);
     }
 
-    void add(Reading reading) {
+    void add(MetricReading reading) {
         if (isNoValue(reading)) {
             return;
         }
         note(reading);
-        Counters own = reading.counters();
+        StepCounters own = reading.counters();
         Heading heading = own.epoch() == null ? reading.heading() : null;
         Double epoch = heading != null && inherits(reading, heading) ? Double.valueOf(heading.epoch()) : own.epoch();
         if (!byEpoch && epoch != null && countsEpochs(own, epoch)) {
@@ -75,12 +72,11 @@ final class Curve {
         }
         Double step = byEpoch ? epoch : own.step();
         if (startsPass(reading, step)) {
-            pass = new Pass(reading, maximize);
-            passes++;
-            if (parts.size() > MOST_PASSES) {
-                parts.remove(parts.size() - 1);
+            pass = new CurvePass(reading, maximize, ++passes <= MOST_PASSES && phaseAnnounced.getAsBoolean());
+            if (keptPasses.size() > MOST_PASSES) {
+                keptPasses.remove(keptPasses.size() - 1);
             }
-            parts.add(new Part(pass, passes <= MOST_PASSES && phaseAnnounced.getAsBoolean()));
+            keptPasses.add(pass);
         }
         boolean onCurve =
                 step != null && reading.value().isNumber() && counted(pass).add(step, reading);
@@ -93,13 +89,13 @@ final class Curve {
         }
     }
 
-    Source source() {
+    ValueSource source() {
         return source;
     }
 
     /** The first passes, and the last. */
-    List<Part> parts() {
-        return parts;
+    List<CurvePass> keptPasses() {
+        return keptPasses;
     }
 
     long passes() {
@@ -107,7 +103,7 @@ final class Curve {
     }
 
     /** The steps of a pass, by the counter that this curve follows. */
-    StepSequence counted(Pass which) {
+    StepSequence counted(CurvePass which) {
         return byEpoch ? which.epochs : which.steps;
     }
 
@@ -115,9 +111,11 @@ final class Curve {
         return pass.last();
     }
 
-    /** How often the last line's statement has printed a line with no step; 0 if the last line has a step of its own. */
+    /**
+     * How often the last line's statement has printed a line with no step; 0 if the last line has a step of its own.
+     */
     int timesPrinted() {
-        Reading reading = last().reading();
+        MetricReading reading = last().reading();
         return reading.counters().isEmpty() ? labels.getOrDefault(reading.label(), Integer.MAX_VALUE) : 0;
     }
 
@@ -140,9 +138,9 @@ final class Curve {
     }
 
     /** Prose about the metric, or a hand-made bar that is drawn again after a printed line. */
-    private boolean isNoValue(Reading reading) {
-        Reading last = last().reading();
-        if (reading.value().kind() == Value.Kind.TEXT) {
+    private boolean isNoValue(MetricReading reading) {
+        MetricReading last = last().reading();
+        if (reading.value().kind() == ParsedValue.Kind.TEXT) {
             return numbers == 0 || last.label() != reading.label();
         }
         return reading.line().isTransient()
@@ -155,11 +153,11 @@ final class Curve {
                         .equals(reading.line().text().strip());
     }
 
-    private void note(Reading reading) {
+    private void note(MetricReading reading) {
         if (reading.value().isNumber()) {
             varies |= numbers++ > 0 && reading.value().number() != last().number();
         }
-        hasDigits |= reading.value().kind() != Value.Kind.MISSING;
+        hasDigits |= reading.value().kind() != ParsedValue.Kind.MISSING;
         lastRedrawn = reading.line().isTransient() ? reading : lastRedrawn;
         if (!reading.counters().isEmpty()) {
             hasOwnSteps = true;
@@ -170,10 +168,12 @@ final class Curve {
     }
 
     /**
-     * Whether a line that names no epoch belongs to the heading above it. It does not if values came before any heading,
-     * since the headings may then be footers. Nor does a kind of line that first comes after the first epoch: it sums up.
+     * Whether a line that names no epoch belongs to the heading above it. It does not if values came before any
+     * heading,
+     * since the headings may then be footers. Nor does a kind of line that first comes after the first epoch: that is a
+     * summary.
      */
-    private boolean inherits(Reading reading, Heading heading) {
+    private boolean inherits(MetricReading reading, Heading heading) {
         if (reading.counters().step() != null) {
             return true;
         }
@@ -186,21 +186,21 @@ final class Curve {
         return firstEpoch
                 || labels.getOrDefault(reading.label(), 2) > 1
                 || reading.line().isTransient()
-                || Counters.showsFinishedEpoch(reading.line());
+                || StepCounters.showsFinishedEpoch(reading.line());
     }
 
     /** The epoch counts once a line has no other counter, or the step starts again as the epoch grows. */
-    private boolean countsEpochs(Counters own, double epoch) {
+    private boolean countsEpochs(StepCounters own, double epoch) {
         Double step = own.step();
         return step == null || (step <= pass.steps.latestStep() && !(epoch <= pass.epochs.latestStep()));
     }
 
-    private boolean startsPass(Reading reading, @Nullable Double step) {
+    private boolean startsPass(MetricReading reading, @Nullable Double step) {
         StepSequence counted = counted(pass);
         if (step != null && counted.restartsAt(step)) {
             return true;
         }
-        Reading last = last().reading();
+        MetricReading last = last().reading();
         Heading heading = reading.heading();
         Heading before = last.heading();
         boolean cycled = !hasOwnSteps && heading != null && before != null && heading.cycle() != before.cycle();
@@ -209,7 +209,7 @@ final class Curve {
     }
 
     /** Later passes are not reported: their steps would be compared with those of other trials' first passes. */
-    private void report(double step, Reading reading) {
+    private void report(double step, MetricReading reading) {
         if (passes == 1) {
             listener.point(
                     2 * source.rank() + (byEpoch ? 1 : 0),

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param step a count of batches, which may or may not start again with each epoch
  * @param epoch an epoch, a round of boosting, or what {@code objective.step} names
  */
-record Counters(@Nullable Double step, @Nullable Double epoch) {
-    static final Counters NONE = new Counters(null, null);
+record StepCounters(@Nullable Double step, @Nullable Double epoch) {
+    static final StepCounters NONE = new StepCounters(null, null);
 
     /** XGBoost and LightGBM start a line with the round. */
     private static final Pattern ROUND = Pattern.compile("\\[(\\d{1,9})]\\t");
@@ -33,26 +33,26 @@ record Counters(@Nullable Double step, @Nullable Double epoch) {
     private static final int MOST_SEPARATORS = 12;
 
     /** A number after a counter's name; {@code stated} if {@code =} or {@code :} stands between them. */
-    private record Count(double number, boolean stated) {}
+    private record CounterValue(double number, boolean stated) {}
 
     /** {@code name} is {@code objective.step}. */
-    static Counters in(String line, @Nullable String name) {
-        Count epoch = find(line, name == null ? "epoch" : name);
-        Count step = name == null ? find(line, "step") : null;
+    static StepCounters in(String line, @Nullable String name) {
+        CounterValue epoch = find(line, name == null ? "epoch" : name);
+        CounterValue step = name == null ? find(line, "step") : null;
         // In "Epoch [2/9], Step [5/40]" the step only counts within the epoch.
         if (step != null && epoch != null && !step.stated()) {
             step = null;
         }
         if (step == null && epoch == null) {
             Matcher round = line.startsWith("[") ? matchAt(ROUND, line, 0) : null;
-            return round == null ? NONE : new Counters(null, Double.valueOf(round.group(1)));
+            return round == null ? NONE : new StepCounters(null, Double.valueOf(round.group(1)));
         }
-        return new Counters(step == null ? null : step.number(), epoch == null ? null : epoch.number());
+        return new StepCounters(step == null ? null : step.number(), epoch == null ? null : epoch.number());
     }
 
     /** The number after the word, if the line has one. */
     static @Nullable Double numberAfter(String word, String line) {
-        Count count = find(line, word);
+        CounterValue count = find(line, word);
         return count == null ? null : count.number();
     }
 
@@ -75,20 +75,20 @@ record Counters(@Nullable Double step, @Nullable Double epoch) {
     }
 
     /** Looks for the word as it is, with a capital, and in capitals, since {@code indexOf} is far quicker than a scan. */
-    private static @Nullable Count find(String line, String word) {
-        Count count = find(line, word, word.length() > 1 ? word.substring(1) : word);
+    private static @Nullable CounterValue find(String line, String word) {
+        CounterValue count = find(line, word, word.length() > 1 ? word.substring(1) : word);
         return count != null || line.indexOf(Character.toUpperCase(word.charAt(word.length() - 1))) < 0
                 ? count
                 : find(line, word, word.toUpperCase(Locale.ROOT));
     }
 
-    private static @Nullable Count find(String line, String word, String ending) {
-        Count loose = null;
+    private static @Nullable CounterValue find(String line, String word, String ending) {
+        CounterValue loose = null;
         for (int at = line.indexOf(ending); at >= 0; at = line.indexOf(ending, at + 1)) {
             int end = at + ending.length();
             int start = end - word.length();
             if (line.regionMatches(true, start, word, 0, word.length()) && isPosition(line, start)) {
-                Count count = countAt(line, end);
+                CounterValue count = countAt(line, end);
                 if (count != null && count.stated() && !NameValueScanner.isInQuotedValue(line, start)) {
                     return count;
                 }
@@ -113,7 +113,7 @@ record Counters(@Nullable Double step, @Nullable Double epoch) {
         return true;
     }
 
-    private static @Nullable Count countAt(String line, int end) {
+    private static @Nullable CounterValue countAt(String line, int end) {
         Matcher mode = charAt(line, end) == '(' ? matchAt(MODE, line, end) : null;
         int from = mode == null || isDigit(charAt(line, end + 1)) ? end : mode.end();
         int at = from;
@@ -129,6 +129,6 @@ record Counters(@Nullable Double step, @Nullable Double epoch) {
             return null;
         }
         double number = ValueParser.parse(line.substring(at, last));
-        return Double.isFinite(number) ? new Count(number, stated && !bracketed) : null;
+        return Double.isFinite(number) ? new CounterValue(number, stated && !bracketed) : null;
     }
 }

@@ -1,4 +1,4 @@
-package org.blocktune.worker.java;
+package org.blocktune.worker;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -12,13 +12,16 @@ import org.blocktune.model.FileAccess;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.transport.Communicator;
-import org.blocktune.worker.Objective;
-import org.blocktune.worker.Params;
-import org.blocktune.worker.runner.Context;
+import org.blocktune.worker.java.TrialLog;
+import org.blocktune.worker.runner.AttemptContext;
+import org.blocktune.worker.runner.ExitCalls;
 import org.blocktune.worker.runner.Runner;
 import org.jspecify.annotations.Nullable;
 
-/** Calls an {@link Objective} on this rank, and turns what it returns or throws into an outcome. */
+/**
+ * Calls an {@link Objective} on this rank, and turns what it returns or throws into an outcome. Internal: it is in this
+ * package only because {@link LocalTrials} needs it.
+ */
 public final class JavaRunner implements Runner {
     private final Callable<Objective> factory;
     private final Params args;
@@ -51,9 +54,9 @@ public final class JavaRunner implements Runner {
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // An interrupt cannot fail.
-    public Outcome run(Context context) {
+    public Outcome run(AttemptContext context) {
         // Even an attempt that is already stopped connects, since the other ranks wait for it to.
-        if (communicator == null || context.lockstep().renew()) {
+        if (communicator == null || context.collectiveCounter().renew()) {
             communicator = connect.get();
         }
         RunningTrial trial = new RunningTrial(context, args, sweepFolder, gpus, new TrialBlock(communicator, context));
@@ -67,7 +70,7 @@ public final class JavaRunner implements Runner {
                     throw exit;
                 }
                 return communicator.rank() == 0 ? Outcome.of(value, trial.metrics(), null) : Outcome.done();
-            } catch (Throwable thrown) { // Running out of memory or stack is often the parameters' fault too.
+            } catch (Throwable thrown) { // Errors too: parameters can exhaust the memory or the stack.
                 if (context.stop().isDone()) {
                     return Outcome.stopped().withMetrics(trial.metrics());
                 }
@@ -81,7 +84,7 @@ public final class JavaRunner implements Runner {
     }
 
     private double evaluate(RunningTrial trial) throws Exception {
-        trial.checkStopped();
+        trial.block().checkStopped();
         if (objective == null) {
             objective = factory.call();
         }
@@ -105,7 +108,7 @@ public final class JavaRunner implements Runner {
         return text.toString();
     }
 
-    /** Interrupts the thread that made it, but never once that has moved on to other work. */
+    /** Interrupts the thread that made it, but only until that thread has finished the attempt. */
     private static final class Interrupter {
         private @Nullable Thread thread = Thread.currentThread();
 

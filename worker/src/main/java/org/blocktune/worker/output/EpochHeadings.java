@@ -3,11 +3,11 @@ package org.blocktune.worker.output;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.regex.Pattern;
-import org.blocktune.worker.output.Reading.Heading;
+import org.blocktune.worker.output.MetricReading.Heading;
 import org.jspecify.annotations.Nullable;
 
 /** Follows what earlier lines have said of the epoch and the fold, for the lines that do not say it themselves. */
-final class Headings {
+final class EpochHeadings {
     /** Nothing but the epoch, as Keras prints it. */
     private static final Pattern BARE = Pattern.compile("\\P{L}*+\\p{L}++\\P{L}*+");
 
@@ -23,7 +23,7 @@ final class Headings {
     private int fold = -1;
     private boolean readUnderHeading;
 
-    /** Sees every line, with the epoch that it states. Says whether a later epoch has begun. */
+    /** Takes every line, with the epoch that it states. Says whether a later epoch has begun. */
     boolean accept(Line line, @Nullable Double epoch, boolean bar) {
         if (!bar && line.from() == 0) {
             if (recent.size() == RECENT_LINES) {
@@ -31,7 +31,7 @@ final class Headings {
             }
             recent.add(line.text().length() <= 200 ? line.text() : "");
         }
-        Double named = Counters.numberAfter("fold", line.text());
+        Double named = StepCounters.numberAfter("fold", line.text());
         fold = named == null ? fold : named.intValue();
         if (epoch == null || (heading != null && epoch == latest)) {
             return false;
@@ -49,7 +49,7 @@ final class Headings {
     Heading take(Line line, boolean needed) {
         Heading taken = heading;
         readUnderHeading |= taken != null;
-        if (taken != null && needed && Counters.showsFinishedEpoch(line)) {
+        if (taken != null && needed && StepCounters.showsFinishedEpoch(line)) {
             heading = null;
         }
         return taken;
@@ -65,6 +65,6 @@ final class Headings {
     }
 
     private static boolean isFirm(String line) {
-        return BARE.matcher(line).matches() || Counters.showsUnfinishedEpoch(line);
+        return BARE.matcher(line).matches() || StepCounters.showsUnfinishedEpoch(line);
     }
 }

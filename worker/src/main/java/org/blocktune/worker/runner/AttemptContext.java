@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import org.blocktune.model.attempt.Attempt;
 
 /** One attempt on one rank. Thread-safe. */
-public interface Context {
+public interface AttemptContext {
     Attempt attempt();
 
     /** The leader's {@link Runner#rendezvousPort}. */
@@ -32,8 +32,8 @@ public interface Context {
     default void endStep() {}
 
     /** This rank's count of collectives. A command has no use for it. */
-    default Lockstep lockstep() {
-        return new Lockstep(false);
+    default CollectiveCounter collectiveCounter() {
+        return new CollectiveCounter(false);
     }
 
     /** Makes a trial's directory if it is missing. */

@@ -15,7 +15,7 @@ import org.blocktune.worker.output.Tail;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a command's output to its log, and reads it on the way. Thread-safe. */
-final class Output {
+final class CommandOutput {
     private static final long POLL_MILLIS = 10;
 
     private final OutputStream log;
@@ -32,7 +32,7 @@ final class Output {
     private boolean finished;
 
     /** Only a leader has a {@code reader}. */
-    Output(OutputStream log, @Nullable MetricReader reader, Redactor redactor) {
+    CommandOutput(OutputStream log, @Nullable MetricReader reader, Redactor redactor) {
         this.redactor = redactor;
         this.log = log;
         this.reader = reader;

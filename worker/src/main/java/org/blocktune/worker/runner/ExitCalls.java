@@ -1,4 +1,4 @@
-package org.blocktune.worker.java;
+package org.blocktune.worker.runner;
 
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -11,22 +11,20 @@ public final class ExitCalls {
     /** Threads that a trial starts inherit it. */
     private static final InheritableThreadLocal<ExitCalls> CURRENT = new InheritableThreadLocal<>();
 
-    private final AtomicReference<@Nullable Exit> first = new AtomicReference<>();
+    private final AtomicReference<@Nullable ExitError> first = new AtomicReference<>();
     private volatile Runnable interrupt = () -> {};
 
     /** An error, so that {@code catch (Exception e)} does not keep the code running. */
-    private static final class Exit extends Error {
+    private static final class ExitError extends Error {
         private static final long serialVersionUID = 1;
 
-        Exit(int status) {
+        ExitError(int status) {
             super("the trial called System.exit(" + status + "). Return its value, or throw an exception, instead");
         }
     }
 
-    ExitCalls() {}
-
     public static void exit(int status) {
-        Exit exit = new Exit(status);
+        ExitError exit = new ExitError(status);
         ExitCalls current = CURRENT.get();
         if (current != null && current.first.compareAndSet(null, exit)) {
             current.interrupt.run();
@@ -39,7 +37,7 @@ public final class ExitCalls {
         exit(status);
     }
 
-    /** With another status it is a crash, as it says. With 0 the job would pass for finished. */
+    /** Halts the JVM, unless the status is 0, which would make the job look finished. */
     public static void halt(Runtime runtime, int status) {
         if (status != 0) {
             runtime.halt(status);
@@ -48,15 +46,14 @@ public final class ExitCalls {
     }
 
     /** From now on, a call on this thread or on one that it starts counts for this trial, which it interrupts. */
-    void watch(Runnable interruptTrial) {
+    public void watch(Runnable interruptTrial) {
         first.set(null);
         interrupt = interruptTrial;
         CURRENT.set(this);
     }
 
     /** The call, if the trial has made one, whether or not its code caught the error. */
-    @Nullable
-    Throwable made() {
+    public @Nullable Throwable made() {
         return first.get();
     }
 }

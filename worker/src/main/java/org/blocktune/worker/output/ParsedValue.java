@@ -6,7 +6,7 @@ package org.blocktune.worker.output;
  * @param number NaN unless the kind is {@code NUMBER}
  * @param printed the number's text; for {@code TWO_NUMBERS}, what stands between them
  */
-record Value(Kind kind, double number, String printed) {
+record ParsedValue(Kind kind, double number, String printed) {
     enum Kind {
         NUMBER,
         /** A word for no value, such as {@code None}. */
@@ -21,8 +21,8 @@ record Value(Kind kind, double number, String printed) {
         TEXT
     }
 
-    static Value of(Kind kind) {
-        return new Value(kind, Double.NaN, "");
+    static ParsedValue of(Kind kind) {
+        return new ParsedValue(kind, Double.NaN, "");
     }
 
     boolean isNumber() {

@@ -21,7 +21,7 @@ import org.blocktune.worker.machine.Gpus;
 import org.blocktune.worker.machine.Network;
 
 /** The variables of one member's commands. */
-final class Environment {
+final class CommandEnvironment {
     /**
      * What tells a program that it is a rank of the outer job. MPI_Init aborts on the MPI launchers' variables.
      * Lightning looks for SLURM_NTASKS and JSM's, DeepSpeed and Accelerate for the MPI ones, and Open MPI takes
@@ -35,9 +35,9 @@ final class Environment {
     private static final Pattern SETTINGS = Pattern.compile("OMPI_(ALLOW_RUN_AS_ROOT.*|CC|CXX|FC|[A-Z]*FLAGS|LIBS"
             + "|MCA_(btl|pml|mtl|osc|coll|io|oob_tcp_if|opal_cuda|opal_warn)(_.*)?)|PMIX_INSTALL_PREFIX");
 
-    /** Where torchrun's variables are inherited, they speak of the outer job. */
+    /** Where torchrun's variables are inherited, they describe the outer job. */
     private static final Pattern TORCHRUN = Pattern.compile("(|LOCAL_|GROUP_|ROLE_)(RANK|WORLD_SIZE)|ROLE_NAME");
-    /** Wide enough that {@code rich} does not part a name from its number. */
+    /** Wide enough that {@code rich} does not separate a name from its number. */
     private static final String COLUMNS = "1000";
 
     private final String label;
@@ -49,7 +49,7 @@ final class Environment {
     private final Map<String, String> defaults = new HashMap<>();
 
     /** Accelerate and the Trainer go distributed on seeing {@code LOCAL_RANK}, so a block of one has to ask for it. */
-    Environment(String label, BlockPlan block, int memberIndex, boolean torchrunEnv) {
+    CommandEnvironment(String label, BlockPlan block, int memberIndex, boolean torchrunEnv) {
         this.label = label;
         List<Member> members = block.members();
         self = members.get(memberIndex);
@@ -90,7 +90,8 @@ final class Environment {
     }
 
     /**
-     * Whether two ranks of a host know their GPUs by the same id, as when Slurm confines each task to its own. A rank then
+     * Whether two ranks of a host know their GPUs by the same id, as when Slurm confines each task to its own. A rank
+     * then
      * cannot open its neighbour's, and so is told that it is alone on its host.
      */
     private static boolean hasConfinedRanks(List<Member> members) {
@@ -158,7 +159,7 @@ final class Environment {
                 if (param.getValue() instanceof String string) {
                     json.writeString(string);
                 } else {
-                    json.writeRawValue(Template.text(param.getValue()));
+                    json.writeRawValue(CommandTemplate.text(param.getValue()));
                 }
             }
             json.writeEndObject();

@@ -1,18 +1,16 @@
-package org.blocktune.worker.java;
+package org.blocktune.worker;
 
 import java.util.List;
 import java.util.Optional;
 import org.blocktune.transport.Communicator;
-import org.blocktune.worker.Block;
-import org.blocktune.worker.TrialStoppedException;
-import org.blocktune.worker.runner.Context;
+import org.blocktune.worker.runner.AttemptContext;
 
 /** A communicator as one attempt sees it: every wait ends when the attempt is stopped. */
 final class TrialBlock implements Block {
     private final Communicator communicator;
-    private final Context context;
+    private final AttemptContext context;
 
-    TrialBlock(Communicator communicator, Context context) {
+    TrialBlock(Communicator communicator, AttemptContext context) {
         this.communicator = communicator;
         this.context = context;
     }
@@ -84,10 +82,10 @@ final class TrialBlock implements Block {
 
     private Runnable enter(String name) {
         checkStopped();
-        context.lockstep().enterCollective();
+        context.collectiveCounter().enterCollective();
         return () -> {
             checkStopped();
-            context.lockstep().check(name);
+            context.collectiveCounter().check(name);
         };
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The MPI calls that the transport makes, and nothing else. Each throws {@link MpiFailure} for an error. Buffers are
  * direct, and the caller keeps them reachable until their request is done.
  */
-interface Binding {
+interface MpiBinding {
     int ANY_SOURCE = -1;
 
     /** {@code MPI_Init_thread}; says whether {@code MPI_THREAD_MULTIPLE} is granted. */

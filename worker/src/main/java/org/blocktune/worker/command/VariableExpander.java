@@ -11,7 +11,7 @@ import org.blocktune.model.secret.SecretNames;
 import org.jspecify.annotations.Nullable;
 
 /** Expands {@code $NAME}, <code>${NAME}</code>, <code>${NAME:-default}</code> and {@code ~/} in the values of {@code env}. */
-final class Variables {
+final class VariableExpander {
     /** {@code $$} stands for one {@code $}. A {@code ~/} may also start an item of a list such as {@code PATH}. */
     private static final Pattern REFERENCE = Pattern.compile(
             "\\$\\$|(?<![^:])~(?=/|$)|\\$(?<bare>[A-Za-z_]\\w*)|\\$\\{(?<braced>[A-Za-z_]\\w*)(?::-(?<fallback>[^{}]*))?}");
@@ -29,7 +29,7 @@ final class Variables {
         }
     }
 
-    private Variables() {}
+    private VariableExpander() {}
 
     static List<String> namesIn(String text) {
         return REFERENCE

@@ -5,7 +5,7 @@ import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.blocktune.model.secret.Redactor;
 
 /** Says why a command's output gives no result, and what to change. */
-record Explanations(String metric, ReadingRules rules, Redactor redactor) {
+record ReadingErrors(String metric, ReadingRules rules, Redactor redactor) {
     private static final String NUMBER = "[-+.\\deE]+";
 
     String missing(Set<String> namesSeen) {
@@ -19,27 +19,27 @@ record Explanations(String metric, ReadingRules rules, Redactor redactor) {
                                 + ". Set metric to one of those, or set objective.pattern"));
     }
 
-    String unreadable(Reading reading) {
+    String unreadable(MetricReading reading) {
         String where = "line " + reading.line().number();
-        if (reading.value().kind() == Value.Kind.GAVE_UP) {
+        if (reading.value().kind() == ParsedValue.Kind.GAVE_UP) {
             return "objective.pattern gave up on " + where + " of its output, which is too long for it: "
                     + quote(reading)
                     + ". Begin the pattern with fixed text or with \\s, or print the metric on a line of its own";
         }
         return "its " + metric + " cannot be read as a number, on " + where + ": " + quote(reading)
-                + (reading.value().kind() == Value.Kind.MALFORMED
+                + (reading.value().kind() == ParsedValue.Kind.MALFORMED
                         ? ". Print it with a decimal point, and no other separator"
                         : "");
     }
 
-    String twoNumbers(Reading reading) {
+    String twoNumbers(MetricReading reading) {
         String line = "this line has two numbers for " + metric + ", and either may be meant: " + quote(reading);
         if (rules.pattern() != null) {
             return line + "\nNarrow the group in objective.pattern to one of them.";
         }
         String name = (Character.isLetterOrDigit(metric.charAt(0)) ? "\\b" : "")
                 + literal(metric)
-                + (reading.source().form() == Source.Form.SPACED ? "\\s+" : "\\W?\\s*[=:]\\s*");
+                + (reading.source().form() == ValueSource.Form.SPACED ? "\\s+" : "\\W?\\s*[=:]\\s*");
         String first = name + "(" + NUMBER + ")";
         String second = name + NUMBER + literal(reading.value().printed()).replaceAll("\\d+", "\\\\d+") + "\\s*("
                 + NUMBER + ")";
@@ -47,15 +47,15 @@ record Explanations(String metric, ReadingRules rules, Redactor redactor) {
                 + "'   # the first\n  pattern: '" + second.replace("'", "''") + "'   # the second";
     }
 
-    String restarts(Curve curve) {
-        Reading last = curve.last().reading();
+    String restarts(MetricCurve curve) {
+        MetricReading last = curve.last().reading();
         return "the steps of " + metric + " run " + curve.passes() + " times, and no line sums them up. The last is: "
                 + quote(last) + "\nPrint the result on a last line with no step, or add one of these under objective:"
                 + "\n  restarts: mean   # the passes are folds or seeds"
                 + "\n  restarts: last   # each pass goes on from the one before";
     }
 
-    String quote(Reading reading) {
+    String quote(MetricReading reading) {
         return Tail.excerpt(reading.line().text().strip(), redactor);
     }
 

@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * Puts a program in a session of its own, with no signal ignored or blocked. Java can do neither, so small programs go
  * first; each replaces itself with the next, and the process's id is the session's.
  */
-final class Launcher {
+final class SessionLauncher {
     /** For coreutils before 8.31, as on RHEL 8, whose env cannot do it. */
     static final String PERL_RESET = "use POSIX; $SIG{$_} = 'DEFAULT' for keys %SIG;"
             + " sigprocmask(SIG_SETMASK, POSIX::SigSet->new); exec { $ARGV[0] } @ARGV; exit 127";
 
     private static @Nullable List<String> prefix;
 
-    private Launcher() {}
+    private SessionLauncher() {}
 
     static Path require() {
         return tool("setsid")
@@ -53,10 +53,10 @@ final class Launcher {
                 .map(env -> inSlurmStep
                         ? List.of(env.toString(), "--default-signal", "--ignore-signal=USR1")
                         : List.of(env.toString(), "--default-signal"))
-                .filter(Launcher::works)
+                .filter(SessionLauncher::works)
                 .or(() -> tool("perl")
                         .map(perl -> List.of(perl.toString(), "-e", script))
-                        .filter(Launcher::works))
+                        .filter(SessionLauncher::works))
                 .orElse(List.of());
     }
 

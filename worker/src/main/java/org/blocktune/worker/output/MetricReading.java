@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param label a hash of the letters before the value, which is the same for lines that one statement printed
  * @param others the other finite values on its line
  */
-record Reading(
+record MetricReading(
         String name,
-        Source source,
-        Value value,
-        Counters counters,
+        ValueSource source,
+        ParsedValue value,
+        StepCounters counters,
         @Nullable Heading heading,
         int fold,
         int label,
@@ -35,6 +35,6 @@ record Reading(
 
     /** Whether the line says that more values of its step are to come. */
     boolean isPartial() {
-        return source.bar() || line.ending() == Line.Ending.RETURN || Counters.showsUnfinishedEpoch(line.text());
+        return source.bar() || line.ending() == Line.Ending.RETURN || StepCounters.showsUnfinishedEpoch(line.text());
     }
 }

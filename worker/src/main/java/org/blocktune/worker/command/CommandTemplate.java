@@ -21,7 +21,7 @@ import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.jspecify.annotations.Nullable;
 
 /** A command's placeholders. */
-final class Template {
+final class CommandTemplate {
     static final String ARGS = "args";
     static final String TRIAL = "trial";
     static final String TRIAL_DIR = "trial_dir";
@@ -55,7 +55,7 @@ final class Template {
     private @Nullable Scripts scripts;
     private @Nullable ArgparseOptions options;
 
-    Template(Command command, List<String> parameters) {
+    CommandTemplate(Command command, List<String> parameters) {
         this.command = command;
         this.parameters = parameters;
     }
@@ -112,7 +112,7 @@ final class Template {
     record Filled(List<String> words, String workdir, Map<String, String> env) {}
 
     /** {@code inherited} has the variables that the values of {@code env} may refer to, besides each other. */
-    Filled fill(Map<String, Object> params, int trial, String trialDirectory, Variables.Lookup inherited) {
+    Filled fill(Map<String, Object> params, int trial, String trialDirectory, VariableExpander.Lookup inherited) {
         Map<String, String> values = new HashMap<>(
                 Map.of(TRIAL, Integer.toString(trial), TRIAL_DIR, trialDirectory, FOLDER, command.folder()));
         parameters.forEach(name -> values.put(name, ""));
@@ -123,11 +123,11 @@ final class Template {
                 .collect(Collectors.toSet());
 
         Map<String, String> env = new LinkedHashMap<>();
-        Variables.Lookup lookup =
+        VariableExpander.Lookup lookup =
                 (name, fallback) -> env.containsKey(name) ? env.get(name) : inherited.valueOf(name, fallback);
         command.env().forEach((name, value) -> {
             if (!inactive.contains(value)) {
-                env.put(name, Variables.expand(name, value, lookup, text -> fill(text, values, null)));
+                env.put(name, VariableExpander.expand(name, value, lookup, text -> fill(text, values, null)));
             }
         });
         String written = fill(HomeFolder.expand(Objects.requireNonNullElse(command.workdir(), "")), values, null);

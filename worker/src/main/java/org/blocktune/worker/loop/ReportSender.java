@@ -12,7 +12,7 @@ import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
 
 /** Passes a leader's intermediate values to rank 0, and tells when they have been judged. Thread-safe. */
-final class Reports {
+final class ReportSender {
     private static final CompletableFuture<Void> JUDGED = CompletableFuture.completedFuture(null);
 
     private final long run;
@@ -23,7 +23,7 @@ final class Reports {
     private boolean open;
     private CompletableFuture<Void> verdict = JUDGED;
 
-    Reports(long run, boolean leader, boolean awaitsVerdicts, Consumer<Message> send) {
+    ReportSender(long run, boolean leader, boolean awaitsVerdicts, Consumer<Message> send) {
         this.run = run;
         this.open = leader;
         this.awaitsVerdicts = awaitsVerdicts;

@@ -9,7 +9,7 @@ import java.net.ServerSocket;
  * enough: each block has a range of its own, below the ports that the kernel hands to outgoing connections (from 32768)
  * and below PyTorch's defaults (29400 and 29500).
  */
-final class Ports {
+final class RendezvousPorts {
     private static final int FIRST = 12_000;
     private static final int RANGES = 2_000;
     private static final int WIDTH = 8;
@@ -18,7 +18,7 @@ final class Ports {
     private int turn;
 
     /** The sweep's directory shifts all its ranges, which keeps two sweeps on one host apart as a rule. */
-    Ports(String sweepDirectory, int block) {
+    RendezvousPorts(String sweepDirectory, int block) {
         first = FIRST + WIDTH * Math.floorMod(sweepDirectory.hashCode() * 1_009L + block, RANGES);
     }
 
@@ -33,6 +33,6 @@ final class Ports {
                 refusal = taken;
             }
         }
-        throw new UncheckedIOException("no port is free for the block to meet on", refusal);
+        throw new UncheckedIOException("no port is free for the rendezvous", refusal);
     }
 }

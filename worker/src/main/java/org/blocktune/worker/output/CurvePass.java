@@ -4,11 +4,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One run through the steps: the whole training, or one of its folds or phases. */
-final class Pass {
+final class CurvePass {
     /** Both counters are followed, since only a later line may show that the epoch is the one that counts. */
     final StepSequence steps;
 
     final StepSequence epochs;
+    /** Whether a line before this pass announced a new phase. */
+    final boolean isPhase;
 
     private final boolean maximize;
     private CurvePoint last;
@@ -16,7 +18,8 @@ final class Pass {
     private @Nullable CurvePoint bestRedrawn;
     private @Nullable CurvePoint unreadable;
 
-    Pass(Reading first, boolean maximize) {
+    CurvePass(MetricReading first, boolean maximize, boolean isPhase) {
+        this.isPhase = isPhase;
         this.maximize = maximize;
         steps = new StepSequence(maximize);
         epochs = new StepSequence(maximize);
@@ -25,12 +28,12 @@ final class Pass {
 
     void add(CurvePoint point) {
         last = point;
-        Value.Kind kind = point.reading().value().kind();
-        if (kind == Value.Kind.NUMBER && point.reading().line().isTransient()) {
+        ParsedValue.Kind kind = point.reading().value().kind();
+        if (kind == ParsedValue.Kind.NUMBER && point.reading().line().isTransient()) {
             bestRedrawn = CurvePoint.better(bestRedrawn, point, maximize);
-        } else if (kind == Value.Kind.NUMBER) {
+        } else if (kind == ParsedValue.Kind.NUMBER) {
             bestPrinted = CurvePoint.better(bestPrinted, point, maximize);
-        } else if (kind == Value.Kind.MALFORMED || kind == Value.Kind.GAVE_UP) {
+        } else if (kind == ParsedValue.Kind.MALFORMED || kind == ParsedValue.Kind.GAVE_UP) {
             unreadable = point;
         }
     }
