@@ -4,32 +4,50 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.blocktune.model.host.HomeFolder;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
+import org.jspecify.annotations.Nullable;
 
 /** The text of the files that a command names, of the scripts that those start, and of the local modules that they import. */
 final class Scripts {
     private static final long LARGEST = 4 << 20;
-    private static final int MOST_FILES = 100;
+    private static final int MOST_FILES = 1000;
     private static final Pattern WORD_BREAK = Pattern.compile("[\\s\"';&|()<>=]+");
-    private static final Pattern IMPORT =
-            Pattern.compile("(?m)^[ \\t]*+(?:from +\\.?([\\w.]*+) +import +\\(?\\s*+([\\w, ]*+)|import +([\\w., ]++))");
+
+    /** The groups are the leading dots, the module, and the names: in parentheses, on one line, or of a plain import. */
+    private static final Pattern IMPORT = Pattern.compile("(?m)^[ \\t]*+(?:from +(\\.*+)([\\w.]*+) +import *+"
+            + "(?:\\(([^)]{0,5000}+)|([\\w, ]*+))|import +([\\w., ]++))");
 
     /** The nearest first. Latin-1 decodes any bytes, and all that is looked for is ASCII. */
     private final Map<File, String> texts = new LinkedHashMap<>();
 
+    private final Set<File> offered = new HashSet<>();
     private final Deque<File> unread = new ArrayDeque<>();
     private final List<File> roots = new ArrayList<>();
+    private final Function<File, @Nullable String> reader;
+    private boolean sawPython;
 
     Scripts(Command command) {
+        this(command, Scripts::readText);
+    }
+
+    /** {@code reader} is asked once for each path that may be such a file, and gives null where it is none. */
+    Scripts(Command command, Function<File, @Nullable String> reader) {
+        this.reader = reader;
         File folder = new File(command.folder());
         roots.add(resolve(folder, Objects.requireNonNullElse(command.workdir(), "."), command));
         roots.add(folder);
@@ -38,7 +56,7 @@ final class Scripts {
         }
         List<String> words = new ArrayList<>(command.words());
         command.words().stream()
-                .filter(word -> word.contains(" "))
+                .filter(word -> word.contains(" ") || word.contains("="))
                 .forEach(word -> words.addAll(List.of(WORD_BREAK.split(word))));
         find(words, roots, command);
         while (!unread.isEmpty() && texts.size() < MOST_FILES) {
@@ -50,6 +68,25 @@ final class Scripts {
     static File resolve(File base, String word, Command command) {
         String path = HomeFolder.expand(word).replace("{folder}", command.folder());
         return path.startsWith("/") ? new File(path) : new File(base, path);
+    }
+
+    /** Null for anything but a small, regular text file. */
+    static @Nullable String readText(File file) {
+        long length = file.length();
+        if (!file.isFile() || length > LARGEST) {
+            return null;
+        }
+        try {
+            // The kernel's files show a length of 0, and reading one may never end.
+            String text = length == 0 ? "" : Files.readString(file.toPath(), StandardCharsets.ISO_8859_1);
+            return text.indexOf('\0') < 0 ? text : null;
+        } catch (IOException unreadable) {
+            return null;
+        }
+    }
+
+    static boolean isShellScript(File file, String text) {
+        return file.getName().matches(".*\\.(ba)?sh") || firstLine(text).matches("#!.*sh\\b.*");
     }
 
     Map<File, String> texts() {
@@ -82,46 +119,44 @@ final class Scripts {
         }
     }
 
+    /** Importing a module also runs the {@code __init__.py} of each package around it. */
     private void findModule(File base, String name) {
-        String path = name.strip().replace('.', '/');
-        for (String ending : List.of(".py", "/__main__.py", "/__init__.py")) {
-            offer(new File(base, path + ending));
+        File module = base;
+        for (String part : name.strip().split("\\.")) {
+            offer(new File(module, part + ".py"));
+            module = new File(module, part);
+            offer(new File(module, "__init__.py"));
         }
+        offer(new File(module, "__main__.py"));
     }
 
     private void offer(File file) {
-        if (file.isFile() && file.length() <= LARGEST) {
-            unread.add(file.toPath().normalize().toFile());
+        try {
+            File normal = file.toPath().normalize().toFile();
+            if (offered.add(normal)) {
+                unread.add(normal);
+            }
+        } catch (InvalidPathException notAPath) {
+            // Any word of a command or a script is tried as a path.
         }
     }
 
     private void read(File file, Command command) {
-        if (texts.containsKey(file)) {
-            return;
-        }
-        String text;
-        try {
-            text = Files.readString(file.toPath(), StandardCharsets.ISO_8859_1);
-        } catch (IOException unreadable) {
+        String text = reader.apply(file);
+        if (text == null) {
             return;
         }
         texts.put(file, text);
-        List<File> bases = new ArrayList<>(
-                List.of(Objects.requireNonNull(file.getAbsoluteFile().getParentFile())));
-        roots.stream().filter(root -> !bases.contains(root)).forEach(bases::add);
-        String firstLine = text.lines().findFirst().orElse("");
-        if (file.getName().endsWith(".py") || firstLine.matches("#!.*python.*")) {
-            IMPORT.matcher(text).results().forEach(found -> {
-                String from = Objects.requireNonNullElse(found.group(1), "");
-                String names = found.group(3) != null ? found.group(3) : found.group(2);
-                for (File base : bases) {
-                    findModule(base, from);
-                    for (String name : names.split(",")) {
-                        findModule(base, from + "." + name.strip().split(" ")[0]);
-                    }
-                }
-            });
-        } else if (file.getName().matches(".*\\.(ba)?sh") || firstLine.matches("#!.*sh\\b.*")) {
+        File folder = Objects.requireNonNull(file.getAbsoluteFile().getParentFile());
+        List<File> bases =
+                Stream.concat(Stream.of(folder), roots.stream()).distinct().toList();
+        if (file.getName().endsWith(".py") || firstLine(text).matches("#!.*python.*")) {
+            if (!sawPython) {
+                sawPython = true;
+                roots.add(folder); // Python looks for every module beside the script that it runs.
+            }
+            IMPORT.matcher(text).results().forEach(found -> findImport(found, folder, bases));
+        } else if (isShellScript(file, text)) {
             // In "$(dirname "$0")/train.py" and "$HERE/train.py", what follows the variable is tried beside the script.
             find(
                     WORD_BREAK
@@ -130,5 +165,21 @@ final class Scripts {
                     bases,
                     command);
         }
+    }
+
+    private void findImport(MatchResult found, File folder, List<File> bases) {
+        int dots = Objects.requireNonNullElse(found.group(1), "").length();
+        String from = Objects.requireNonNullElse(found.group(2), "");
+        String names = found.group(found.start(3) >= 0 ? 3 : found.start(4) >= 0 ? 4 : 5);
+        for (File base : dots == 0 ? bases : List.of(new File(folder, "../".repeat(dots - 1) + "."))) {
+            for (String name : names.replaceAll("#.*", "").split(",")) {
+                findModule(
+                        base, (from.isEmpty() ? "" : from + ".") + name.strip().split(" ")[0]);
+            }
+        }
+    }
+
+    private static String firstLine(String text) {
+        return text.lines().findFirst().orElse("");
     }
 }

@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an objective's calls to {@code System.exit} and {@code Runtime.exit} are turned into, by {@link
+ * What an objective's calls to {@code System.exit} and {@code Runtime.exit} are turned into, by {@code
  * ObjectiveLoader}: they end the trial, and not the JVM that the sweep runs in.
  */
 public final class ExitCalls {
