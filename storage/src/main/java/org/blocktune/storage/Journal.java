@@ -23,19 +23,19 @@ public final class Journal implements Closeable {
     public static final String NAME = "journal.jsonl";
     static final int FORMAT = 1;
     /** The length of a line's start, up to where the checksum's bytes begin. */
-    static final int HEAD = head(new byte[0], 0, 0).length;
+    static final int PREFIX_LENGTH = checksumPrefix(new byte[0], 0, 0).length;
 
     private static final ObjectWriter WRITER = Json.MAPPER.writerFor(Line.class);
 
     record Line(int format, long n, Event event) {}
 
-    /** Where a journal's whole records end: after this many lines, and this many bytes without the last line break. */
+    /** Where a journal's complete lines end: after this many lines, and this many bytes without the last line break. */
     public record End(long lines, long bytes) {}
 
     private final FileChannel channel;
     private long lines;
 
-    /** Cuts off a torn last record, if there is one. */
+    /** Truncates an incomplete last line, if there is one. */
     Journal(Path directory, End end) throws IOException {
         channel = FileChannel.open(directory.resolve(NAME), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         lines = end.lines();
@@ -44,7 +44,7 @@ public final class Journal implements Closeable {
             if (lines > 0) {
                 write(new byte[] {'\n'});
             } else {
-                syncName(directory);
+                syncDirectory(directory);
             }
         } catch (IOException e) {
             channel.close();
@@ -52,7 +52,7 @@ public final class Journal implements Closeable {
         }
     }
 
-    /** Returns once all are on disk. After a failure, some may be there, and a torn one after them: append no more. */
+    /** Returns once all are on disk. After a failure, some may be there, followed by an incomplete line, so the caller must append no more. */
     public void append(List<Event> events) throws IOException {
         write(encode(events, lines));
         channel.force(false);
@@ -65,7 +65,7 @@ public final class Journal implements Closeable {
         long line = linesBefore;
         for (Event event : events) {
             byte[] json = WRITER.writeValueAsBytes(new Line(FORMAT, ++line, event));
-            out.writeBytes(head(json, 1, json.length));
+            out.writeBytes(checksumPrefix(json, 1, json.length));
             out.write(json, 1, json.length - 1);
             out.write('\n');
         }
@@ -78,7 +78,7 @@ public final class Journal implements Closeable {
     }
 
     /** The start of the line whose other bytes are these. */
-    static byte[] head(byte[] bytes, int from, int to) {
+    static byte[] checksumPrefix(byte[] bytes, int from, int to) {
         CRC32C crc = new CRC32C();
         crc.update(bytes, from, to - from);
         return ("{\"crc\":\"" + HexFormat.of().toHexDigits((int) crc.getValue()) + "\",")
@@ -92,7 +92,7 @@ public final class Journal implements Closeable {
         }
     }
 
-    private static void syncName(Path directory) {
+    private static void syncDirectory(Path directory) {
         try (FileChannel folder = FileChannel.open(directory)) {
             folder.force(true);
         } catch (IOException unsupported) {

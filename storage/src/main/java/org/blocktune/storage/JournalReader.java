@@ -24,14 +24,14 @@ public final class JournalReader {
     private long lines;
     private long bytes;
     /** Whether a line was cut short, as only the last may be. */
-    private boolean torn;
+    private boolean incomplete;
 
     /** {@code file} is what an error names. */
     public JournalReader(Path file, SweepState sweepState) {
         this(file, sweepState, new Journal.End(0, 0));
     }
 
-    /** Reads on from {@code start}, into a ledger that holds all before it. */
+    /** Reads on from {@code start}, into a state that holds all earlier events. */
     public JournalReader(Path file, SweepState sweepState, Journal.End start) {
         lines = start.lines();
         bytes = lines == 0 ? 0 : start.bytes() + 1;
@@ -39,7 +39,7 @@ public final class JournalReader {
         this.sweepState = sweepState;
     }
 
-    /** Applies every whole record to the ledger; throws {@link BadInputException} for damage other than a torn end. */
+    /** Applies every complete line to the state; throws {@link BadInputException} for damage other than an incomplete last line. */
     static Journal.End replay(Path file, SweepState sweepState) throws IOException {
         JournalReader reader = new JournalReader(file, sweepState);
         try (InputStream in = Files.newInputStream(file)) {
@@ -56,7 +56,7 @@ public final class JournalReader {
         for (int at = 0; at < chunk.length; at++) {
             if (chunk[at] == '\n') {
                 unfinished.write(chunk, start, at - start);
-                take(unfinished.toByteArray(), true);
+                readLine(unfinished.toByteArray(), true);
                 unfinished.reset();
                 start = at + 1;
             }
@@ -66,26 +66,32 @@ public final class JournalReader {
 
     /** At the journal's end: a last record counts if only its line break is missing. */
     public Journal.End finish() {
-        take(unfinished.toByteArray(), false);
+        readLine(unfinished.toByteArray(), false);
         return new Journal.End(lines, Math.max(0, bytes - 1));
     }
 
-    private void take(byte[] line, boolean ended) {
-        boolean whole = line.length > Journal.HEAD
-                && Arrays.equals(line, 0, Journal.HEAD, Journal.head(line, Journal.HEAD, line.length), 0, Journal.HEAD);
-        if (whole && !torn) {
+    private void readLine(byte[] line, boolean hasLineBreak) {
+        boolean checksumMatches = line.length > Journal.PREFIX_LENGTH
+                && Arrays.equals(
+                        line,
+                        0,
+                        Journal.PREFIX_LENGTH,
+                        Journal.checksumPrefix(line, Journal.PREFIX_LENGTH, line.length),
+                        0,
+                        Journal.PREFIX_LENGTH);
+        if (checksumMatches && !incomplete) {
             apply(line);
             lines++;
             bytes += line.length + 1;
-        } else if (whole || (ended && !torn && !hasHole(line))) {
+        } else if (checksumMatches || (hasLineBreak && !incomplete && !hasZeros(line))) {
             throw damaged("its checksum does not match");
         } else {
-            torn = true;
+            incomplete = true;
         }
     }
 
     /** A power cut can leave zeros in place of blocks that were never synced, and so never acted on. */
-    private static boolean hasHole(byte[] line) {
+    private static boolean hasZeros(byte[] line) {
         return IntStream.range(1, line.length).anyMatch(at -> line[at] == 0 && line[at - 1] == 0);
     }
 

@@ -32,11 +32,11 @@ final class Lease implements Closeable {
     private static final String LOCK_NAME = "coordinator.lock";
     private static final long RENEW_MILLIS = 1000;
     /** Ranks outlive a killed mpirun by 2 to 3 s, so a quick restart must wait for the old coordinator to go. */
-    private static final long LOCK_PATIENCE_MILLIS = 6000;
+    private static final long LOCK_TIMEOUT_MILLIS = 6000;
 
     private static final long EXPIRY_MILLIS = 15_000;
     /** A lease this old has expired even if the hosts' clocks disagree, so there is no need to watch it. */
-    private static final long LONG_DEAD_MILLIS = 300_000;
+    private static final long CLOCK_SKEW_MILLIS = 300_000;
 
     /** Long enough for the write of a coordinator on another host that found the lease free at the same moment. */
     private static final long SETTLE_MILLIS = 100;
@@ -87,7 +87,7 @@ final class Lease implements Closeable {
             Optional<Holder> last = holder(directory);
             if (last.isPresent()
                     && !(last.get().isHere() && (locked || !last.get().isAliveHere()))) {
-                outwait(last.get(), directory, notice);
+                awaitExpiry(last.get(), directory, notice);
             }
             Lease lease = new Lease(directory, lock);
             lease.write();
@@ -115,7 +115,7 @@ final class Lease implements Closeable {
                 .isPresent();
     }
 
-    /** Throws if the lease was lost. After a freeze, it looks before it answers. */
+    /** Throws if the lease was lost. If the last renewal is old, as after a freeze, it reads the lease again first. */
     void verify() throws IOException {
         if (taken || System.nanoTime() - renewedNanos > TimeUnit.MILLISECONDS.toNanos(EXPIRY_MILLIS / 3)) {
             renew();
@@ -167,7 +167,7 @@ final class Lease implements Closeable {
     private static boolean lock(FileChannel channel, Path directory) {
         try {
             for (long waited = 0; channel.tryLock() == null; waited += 100) {
-                if (waited >= LOCK_PATIENCE_MILLIS) {
+                if (waited >= LOCK_TIMEOUT_MILLIS) {
                     throw refusal(directory);
                 }
                 pause(100);
@@ -181,8 +181,8 @@ final class Lease implements Closeable {
     }
 
     /** Watches for a change, rather than trusting the other host's clock. */
-    private static void outwait(Holder last, Path directory, Consumer<String> notice) throws IOException {
-        if (System.currentTimeMillis() - last.renewed() > LONG_DEAD_MILLIS) {
+    private static void awaitExpiry(Holder last, Path directory, Consumer<String> notice) throws IOException {
+        if (System.currentTimeMillis() - last.renewed() > CLOCK_SKEW_MILLIS) {
             return;
         }
         notice.accept("a coordinator on " + last.host() + " held " + directory
@@ -194,7 +194,7 @@ final class Lease implements Closeable {
             if (now.isEmpty()) {
                 return;
             } else if (!now.get().equals(seen)) {
-                if (waited >= LOCK_PATIENCE_MILLIS) {
+                if (waited >= LOCK_TIMEOUT_MILLIS) {
                     throw refusal(directory);
                 }
                 seen = now.get();
@@ -211,7 +211,7 @@ final class Lease implements Closeable {
                 + ". Stop it first, or give this sweep another --out.");
     }
 
-    /** Empty if there is no lease, or a crash has garbled it. One that cannot be read may well be held, so that throws. */
+    /** Empty if there is no lease, or a crash has garbled it. A lease that cannot be read may be held, so that throws. */
     private static Optional<Holder> holder(Path directory) throws IOException {
         for (int tries = 1; ; tries++) {
             try {

@@ -17,7 +17,7 @@ import org.blocktune.storage.history.HistoryReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sweep, opened to be looked at.
+ * A stored sweep that was opened for reading, and whether its coordinator runs.
  *
  * @param directory null for a lone file, which has no logs beside it
  */
@@ -40,11 +40,11 @@ public record OpenedSweep(
     }
 
     private static OpenedSweep ofDirectory(Path directory) {
-        // Asked before and after the read, since a coordinator may start or end meanwhile.
+        // The lease is checked before and after the read, since a coordinator may start or end meanwhile.
         boolean wasHeld = Lease.isHeld(directory);
         SweepState sweepState = StoredSweep.ofDirectory(directory).state();
         if (sweepState.definition().isPresent()) {
-            return ofLedger(sweepState, directory, wasHeld || Lease.isHeld(directory));
+            return ofState(sweepState, directory, wasHeld || Lease.isHeld(directory));
         }
         List<Path> histories = new ArrayList<>();
         try (DirectoryStream<Path> files =
@@ -68,7 +68,7 @@ public record OpenedSweep(
         boolean held = directory != null && Lease.isHeld(directory);
         JsonNode root = JsonFile.read(file);
         if (StoredSweep.isSnapshot(root)) {
-            return ofLedger(StoredSweep.ofSnapshot(file, root).state(), directory, held);
+            return ofState(StoredSweep.ofSnapshot(file, root).state(), directory, held);
         }
         JsonFile.requireFormat(file, root.path("format").asInt(), HistoryJson.FORMAT);
         try {
@@ -82,7 +82,7 @@ public record OpenedSweep(
         }
     }
 
-    private static OpenedSweep ofLedger(SweepState sweepState, @Nullable Path directory, boolean held) {
+    private static OpenedSweep ofState(SweepState sweepState, @Nullable Path directory, boolean held) {
         if (!held) {
             sweepState.interruptRunning();
         }

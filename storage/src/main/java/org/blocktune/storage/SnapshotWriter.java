@@ -24,7 +24,7 @@ final class SnapshotWriter {
 
     private final Path directory;
     private final FileAccess access;
-    private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("publisher"));
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("snapshot-writer"));
     private final long began = System.nanoTime();
     private CompletableFuture<Long> writingNanos = CompletableFuture.completedFuture(0L);
 

@@ -32,7 +32,7 @@ public final class StoredSweep {
         this.journalSize = journalSize;
     }
 
-    /** From the directory's journal, or else its snapshot; with an empty ledger if it has neither, or does not exist. */
+    /** From the directory's journal, or else its snapshot; with an empty state if it has neither, or does not exist. */
     public static StoredSweep ofDirectory(Path directory) {
         try {
             Path journal = directory.resolve(Journal.NAME);
@@ -82,7 +82,7 @@ public final class StoredSweep {
         return new StoredSweep(directory, new SweepState(), new Journal.End(0, 0), 0);
     }
 
-    /** Whether the directory has a journal or a snapshot, sound or not. */
+    /** Whether the directory has a journal or a snapshot, even a damaged one. */
     public static boolean existsIn(Path directory) {
         try {
             return Files.exists(directory.resolve(Journal.NAME))
@@ -114,7 +114,7 @@ public final class StoredSweep {
         }
     }
 
-    /** Whether both go back to one first launch. Neither may be empty. */
+    /** Whether both have the same first launch. Neither may be empty. */
     public boolean isSameSweepAs(StoredSweep other) {
         return sweepState.snapshot().launches().get(0).started()
                 == other.sweepState.snapshot().launches().get(0).started();
@@ -124,7 +124,7 @@ public final class StoredSweep {
         return root.has("definition");
     }
 
-    /** Where this ledger ends in the directory's journal; at 0 if it came from elsewhere. */
+    /** Where this state ends in the directory's journal; at 0 if it came from elsewhere. */
     Journal.End endIn(Path directory) {
         return source.equals(directory) ? end : new Journal.End(0, 0);
     }

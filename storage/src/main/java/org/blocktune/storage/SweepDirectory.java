@@ -23,17 +23,17 @@ public final class SweepDirectory implements Closeable {
     private final Lease lease;
     private final StoredSweep stored;
     private final FileAccess access;
-    private final SnapshotWriter publisher;
+    private final SnapshotWriter snapshotWriter;
     private @Nullable Journal journal;
     private @Nullable SweepLog log;
-    private boolean unpublished;
+    private boolean snapshotIsStale;
 
     private SweepDirectory(Path path, Lease lease, StoredSweep stored, FileAccess access) {
         this.access = access;
         this.path = path;
         this.lease = lease;
         this.stored = stored;
-        publisher = new SnapshotWriter(path, access);
+        snapshotWriter = new SnapshotWriter(path, access);
     }
 
     /**
@@ -100,20 +100,20 @@ public final class SweepDirectory implements Closeable {
         if (!events.isEmpty()) {
             lease.verify();
             Objects.requireNonNull(journal).append(events);
-            unpublished = true;
+            snapshotIsStale = true;
         }
     }
 
     /** Brings the snapshot and the history up to date in the background, if a write is due. */
     public void publishSoon() throws IOException {
         lease.verify();
-        unpublished = unpublished && !publisher.offer(stored.state()::snapshot);
+        snapshotIsStale = snapshotIsStale && !snapshotWriter.offer(stored.state()::snapshot);
     }
 
     /** Writes the snapshot and the history for the last time. */
     public History publish() throws IOException {
         Snapshot snapshot = stored.state().snapshot();
-        publisher.finish(snapshot);
+        snapshotWriter.finish(snapshot);
         return snapshot.history();
     }
 
@@ -124,7 +124,7 @@ public final class SweepDirectory implements Closeable {
             if (!lease.isTaken() && durable.definition().isPresent()) {
                 durable.interruptRunning();
                 durable.apply(new Event.Stopped(now, StopReason.STORAGE));
-                publisher.finish(durable.snapshot());
+                snapshotWriter.finish(durable.snapshot());
             }
         } catch (IOException | BadInputException stillFailing) {
             // The last whole history stays.
@@ -133,7 +133,7 @@ public final class SweepDirectory implements Closeable {
 
     @Override
     public void close() {
-        publisher.close();
+        snapshotWriter.close();
         try (lease) {
             if (log != null) {
                 log.close();

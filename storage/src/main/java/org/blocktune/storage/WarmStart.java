@@ -32,16 +32,16 @@ public final class WarmStart {
             throw new BadInputException("warm_start: " + path + " tuned " + theirs
                     + ", and none of those is in this space; remove it from warm_start");
         }
-        List<WarmStartResult> evidence = new ArrayList<>();
+        List<WarmStartResult> results = new ArrayList<>();
         for (TrialRecord trial : history.trials()) {
             if (trial.state() == TrialState.COMPLETE && trial.value() != null) {
                 Map<String, Object> params = new LinkedHashMap<>();
                 trial.params()
                         .forEach((name, value) ->
                                 params.put(named ? name : parameters.get(theirs.indexOf(name)), value));
-                evidence.add(new WarmStartResult(params, trial.value()));
+                results.add(new WarmStartResult(params, trial.value()));
             }
         }
-        return evidence;
+        return results;
     }
 }

@@ -43,7 +43,7 @@ class JournalTest {
     }
 
     @Test
-    void zerosAfterAPowerCutAreATornEnd() throws IOException {
+    void zerosAfterAPowerCutAreDropped() throws IOException {
         Files.write(folder.resolve(Journal.NAME), SampleEvents.journal());
         Files.writeString(folder.resolve(Journal.NAME), "{\"crc\0\0\0\0}}\n\0\0", StandardOpenOption.APPEND);
         assertThat(SampleEvents.read(folder))
@@ -64,7 +64,7 @@ class JournalTest {
 
     @Test
     void aNewerFormatIsNamedAsSuch() {
-        assertThatThrownBy(() -> replay(sealed("\"format\":2,\"n\":1,\"event\":{\"type\":\"new\"}}")))
+        assertThatThrownBy(() -> replay(withChecksum("\"format\":2,\"n\":1,\"event\":{\"type\":\"new\"}}")))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("format 2", "Upgrade");
     }
@@ -96,8 +96,9 @@ class JournalTest {
     }
 
     @Property(seed = "3", tries = 300)
-    void anyBytesGiveALedgerOrAClearErrorEvenWithARightChecksum(@ForAll byte[] bytes, @ForAll String text) {
-        for (byte[] journal : List.of(bytes, sealed(text), sealed("\"format\":1,\"n\":1,\"event\":" + text + "}"))) {
+    void anyBytesGiveAStateOrAClearErrorEvenWithARightChecksum(@ForAll byte[] bytes, @ForAll String text) {
+        for (byte[] journal :
+                List.of(bytes, withChecksum(text), withChecksum("\"format\":1,\"n\":1,\"event\":" + text + "}"))) {
             try {
                 assertThat(replay(journal).definition()).isEmpty();
             } catch (BadInputException e) {
@@ -106,9 +107,9 @@ class JournalTest {
         }
     }
 
-    private static byte[] sealed(String rest) {
+    private static byte[] withChecksum(String rest) {
         byte[] bytes = rest.getBytes(StandardCharsets.UTF_8);
-        return (new String(Journal.head(bytes, 0, bytes.length), StandardCharsets.UTF_8) + rest + "\n")
+        return (new String(Journal.checksumPrefix(bytes, 0, bytes.length), StandardCharsets.UTF_8) + rest + "\n")
                 .getBytes(StandardCharsets.UTF_8);
     }
 

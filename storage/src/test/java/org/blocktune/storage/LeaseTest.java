@@ -28,11 +28,12 @@ class LeaseTest {
     Path folder;
 
     @Test
-    void oneThatIsStillRenewedKeepsASecondOut() {
+    void aLeaseThatIsStillRenewedKeepsASecondCoordinatorOut() {
         ScheduledExecutorService other = Executors.newSingleThreadScheduledExecutor();
         try {
-            elsewhere(System.currentTimeMillis());
-            other.scheduleWithFixedDelay(() -> elsewhere(System.currentTimeMillis()), 0, 200, TimeUnit.MILLISECONDS);
+            writeLeaseOfOtherHost(System.currentTimeMillis());
+            other.scheduleWithFixedDelay(
+                    () -> writeLeaseOfOtherHost(System.currentTimeMillis()), 0, 200, TimeUnit.MILLISECONDS);
             assertThatThrownBy(() -> Lease.acquire(folder, notices::add))
                     .isInstanceOf(BadInputException.class)
                     .hasMessageContaining("process 7 on node9");
@@ -43,8 +44,8 @@ class LeaseTest {
     }
 
     @Test
-    void oneLeftByACrashIsTakenOver() throws IOException {
-        elsewhere(System.currentTimeMillis());
+    void aLeaseLeftByACrashIsTakenOver() throws IOException {
+        writeLeaseOfOtherHost(System.currentTimeMillis());
         try (Lease lease = Lease.acquire(folder, notices::add)) {
             lease.verify();
             assertThat(notices).singleElement().asString().contains("node9", "waiting");
@@ -55,11 +56,11 @@ class LeaseTest {
 
     @Test
     void anOldOneIsTakenAtOnceAndAHolderThatLosesItsOwnWritesNoMore() throws IOException {
-        elsewhere(1);
+        writeLeaseOfOtherHost(1);
         try (Lease lease = Lease.acquire(folder, notices::add)) {
             assertThat(notices).isEmpty();
             await().atMost(Duration.ofMinutes(1)).until(() -> {
-                elsewhere(System.currentTimeMillis());
+                writeLeaseOfOtherHost(System.currentTimeMillis());
                 return lease.isTaken();
             });
             assertThatThrownBy(lease::verify).hasMessageContaining("taken the directory over");
@@ -68,14 +69,14 @@ class LeaseTest {
     }
 
     @Test
-    void oneThatCannotBeReadIsNotTakenForNone() throws IOException {
+    void aLeaseThatCannotBeReadIsTreatedAsHeld() throws IOException {
         Path loop = Files.createSymbolicLink(folder.resolve(Lease.LEASE_NAME), Path.of(Lease.LEASE_NAME));
         assertThatThrownBy(() -> Lease.acquire(folder, notices::add).close()).isInstanceOf(IOException.class);
         assertThat(loop).isSymbolicLink();
     }
 
     @Test
-    void aGarbledOneBlocksNoResume() throws IOException {
+    void aGarbledLeaseBlocksNoResume() throws IOException {
         Files.write(folder.resolve(Lease.LEASE_NAME), new byte[] {0, 0, 0, '{', -1, -1, -1, -1});
         Lease.acquire(folder, notices::add).close();
         assertThat(notices).isEmpty();
@@ -83,13 +84,14 @@ class LeaseTest {
 
     @Test
     void ofTwoSimultaneousStartsTheFirstWriterGivesWay() {
-        assertThatThrownBy(() -> Lease.acquire(folder, notices::add, () -> elsewhere(System.currentTimeMillis())))
+        assertThatThrownBy(() ->
+                        Lease.acquire(folder, notices::add, () -> writeLeaseOfOtherHost(System.currentTimeMillis())))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("process 7 on node9");
         assertThat(folder.resolve(Lease.LEASE_NAME)).content().contains("node9");
     }
 
-    private void elsewhere(long renewed) {
+    private void writeLeaseOfOtherHost(long renewed) {
         try {
             Path theirs = Files.write(
                     folder.resolve("theirs"),

@@ -47,7 +47,7 @@ final class SampleEvents {
 
     SampleEvents launch(int blocks) {
         SweepSettings settings = new SweepSettings(
-                "story", "loss", Goal.MINIMIZE, List.of("x"), 1, Json.MAPPER.createObjectNode(), "/", null);
+                "sample", "loss", Goal.MINIMIZE, List.of("x"), 1, Json.MAPPER.createObjectNode(), "/", null);
         add(new Event.Launched(now, settings, blocks, null, null));
         IntStream.range(0, blocks).forEach(this::start);
         return this;

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.assertj.core.util.DoubleComparator;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.Json;
@@ -39,9 +40,11 @@ class SnapshotTest {
     void theSnapshotAndTheHistoryReadBackEqual() throws IOException {
         new SnapshotWriter(folder, FileAccess.EVERYONE).finish(SNAPSHOT);
         assertThat(SampleEvents.read(folder)).isEqualTo(SNAPSHOT);
-        assertThat(OpenedSweep.of(folder.resolve("coordinator-story.json")).history())
+        assertThat(OpenedSweep.of(folder.resolve("coordinator-sample.json")).history())
                 .usingRecursiveComparison()
                 .ignoringFields("batches", "trials.shape")
+                .withComparatorForFields(
+                        new DoubleComparator(5e-7), "usage.utilization") // The history keeps 6 decimals.
                 .isEqualTo(SNAPSHOT.history());
     }
 
@@ -90,7 +93,7 @@ class SnapshotTest {
     }
 
     @Property(seed = "2", tries = 100)
-    void oneThatIsCutShortIsRefused(@ForAll int where) throws IOException {
+    void aTruncatedSnapshotIsRefused(@ForAll int where) throws IOException {
         byte[] bytes = Json.MAPPER.writeValueAsBytes(SNAPSHOT);
         assertThatThrownBy(() -> open(Arrays.copyOf(bytes, Math.floorMod(where, bytes.length))))
                 .isInstanceOf(BadInputException.class)

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Damaged files, failing disks, second coordinators, and the files of earlier releases. */
 class StorageIT extends SweepCase {
     @Test
-    void aDamagedJournalIsRefusedAndItsWayOutWorks() throws IOException {
+    void aDamagedJournalIsRefusedAndMovingItAsideWorks() throws IOException {
         sweep("", "optimizer: random", "trials: 5");
         blocktune("run s.yaml").exits(0);
         Path journal = folder.resolve("runs/s/journal.jsonl");

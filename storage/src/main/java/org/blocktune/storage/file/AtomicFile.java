@@ -19,11 +19,11 @@ public final class AtomicFile {
 
     private AtomicFile() {}
 
-    /** One writer a file at a time: the temporary file's name is fixed, so that crashes leave no litter behind. */
+    /** A file may have only one writer at a time: the temporary file's name is fixed, so that crashes do not pile up such files. */
     public static void write(Path file, FileAccess access, Contents contents) throws IOException {
         Path temporary = file.resolveSibling("." + file.getFileName() + ".tmp");
         try {
-            // A stream, since an interrupt would close a channel.
+            // This is a stream, since an interrupt would close a channel.
             try (FileOutputStream out = new FileOutputStream(
                     FilePermissions.prepare(temporary, access).toFile())) {
                 OutputStream buffered = new BufferedOutputStream(out, 1 << 16) {

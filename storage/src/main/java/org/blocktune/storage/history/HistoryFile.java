@@ -1,0 +1,235 @@
+package org.blocktune.storage.history;
+
+import static org.blocktune.storage.history.HistoryJson.millis;
+import static org.blocktune.storage.history.HistoryJson.time;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.blocktune.model.Json;
+import org.blocktune.model.SweepLayout;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.Tie;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.model.sweep.Usage;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of {@code coordinator-<label>.json}, in the order in which they are written. Scripts depend on them. */
+record HistoryFile(
+        int format,
+        @JsonProperty(required = true) String label,
+        @JsonProperty(required = true) String metric,
+        @JsonProperty(required = true) String goal,
+        @JsonProperty(required = true) List<String> parameters,
+        @Nullable StopReason stopReason,
+        @Nullable BestEntry best,
+        @Nullable Usage usage,
+        List<LaunchEntry> launches,
+        @Nullable String folder,
+        @Nullable JsonNode sweep,
+        @Nullable String save,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String load,
+        Iterable<TrialEntry> trials,
+        Iterable<TellEntry> tell) {
+
+    record LaunchEntry(
+            @Nullable String started,
+            double seconds,
+            int blocks,
+            @Nullable StopReason stopReason) {}
+
+    record BestEntry(
+            int trial,
+            @Nullable Double value,
+            Map<String, Object> params,
+            Map<String, Double> metrics,
+            @Nullable Number step,
+            @Nullable Long seed,
+            List<Integer> tiedWith,
+            boolean tooFewDigits) {
+        static BestEntry of(History history, TrialRecord best) {
+            Tie tie = Tie.of(history, best);
+            List<Integer> others =
+                    tie.trials().stream().filter(id -> id != best.id()).toList();
+            Number step = wholeIfPossible(best.readout().step());
+            boolean rounded = tie.rounded() != null;
+            return new BestEntry(
+                    best.id(), best.value(), best.params(), best.metrics(), step, best.seed(), others, rounded);
+        }
+    }
+
+    /** An entry of the history's {@code trials}. The components are its keys, in the order in which they are written. */
+    record TrialEntry(
+            @JsonProperty(required = true) int id,
+            TrialState state,
+            @JsonProperty(required = true) Map<String, Object> params,
+            @Nullable Double value,
+            Map<String, Double> metrics,
+            @Nullable Number step,
+            @Nullable String printed,
+            @Nullable Long seed,
+            List<StepEntry> steps,
+            @Nullable String error,
+            @Nullable Integer block,
+            List<Integer> ranks,
+            List<String> hosts,
+            List<String> gpus,
+            @Nullable Integer attempts,
+            @Nullable String started,
+            double seconds,
+            List<AttemptEntry> earlierAttempts) {
+
+        record StepEntry(@Nullable Number step, @Nullable Double value) {}
+
+        record AttemptEntry(int block, @Nullable String started, double seconds) {}
+
+        static TrialEntry of(TrialRecord trial) {
+            return new TrialEntry(
+                    trial.id(),
+                    trial.state(),
+                    trial.params(),
+                    trial.value(),
+                    trial.metrics(),
+                    wholeIfPossible(trial.readout().step()),
+                    trial.readout().printed(),
+                    trial.seed(),
+                    trial.steps().stream()
+                            .map(s -> new StepEntry(wholeIfPossible(s.step()), s.value()))
+                            .toList(),
+                    trial.error(),
+                    trial.block(),
+                    trial.ranks(),
+                    trial.hosts(),
+                    trial.gpus(),
+                    trial.attempts(),
+                    time(trial.started()),
+                    trial.seconds(),
+                    trial.earlier().stream()
+                            .map(span -> new AttemptEntry(span.block(), time(span.started()), span.seconds()))
+                            .toList());
+        }
+
+        TrialRecord toRecord() {
+            if (state == TrialState.COMPLETE && finite(value) == null) {
+                throw new IllegalArgumentException("trial " + id + " is complete, but has no value");
+            }
+            params.values().removeIf(Objects::isNull);
+            params.replaceAll((name, value) -> scalar(value));
+            metrics.values().removeIf(metric -> finite(metric) == null);
+            return new TrialRecord(
+                    id,
+                    Objects.requireNonNull(state),
+                    params,
+                    finite(value),
+                    metrics,
+                    steps.stream()
+                            .map(s -> new Step(Objects.requireNonNull(finite(s.step())), finite(s.value())))
+                            .toList(),
+                    error,
+                    Objects.requireNonNullElse(block, -1),
+                    List.copyOf(ranks),
+                    List.copyOf(hosts),
+                    List.copyOf(gpus),
+                    Objects.requireNonNullElse(attempts, 1),
+                    millis(started),
+                    seconds,
+                    earlierAttempts.stream()
+                            .map(span -> new TrialRecord.Span(span.block(), millis(span.started()), span.seconds()))
+                            .toList(),
+                    seed,
+                    new Readout(finite(step), printed, null),
+                    null);
+        }
+
+        /** Null for anything but a finite number. */
+        static @Nullable Double finite(@Nullable Object value) {
+            return value instanceof Number n && Double.isFinite(n.doubleValue()) ? n.doubleValue() : null;
+        }
+
+        /** A value that no parameter can have, such as a list, becomes its JSON text. */
+        private static Object scalar(Object value) {
+            boolean valid = value instanceof Boolean || value instanceof String || finite(value) != null;
+            return valid ? value : Json.MAPPER.valueToTree(value).toString();
+        }
+    }
+
+    /** An entry of the history's {@code tell}: one batch of complete results, in mpi_opt's layout. */
+    record TellEntry(
+            @JsonProperty(value = "X", required = true) List<List<@Nullable Object>> points,
+            @JsonProperty(value = "Y", required = true) List<?> values,
+            @JsonProperty("Hash") @Nullable Object hashes,
+            @JsonProperty("fX") @Nullable Object bestPoint,
+            @JsonProperty("fY") @Nullable Object bestValue) {
+
+        /** {@code best} is the best trial up to and including this batch. */
+        static TellEntry of(List<TrialRecord> batch, TrialRecord best, List<String> parameters) {
+            var points = batch.stream().map(trial -> row(trial, parameters)).toList();
+            var values = batch.stream().map(TrialRecord::value).toList();
+            var hashes = points.stream().map(PointHash::of).toList();
+            return new TellEntry(points, values, hashes, row(best, parameters), best.value());
+        }
+
+        private static List<@Nullable Object> row(TrialRecord trial, List<String> parameters) {
+            return parameters.stream().map(trial.params()::get).toList();
+        }
+    }
+
+    /** The entries of {@code trials} and {@code tell} are made as they are written, so a large sweep is never copied. */
+    static HistoryFile of(History history) {
+        Usage usage = history.usage();
+        return new HistoryFile(
+                HistoryJson.FORMAT,
+                history.label(),
+                history.metric(),
+                history.goal().name().toLowerCase(Locale.ROOT),
+                history.parameters(),
+                history.stopReason(),
+                history.best().map(best -> BestEntry.of(history, best)).orElse(null),
+                new Usage(
+                        rounded(usage.wallSeconds()),
+                        rounded(usage.trialSeconds()),
+                        rounded(usage.optimizerSeconds()),
+                        rounded(usage.utilization())),
+                history.launches().stream()
+                        .map(launch -> new LaunchEntry(
+                                time(launch.started()), launch.seconds(), launch.blocks(), launch.stopReason()))
+                        .toList(),
+                history.folder(),
+                history.sweep(),
+                SweepLayout.snapshotName(history.label()),
+                history.loaded(),
+                () -> history.trials().stream().map(TrialEntry::of).iterator(),
+                () -> tell(history).iterator());
+    }
+
+    private static Stream<TellEntry> tell(History history) {
+        AtomicReference<TrialRecord> best = new AtomicReference<>();
+        return history.batches().stream().map(ids -> {
+            List<TrialRecord> batch = ids.stream().map(history.trials()::get).toList();
+            TrialRecord bestSoFar = Stream.concat(Stream.ofNullable(best.get()), batch.stream())
+                    .min(History.bestFirst(history.goal()))
+                    .orElseThrow();
+            best.set(bestSoFar);
+            return TellEntry.of(batch, bestSoFar, history.parameters());
+        });
+    }
+
+    /** The history writes step 3 as 3, and not as 3.0. */
+    private static @Nullable Number wholeIfPossible(@Nullable Double step) {
+        return step != null && step == (double) step.longValue() ? (Number) step.longValue() : step;
+    }
+
+    private static double rounded(double value) {
+        return Math.round(value * 1e6) / 1e6;
+    }
+}
