@@ -14,12 +14,12 @@ import org.blocktune.optimizer.space.Point;
  * it is used as far as it can be.
  */
 public interface Optimizer {
-    /** The next point, which now counts as running; empty when the space has no more. */
+    /** Suggests the next point, which then counts as running. Empty when every point is taken. */
     default Optional<Point> ask() {
         return ask(1).stream().findFirst();
     }
 
-    /** Several points for the cost of one model fit; fewer than {@code count} only when the space has no more. */
+    /** Suggests {@code count} points for the cost of one model fit, or fewer if the space has no more. */
     List<Point> ask(int count);
 
     /** Counts a point that was chosen elsewhere as running. */
@@ -34,12 +34,12 @@ public interface Optimizer {
     /** Says that a trial was stopped early as poor, with {@code value} (perhaps NaN) at {@code step}. */
     void tellPruned(Point point, double step, double value);
 
-    /** Gives a result from an earlier search as evidence. Unlike a told point, it may still be suggested. */
+    /** Gives a result from an earlier search. Unlike a told point, it may still be suggested. */
     void observe(Point point, double value);
 
     /** The state as of the last ask. Telling does not change it. */
     OptimizerState state();
 
-    /** Takes up a saved state. One from another optimizer, or that does not fit this space, is ignored. */
+    /** Loads a saved state. A state from another optimizer, or that does not fit this space, is ignored. */
     void restore(OptimizerState state);
 }

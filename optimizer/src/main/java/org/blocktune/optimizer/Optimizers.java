@@ -12,14 +12,14 @@ public final class Optimizers {
     /** A population that suits budgets from dozens of trials to thousands. */
     public static final int DEFAULT_POPULATION = 20;
 
-    /** How many values of a real with no step a grid takes, unless told. */
+    /** The default number of values that a grid takes of a real with no step. */
     public static final int DEFAULT_GRID_POINTS = 5;
 
     private Optimizers() {}
 
     /** A Gaussian process with expected improvement: the best results for a number of trials. */
     public static Optimizer bayesian(Space space, Goal goal, long seed) {
-        return new Search("bayesian", space, goal, seed, BayesianSearch::new);
+        return new StrategyOptimizer("bayesian", space, goal, seed, BayesianSearch::new);
     }
 
     /** A steady-state genetic search, for large budgets of cheap trials. {@code population} is at least 2. */
@@ -27,17 +27,18 @@ public final class Optimizers {
         if (population < 2) {
             throw new IllegalArgumentException("population is " + population + ". Give 2 or more.");
         }
-        return new Search("genetic", space, goal, seed, ledger -> new GeneticSearch(ledger, population));
+        return new StrategyOptimizer(
+                "genetic", space, goal, seed, observations -> new GeneticSearch(observations, population));
     }
 
     /** Independent draws, uniform on each parameter's scale. */
     public static Optimizer random(Space space, long seed) {
-        return new Search("random", space, Goal.MINIMIZE, seed, RandomSearch::new);
+        return new StrategyOptimizer("random", space, Goal.MINIMIZE, seed, RandomSearch::new);
     }
 
     /** A scrambled Sobol sequence, which covers the space more evenly than random draws. */
     public static Optimizer sobol(Space space, long seed) {
-        return new Search("sobol", space, Goal.MINIMIZE, seed, SobolSearch::new);
+        return new StrategyOptimizer("sobol", space, Goal.MINIMIZE, seed, SobolSearch::new);
     }
 
     /**
@@ -48,6 +49,7 @@ public final class Optimizers {
         if (points < 2) {
             throw new IllegalArgumentException("points is " + points + ". Give 2 or more.");
         }
-        return new Search("grid", space, Goal.MINIMIZE, 0, ledger -> new GridSearch(ledger, points));
+        return new StrategyOptimizer(
+                "grid", space, Goal.MINIMIZE, 0, observations -> new GridSearch(observations, points));
     }
 }

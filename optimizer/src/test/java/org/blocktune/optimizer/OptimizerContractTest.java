@@ -1,8 +1,8 @@
 package org.blocktune.optimizer;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.blocktune.optimizer.Fixtures.MIXED;
-import static org.blocktune.optimizer.Fixtures.run;
+import static org.blocktune.optimizer.SearchFixtures.MIXED;
+import static org.blocktune.optimizer.SearchFixtures.run;
 import static org.blocktune.optimizer.space.Parameter.choice;
 import static org.blocktune.optimizer.space.Parameter.integer;
 import static org.blocktune.optimizer.space.Parameter.real;
@@ -42,7 +42,7 @@ record OptimizerContractTest(String type) {
 
     @Test
     void staysInsideTheSpaceAndNeverRepeats() {
-        assertThat(run(create(MIXED), 4, 60, Fixtures::mixedLoss))
+        assertThat(run(create(MIXED), 4, 60, SearchFixtures::mixedLoss))
                 .hasSize(60)
                 .doesNotHaveDuplicates()
                 .allMatch(MIXED::contains);
@@ -50,16 +50,16 @@ record OptimizerContractTest(String type) {
 
     @Test
     void theSeedDecidesThePoints() {
-        List<Point> points = run(create(MIXED), 3, 25, Fixtures::mixedLoss);
-        assertThat(run(create(MIXED), 3, 25, Fixtures::mixedLoss)).isEqualTo(points);
-        List<Point> others = run(create(MIXED, Goal.MINIMIZE, 2), 3, 25, Fixtures::mixedLoss);
+        List<Point> points = run(create(MIXED), 3, 25, SearchFixtures::mixedLoss);
+        assertThat(run(create(MIXED), 3, 25, SearchFixtures::mixedLoss)).isEqualTo(points);
+        List<Point> others = run(create(MIXED, Goal.MINIMIZE, 2), 3, 25, SearchFixtures::mixedLoss);
         assertThat(others.equals(points)).isEqualTo(type.equals("grid"));
     }
 
     @Test
     void maximizingIsMinimizingTheNegative() {
-        assertThat(run(create(MIXED, Goal.MAXIMIZE, 1), 2, 25, point -> -Fixtures.mixedLoss(point)))
-                .isEqualTo(run(create(MIXED), 2, 25, Fixtures::mixedLoss));
+        assertThat(run(create(MIXED, Goal.MAXIMIZE, 1), 2, 25, point -> -SearchFixtures.mixedLoss(point)))
+                .isEqualTo(run(create(MIXED), 2, 25, SearchFixtures::mixedLoss));
     }
 
     @Test
@@ -70,7 +70,7 @@ record OptimizerContractTest(String type) {
             List<Point> burst = new ArrayList<>(optimizer.ask(9));
             all.addAll(burst);
             Collections.shuffle(burst, new Random(round));
-            burst.subList(0, 7).forEach(point -> optimizer.tell(point, Fixtures.mixedLoss(point)));
+            burst.subList(0, 7).forEach(point -> optimizer.tell(point, SearchFixtures.mixedLoss(point)));
         }
         assertThat(all).hasSize(36).doesNotHaveDuplicates().allMatch(MIXED::contains);
     }
@@ -78,7 +78,7 @@ record OptimizerContractTest(String type) {
     @Test
     void eightBlocksGetSixtyDifferentPointsOfAHundred() {
         Space space = Space.of(integer("a", 1, 10), integer("b", 1, 10));
-        assertThat(run(create(space), 8, 60, Fixtures::bowl)).hasSize(60).doesNotHaveDuplicates();
+        assertThat(run(create(space), 8, 60, SearchFixtures::bowl)).hasSize(60).doesNotHaveDuplicates();
     }
 
     @Test
@@ -99,7 +99,7 @@ record OptimizerContractTest(String type) {
     }
 
     @Test
-    void aWithdrawnPointComesUpAgain() {
+    void aWithdrawnPointIsSuggestedAgain() {
         Optimizer optimizer = create(SIX);
         List<Point> all = optimizer.ask(100);
         optimizer.start(all.get(2));
@@ -119,7 +119,7 @@ record OptimizerContractTest(String type) {
     }
 
     @Test
-    void goesOnWhateverTheValues() {
+    void keepsSuggestingAfterExtremeValues() {
         double max = Double.MAX_VALUE;
         double[][] cycles = {
             {Double.NaN},
@@ -156,7 +156,7 @@ record OptimizerContractTest(String type) {
         optimizer.observe(new Point(Map.of()), 0);
         optimizer.restore(earlier.state());
         optimizer.restore(new OptimizerState("other", Map.of("values", List.of(1.0))));
-        assertThat(run(optimizer, 2, 15, Fixtures::mixedLoss)).hasSize(15).allMatch(MIXED::contains);
+        assertThat(run(optimizer, 2, 15, SearchFixtures::mixedLoss)).hasSize(15).allMatch(MIXED::contains);
     }
 
     @Test
@@ -172,40 +172,40 @@ record OptimizerContractTest(String type) {
         assertResumesExactly(space, 1, 340, cut -> cut % 37 == 0 || cut == 288 || cut == 289);
     }
 
-    /** At each cut, a twin that is rebuilt from the record must suggest what the original does, from then on. */
+    /** At each cut, an optimizer that is rebuilt from the events must suggest what the original does, from then on. */
     private void assertResumesExactly(Space space, int blocks, int trials, IntPredicate isCut) {
         Optimizer original = create(space);
-        Optimizer twin = create(space);
-        List<Consumer<Optimizer>> record = new ArrayList<>();
+        Optimizer rebuilt = create(space);
+        List<Consumer<Optimizer>> events = new ArrayList<>();
         List<Point> running = new ArrayList<>();
         Random random = new Random(5);
         for (int trial = 0; trial < trials; trial++) {
             if (isCut.test(trial)) {
-                twin = create(space);
-                for (Consumer<Optimizer> event : record) {
-                    event.accept(twin);
+                rebuilt = create(space);
+                for (Consumer<Optimizer> event : events) {
+                    event.accept(rebuilt);
                 }
-                running.forEach(twin::start);
-                twin.restore(original.state());
+                running.forEach(rebuilt::start);
+                rebuilt.restore(original.state());
             }
             Point point = original.ask().orElseThrow();
-            assertThat(twin.ask()).as("trial %d", trial).contains(point);
-            assertThat(twin.state()).isEqualTo(original.state());
+            assertThat(rebuilt.ask()).as("trial %d", trial).contains(point);
+            assertThat(rebuilt.state()).isEqualTo(original.state());
             running.add(point);
             if (running.size() == blocks) {
                 OptimizerState before = original.state();
                 Consumer<Optimizer> event = ending(space, running.remove(random.nextInt(blocks)), random.nextInt(10));
-                record.add(event);
+                events.add(event);
                 event.accept(original);
-                event.accept(twin);
+                event.accept(rebuilt);
                 assertThat(original.state()).isEqualTo(before);
             }
         }
     }
 
-    private static Consumer<Optimizer> ending(Space space, Point point, int luck) {
-        double loss = space.equals(MIXED) ? Fixtures.mixedLoss(point) : Fixtures.bowl(point);
-        return switch (luck) {
+    private static Consumer<Optimizer> ending(Space space, Point point, int draw) {
+        double loss = space.equals(MIXED) ? SearchFixtures.mixedLoss(point) : SearchFixtures.bowl(point);
+        return switch (draw) {
             case 0 -> optimizer -> optimizer.tell(point, Double.NaN);
             case 1 -> optimizer -> optimizer.tellPruned(point, 3, loss + 1);
             default -> optimizer -> optimizer.tell(point, loss);

@@ -1,10 +1,10 @@
 package org.blocktune.optimizer;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.blocktune.optimizer.Fixtures.MIXED;
-import static org.blocktune.optimizer.Fixtures.best;
-import static org.blocktune.optimizer.Fixtures.box;
-import static org.blocktune.optimizer.Fixtures.run;
+import static org.blocktune.optimizer.SearchFixtures.MIXED;
+import static org.blocktune.optimizer.SearchFixtures.best;
+import static org.blocktune.optimizer.SearchFixtures.box;
+import static org.blocktune.optimizer.SearchFixtures.run;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -26,21 +26,22 @@ record SearchQualityTest(long seed) {
     /** Random search gets to about 0.1. */
     @Test
     void bayesianFindsTheBottomOfABowl() {
-        assertThat(best(run(bayesian(6), 4, 50, Fixtures::bowl), Fixtures::bowl))
+        assertThat(best(run(bayesian(6), 4, 50, SearchFixtures::bowl), SearchFixtures::bowl))
                 .isLessThan(0.003);
     }
 
     /** Random search gets to about 0.9. */
     @Test
     void bayesianSolvesAMixedSpace() {
-        List<Point> points = run(Optimizers.bayesian(MIXED, Goal.MINIMIZE, seed), 4, 70, Fixtures::mixedLoss);
-        assertThat(best(points, Fixtures::mixedLoss)).isLessThan(0.35);
+        List<Point> points = run(Optimizers.bayesian(MIXED, Goal.MINIMIZE, seed), 4, 70, SearchFixtures::mixedLoss);
+        assertThat(best(points, SearchFixtures::mixedLoss)).isLessThan(0.35);
     }
 
     @Test
     void geneticFindsTheBottomOfABowl() {
         Optimizer genetic = Optimizers.genetic(box(6), Goal.MINIMIZE, seed, 20);
-        assertThat(best(run(genetic, 4, 600, Fixtures::bowl), Fixtures::bowl)).isLessThan(1e-4);
+        assertThat(best(run(genetic, 4, 600, SearchFixtures::bowl), SearchFixtures::bowl))
+                .isLessThan(1e-4);
     }
 
     @Test
@@ -75,7 +76,7 @@ record SearchQualityTest(long seed) {
         }
     }
 
-    /** The deeper hollow is narrow, and the search starts in the other. */
+    /** The deeper basin is narrow, and the search starts in the other. */
     @Test
     void bayesianLeavesALocalOptimum() {
         ToDoubleFunction<Point> loss = point -> Math.min(
@@ -88,8 +89,8 @@ record SearchQualityTest(long seed) {
     void failuresByChanceDoNotStopTheSearch() {
         Random random = new Random(seed);
         List<Point> points =
-                run(bayesian(3), 2, 50, point -> random.nextInt(4) == 0 ? Double.NaN : Fixtures.bowl(point));
-        assertThat(best(points, Fixtures::bowl)).isLessThan(0.003);
+                run(bayesian(3), 2, 50, point -> random.nextInt(4) == 0 ? Double.NaN : SearchFixtures.bowl(point));
+        assertThat(best(points, SearchFixtures::bowl)).isLessThan(0.003);
     }
 
     /** The pruned trials' early values look better than any final one. */
@@ -100,26 +101,27 @@ record SearchQualityTest(long seed) {
         for (int trial = 0; trial < 40; trial++) {
             Point point = optimizer.ask().orElseThrow();
             points.add(point);
-            if (Fixtures.bowl(point) > 0.1) {
-                optimizer.tellPruned(point, 1, Fixtures.bowl(point) - 100);
+            if (SearchFixtures.bowl(point) > 0.1) {
+                optimizer.tellPruned(point, 1, SearchFixtures.bowl(point) - 100);
             } else {
-                optimizer.tell(point, Fixtures.bowl(point));
+                optimizer.tell(point, SearchFixtures.bowl(point));
             }
         }
-        assertThat(best(points, Fixtures::bowl)).isLessThan(0.003);
+        assertThat(best(points, SearchFixtures::bowl)).isLessThan(0.003);
     }
 
     @Test
-    void evidenceFromAnEarlierSearchIsUsed() {
+    void resultsOfAnEarlierSearchAreUsed() {
         Optimizer optimizer = bayesian(4);
-        Optimizers.sobol(box(4), seed).ask(64).forEach(point -> optimizer.observe(point, Fixtures.bowl(point)));
-        assertThat(best(run(optimizer, 1, 3, Fixtures::bowl), Fixtures::bowl)).isLessThan(0.01);
+        Optimizers.sobol(box(4), seed).ask(64).forEach(point -> optimizer.observe(point, SearchFixtures.bowl(point)));
+        assertThat(best(run(optimizer, 1, 3, SearchFixtures::bowl), SearchFixtures::bowl))
+                .isLessThan(0.01);
     }
 
     /** Sobol points get to about 0.04. */
     @Test
     void bayesianGoesOnLearningWithThousandsRunning() {
-        assertThat(best(run(bayesian(6), 2000, 2300, Fixtures::bowl), Fixtures::bowl))
+        assertThat(best(run(bayesian(6), 2000, 2300, SearchFixtures::bowl), SearchFixtures::bowl))
                 .isLessThan(0.002);
     }
 }

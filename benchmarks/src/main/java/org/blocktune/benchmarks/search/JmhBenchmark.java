@@ -7,10 +7,10 @@ import java.util.stream.Stream;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
-import org.blocktune.optimizer.gp.Fit;
+import org.blocktune.optimizer.gp.HyperparameterFit;
 import org.blocktune.optimizer.gp.Hyperparameters;
 import org.blocktune.optimizer.gp.Inputs;
-import org.blocktune.optimizer.search.Cube;
+import org.blocktune.optimizer.search.UnitCube;
 import org.blocktune.optimizer.space.Point;
 import org.openjdk.jmh.Main;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -32,7 +32,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 1)
 public class JmhBenchmark {
     private final Problem problem = ClassicProblems.hartmann("hartmann6-in-10", 10, 200);
-    private final Cube cube = new Cube(problem.space());
+    private final UnitCube cube = new UnitCube(problem.space());
     private final List<Point> points = Optimizers.sobol(problem.space(), 0).ask(problem.trials());
     private final List<double[]> places = points.stream().map(cube::encode).toList();
     private final Inputs inputs = new Inputs(cube.choices(), places);
@@ -57,7 +57,7 @@ public class JmhBenchmark {
     /** The hyperparameters, from their prior. */
     @Benchmark
     public Hyperparameters fit() {
-        return new Fit(inputs, values).from(initial);
+        return new HyperparameterFit(inputs, values).from(initial);
     }
 
     /** One suggestion from a model that is already fitted. */

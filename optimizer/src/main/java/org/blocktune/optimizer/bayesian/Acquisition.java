@@ -11,52 +11,56 @@ import org.blocktune.optimizer.search.Observations;
 /**
  * Scores candidates by the log of their expected improvement.
  *
- * @param running the running points to keep apart from
+ * @param running the running points, from which candidates keep a distance
  */
-record Acquisition(Observations ledger, Posterior posterior, Inputs running, Failures failures) {
-    /** Taken from the score of a point that should be chosen only if there is no other. */
-    static final double LAST_RESORT = 1e9;
+record Acquisition(Observations observations, Posterior posterior, Inputs running, FailureModel failures) {
+    /** Subtracted from the score of a point that should be chosen only if there is no other. */
+    static final double LAST_RESORT_PENALTY = 1e9;
 
     /** A model of noisy values is too sure of its optimum, so its deviations are widened by up to this share. */
-    private static final double EXTRA_DOUBT = 0.75;
+    private static final double MAX_EXTRA_DEVIATION = 0.75;
 
-    /** The noise variance, as a share of the values', that brings all of {@link #EXTRA_DOUBT}. */
-    private static final double NOISY = 0.003;
+    /**
+     * The noise variance, as a share of the values', from which deviations are widened by all of {@link
+     * #MAX_EXTRA_DEVIATION}.
+     */
+    private static final double HIGH_NOISE = 0.003;
 
     /** With this many results, each number at an end of its range divides the expected improvement by e. */
-    private static final double EDGE_PRIOR = 20;
+    private static final double BOUNDARY_PRIOR = 20;
 
-    /** Minus infinity for a point that is taken, or outside the region. */
+    /** Scores each point. A point that is taken, or is outside the region, scores minus infinity. */
     double[] score(List<double[]> points, double threshold, Predicate<double[]> region) {
         Prediction prediction = posterior.predict(points);
-        int results = ledger.results().size();
-        // Running points keep a little apart, and less so as results come to justify finer steps.
+        int results = observations.results().size();
+        // The least distance from a running point. It shrinks as results make finer steps useful.
         double spacing = Math.min(0.012, 0.24 / results);
-        double doubt = 1 + EXTRA_DOUBT * Math.min(1, posterior.covariance().noise() / NOISY);
+        double deviationScale =
+                1 + MAX_EXTRA_DEVIATION * Math.min(1, posterior.covariance().noise() / HIGH_NOISE);
         double[] scores = new double[points.size()];
         for (int i = 0; i < scores.length; i++) {
             double[] x = points.get(i);
-            double deviation = doubt * prediction.deviations()[i];
+            double deviation = deviationScale * prediction.deviations()[i];
             scores[i] = Math.log(deviation)
-                    + Normal.logImprovement((threshold - prediction.means()[i]) / deviation)
-                    - EDGE_PRIOR / results * edginess(x);
-            if (ledger.isTaken(x) || !region.test(x)) {
+                    + Normal.logExpectedImprovement((threshold - prediction.means()[i]) / deviation)
+                    - BOUNDARY_PRIOR / results * boundaryCount(x);
+            if (observations.isTaken(x) || !region.test(x)) {
                 scores[i] = Double.NEGATIVE_INFINITY;
             } else if (running.nearest(x, running.size()) < spacing * spacing) {
-                scores[i] -= LAST_RESORT;
+                scores[i] -= LAST_RESORT_PENALTY;
             }
         }
-        return failures.discount(points, scores);
+        return failures.penalize(points, scores);
     }
 
     /**
-     * About how many numbers are at an end of their range. The model's doubt is greatest in the corners, yet people
-     * choose ranges that hold the optimum. This is a prior whose weight fades (Hvarfner et al. 2022).
+     * About how many numbers are at an end of their range. The model's uncertainty is greatest in the corners, yet
+     * people choose ranges that hold the optimum. This is a prior whose weight fades (Hvarfner et al. 2022).
      */
-    private double edginess(double[] x) {
+    private double boundaryCount(double[] x) {
         double sum = 0;
         for (int j = 0; j < x.length; j++) {
-            if (!ledger.cube().isChoice(j) && !Double.isNaN(x[j])) {
+            if (!observations.cube().isChoice(j) && !Double.isNaN(x[j])) {
                 double square = (2 * x[j] - 1) * (2 * x[j] - 1);
                 sum += square * square;
             }

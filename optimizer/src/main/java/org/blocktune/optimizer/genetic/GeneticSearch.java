@@ -18,11 +18,11 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.Inputs;
-import org.blocktune.optimizer.search.Cube;
 import org.blocktune.optimizer.search.Observation;
 import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.SobolSearch;
 import org.blocktune.optimizer.search.Strategy;
+import org.blocktune.optimizer.search.UnitCube;
 import org.blocktune.optimizer.space.Point;
 
 /**
@@ -33,26 +33,27 @@ public final class GeneticSearch implements Strategy {
     private static final int TOURNAMENT = 4;
 
     /** The share of suggestions that are fresh Sobol points. */
-    private static final double IMMIGRANTS = 0.05;
+    private static final double SOBOL_SHARE = 0.05;
 
     /** How far past its parents a blend may lie, in gaps between them. */
-    private static final double OVERSHOOT = 0.25;
+    private static final double BLEND_EXTENSION = 0.25;
 
-    /** The share of the population that must be there before breeding starts. */
-    private static final double FOUNDERS = 0.5;
+    /** Suggestions are Sobol points until this share of the population has results. */
+    private static final double INITIAL_SHARE = 0.5;
 
     /** A child is dropped if its squared distance to a failure is under this many times that to the population. */
-    private static final double CAUTION = 1.5;
+    private static final double FAILURE_DISTANCE_RATIO = 1.5;
 
     private static final int REMEMBERED_FAILURES = 32;
     private static final int ATTEMPTS = 16;
 
-    private final Observations ledger;
-    private final Cube cube;
+    private final Observations observations;
+    private final UnitCube cube;
     private final int size;
-    private final SobolSearch founders;
+    private final SobolSearch sobol;
     private final TournamentSelector<DoubleGene, Integer> selector = new TournamentSelector<>(TOURNAMENT);
-    private final IntermediateCrossover<DoubleGene, Integer> crossover = new IntermediateCrossover<>(1, OVERSHOOT);
+    private final IntermediateCrossover<DoubleGene, Integer> crossover =
+            new IntermediateCrossover<>(1, BLEND_EXTENSION);
 
     /** Best first. */
     private final List<Observation> population = new ArrayList<>();
@@ -61,20 +62,20 @@ public final class GeneticSearch implements Strategy {
     private ISeq<Phenotype<DoubleGene, Integer>> ranked = ISeq.empty();
 
     private final Deque<double[]> failures = new ArrayDeque<>();
-    private int admitted;
+    private int resultsSeen;
 
-    public GeneticSearch(Observations ledger, int size) {
-        this.ledger = ledger;
+    public GeneticSearch(Observations observations, int size) {
+        this.observations = observations;
         this.size = size;
-        cube = ledger.cube();
-        founders = new SobolSearch(ledger);
+        cube = observations.cube();
+        sobol = new SobolSearch(observations);
     }
 
     @Override
     public Optional<Point> next(SplittableRandom random) {
-        admit();
-        if (population.size() < Math.max(2, size * FOUNDERS) || random.nextDouble() < IMMIGRANTS) {
-            return founders.next(random);
+        updatePopulation();
+        if (population.size() < Math.max(2, size * INITIAL_SHARE) || random.nextDouble() < SOBOL_SHARE) {
+            return sobol.next(random);
         }
         Mutation mutation = new Mutation(cube, population, random);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -84,11 +85,11 @@ public final class GeneticSearch implements Strategy {
                 continue;
             }
             Point point = cube.decode(child);
-            if (!ledger.isTaken(point)) {
+            if (!observations.isTaken(point)) {
                 return Optional.of(point);
             }
         }
-        return founders.next(random);
+        return sobol.next(random);
     }
 
     private boolean isLikelyToFail(double[] child) {
@@ -98,15 +99,15 @@ public final class GeneticSearch implements Strategy {
         Inputs failed = new Inputs(cube.choices(), List.copyOf(failures));
         Inputs members = new Inputs(
                 cube.choices(), population.stream().map(Observation::x).toList());
-        return failed.nearest(child, failed.size()) < CAUTION * members.nearest(child, members.size());
+        return failed.nearest(child, failed.size()) < FAILURE_DISTANCE_RATIO * members.nearest(child, members.size());
     }
 
-    /** A newcomer goes ahead of its equals, so that the population can drift across a plateau. */
-    private void admit() {
-        List<Observation> results = ledger.results();
+    /** Adds the new results. Each ranks ahead of its equals, so that the population can drift across a plateau. */
+    private void updatePopulation() {
+        List<Observation> results = observations.results();
         boolean changed = false;
-        for (; admitted < results.size(); admitted++) {
-            Observation result = results.get(admitted);
+        for (; resultsSeen < results.size(); resultsSeen++) {
+            Observation result = results.get(resultsSeen);
             if (result.failed()) {
                 failures.add(result.x());
                 if (failures.size() > REMEMBERED_FAILURES) {
@@ -114,12 +115,12 @@ public final class GeneticSearch implements Strategy {
                 }
                 continue;
             }
-            int place = population.size();
-            while (place > 0 && Observation.BEST_FIRST.compare(result, population.get(place - 1)) <= 0) {
-                place--;
+            int position = population.size();
+            while (position > 0 && Observation.BEST_FIRST.compare(result, population.get(position - 1)) <= 0) {
+                position--;
             }
-            if (place < size) {
-                population.add(place, result);
+            if (position < size) {
+                population.add(position, result);
                 population
                         .subList(Math.min(size, population.size()), population.size())
                         .clear();
@@ -133,7 +134,7 @@ public final class GeneticSearch implements Strategy {
         }
     }
 
-    /** Jenetics' upper bounds are exclusive, and its crossover draws again until it is inside, so genes get room. */
+    /** Genes get wide bounds, as Jenetics excludes the upper one and redraws a blend until it is inside. */
     private static Genotype<DoubleGene> genotype(double[] x) {
         return Genotype.of(DoubleChromosome.of(Arrays.stream(x)
                 .mapToObj(unit -> DoubleGene.of(Double.isNaN(unit) ? 0.5 : unit, -10, 10))
@@ -143,8 +144,8 @@ public final class GeneticSearch implements Strategy {
     /** Blends two parents' numbers. A choice, or a number that one parent lacks, comes whole from one of them. */
     private double[] cross(SplittableRandom random) {
         ISeq<Phenotype<DoubleGene, Integer>> parents = selector.select(ranked, 2, Optimize.MINIMUM);
-        double[] mother = population.get(parents.get(0).fitness()).x();
-        double[] father = population.get(parents.get(1).fitness()).x();
+        double[] first = population.get(parents.get(0).fitness()).x();
+        double[] second = population.get(parents.get(1).fitness()).x();
         double[] child = crossover
                 .alter(parents, 0)
                 .population()
@@ -154,10 +155,10 @@ public final class GeneticSearch implements Strategy {
                 .as(DoubleChromosome.class)
                 .toArray();
         for (int j = 0; j < child.length; j++) {
-            if (cube.isChoice(j) || Double.isNaN(mother[j]) || Double.isNaN(father[j])) {
-                child[j] = Double.isNaN(father[j]) || (!Double.isNaN(mother[j]) && random.nextBoolean())
-                        ? mother[j]
-                        : father[j];
+            if (cube.isChoice(j) || Double.isNaN(first[j]) || Double.isNaN(second[j])) {
+                child[j] = Double.isNaN(second[j]) || (!Double.isNaN(first[j]) && random.nextBoolean())
+                        ? first[j]
+                        : second[j];
             }
         }
         return child;

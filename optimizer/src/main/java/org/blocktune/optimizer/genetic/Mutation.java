@@ -2,15 +2,15 @@ package org.blocktune.optimizer.genetic;
 
 import java.util.List;
 import java.util.SplittableRandom;
-import org.blocktune.optimizer.search.Cube;
 import org.blocktune.optimizer.search.Observation;
+import org.blocktune.optimizer.search.UnitCube;
 
 /**
- * Steps that adapt to the population's spread. Jenetics' own Gaussian mutator always steps by a quarter of the range.
+ * Mutates a child by steps that scale with the population's spread.
  *
  * @param population best first
  */
-record Mutation(Cube cube, List<Observation> population, SplittableRandom random) {
+record Mutation(UnitCube cube, List<Observation> population, SplittableRandom random) {
     /** The mean step along the gap between two members, as a share of it. */
     private static final double DIFFERENCE = 0.3;
 

@@ -38,8 +38,8 @@ public final class Covariance {
     }
 
     /**
-     * This with more points, in quadratic time for each. The factor grows by [V; W], where UᵀV is the new points'
-     * covariance with the old, and WᵀW = K − VᵀV.
+     * Adds points, in quadratic time for each. The factor grows by [V; W], where UᵀV is the new points' covariance with
+     * the old, and WᵀW = K − VᵀV.
      */
     public Covariance plus(List<double[]> points) {
         int n = size();
@@ -86,7 +86,7 @@ public final class Covariance {
         return columns;
     }
 
-    /** The product of {@code v} with the top of column c of U, which is input c's whitened covariance with the first. */
+    /** The product of {@code v} with the top of U's column c: input c's whitened covariance with the first inputs. */
     double dotColumn(int c, double[] v) {
         return LinearAlgebra.dot(factor, c * size(), v, 0, v.length);
     }

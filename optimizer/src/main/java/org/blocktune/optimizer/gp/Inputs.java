@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.IntToDoubleFunction;
 
 /**
- * Points of the unit cube, stored a coordinate to an array so that the JIT vectorizes loops over them.
+ * Points of the unit cube, stored as one array for each coordinate so that the JIT vectorizes loops over them.
  *
  * <p>Two different choices are at distance 1. An inactive (NaN) number sits at the centre, and an inactive choice is
  * one more choice: the parameter that turned it off already sets such points apart.
@@ -23,13 +23,13 @@ public final class Inputs {
         for (int i = 0; i < points.size(); i++) {
             double[] point = points.get(i);
             for (int j = 0; j < choice.length; j++) {
-                columns[j][i] = place(choice[j], point[j]);
+                columns[j][i] = position(choice[j], point[j]);
             }
         }
     }
 
-    /** Choices are spread so far apart that any gap between two of them is cut to 1. */
-    private static double place(boolean choice, double unit) {
+    /** Scales choices up, so that the gap between any two is at least 1. {@link #squares} then caps it at 1. */
+    private static double position(boolean choice, double unit) {
         if (Double.isNaN(unit)) {
             return choice ? -1 : 0.5;
         }
@@ -57,7 +57,7 @@ public final class Inputs {
     /** Writes the squared gaps, along coordinate j, from {@code x} to each of the first {@code count} points. */
     void squares(int j, double[] x, int count, double[] out) {
         double[] column = columns[j];
-        double at = place(choice[j], x[j]);
+        double at = position(choice[j], x[j]);
         if (choice[j]) {
             for (int i = 0; i < count; i++) {
                 out[i] = Math.min(1, Math.abs(column[i] - at));

@@ -2,7 +2,6 @@ package org.blocktune.optimizer.gp;
 
 import java.util.Arrays;
 import java.util.List;
-import smile.math.kernel.MercerKernel;
 
 /**
  * A Matérn 5/2 kernel over all coordinates, plus one Cauchy kernel for each coordinate alone. With δⱼ the gap along
@@ -14,30 +13,26 @@ import smile.math.kernel.MercerKernel;
  * hyperparameters are the logs of ℓ₁…ℓd, a₁…ad, s and λ. Smile's Matérn kernel has one length scale, and its gradient
  * is wrong.
  */
-public final class Kernel implements MercerKernel<double[]> {
+public final class Kernel {
     /** No hyperparameter's log goes past this. */
     static final double LIMIT = 25;
 
-    private static final long serialVersionUID = 1;
-
-    private final boolean[] choice;
-    private final double[] logs;
     private final int d;
     private final double[] weights;
     private final double[] amplitudes;
     private final double signal;
-    private final double reach;
+    private final double lambdaSquared;
 
     Kernel(boolean[] choice, double[] logs) {
-        this.choice = choice;
+
         d = choice.length;
-        this.logs = Arrays.copyOf(logs, size(d));
+
         weights = new double[d];
         amplitudes = new double[d];
         Arrays.setAll(weights, j -> 5 * Math.exp(-2 * logs[j]));
         Arrays.setAll(amplitudes, j -> Math.exp(logs[d + j]));
         signal = Math.exp(logs[2 * d]);
-        reach = Math.exp(2 * logs[2 * d + 1]);
+        lambdaSquared = Math.exp(2 * logs[2 * d + 1]);
     }
 
     /** The number of hyperparameters. */
@@ -53,7 +48,7 @@ public final class Kernel implements MercerKernel<double[]> {
     /** How much each coordinate matters: about the variance of the change over a unit squared gap, if that is small. */
     public double[] relevance() {
         double[] relevance = new double[d];
-        Arrays.setAll(relevance, j -> signal * weights[j] / 3 + 2 * amplitudes[j] / reach);
+        Arrays.setAll(relevance, j -> signal * weights[j] / 3 + 2 * amplitudes[j] / lambdaSquared);
         return relevance;
     }
 
@@ -61,7 +56,7 @@ public final class Kernel implements MercerKernel<double[]> {
     public double[] cross(Inputs inputs, List<double[]> points) {
         int n = inputs.size();
         double[] matrix = new double[n * points.size()];
-        Row row = new Row(inputs);
+        RowBuffer row = new RowBuffer(inputs);
         for (int c = 0; c < points.size(); c++) {
             row.write(points.get(c), n, matrix, c * n);
         }
@@ -72,7 +67,7 @@ public final class Kernel implements MercerKernel<double[]> {
     double[] gram(Inputs inputs) {
         int n = inputs.size();
         double[] matrix = new double[n * n];
-        Row row = new Row(inputs);
+        RowBuffer row = new RowBuffer(inputs);
         for (int c = 0; c < n; c++) {
             row.write(inputs.get(c), c + 1, matrix, c * n);
         }
@@ -82,7 +77,7 @@ public final class Kernel implements MercerKernel<double[]> {
     /** The gradient of Σ wᵢⱼ k(xᵢ, xⱼ), over the upper triangle of {@code w}, by the hyperparameters. */
     double[] gradient(Inputs inputs, double[] w) {
         int n = inputs.size();
-        Row row = new Row(inputs);
+        RowBuffer row = new RowBuffer(inputs);
         double[][] sums = new double[size(d)][n];
         double[] column = new double[n];
         for (int c = 0; c < n; c++) {
@@ -99,13 +94,13 @@ public final class Kernel implements MercerKernel<double[]> {
     }
 
     /** Scratch space for one point against many. Each loop is kept small enough for the JIT to vectorize. */
-    private final class Row {
+    private final class RowBuffer {
         private final Inputs inputs;
         private final double[] squares;
         private final double[] radii;
         private final double[] terms;
 
-        Row(Inputs inputs) {
+        RowBuffer(Inputs inputs) {
             this.inputs = inputs;
             squares = new double[inputs.size()];
             radii = new double[inputs.size()];
@@ -118,7 +113,7 @@ public final class Kernel implements MercerKernel<double[]> {
             for (int j = 0; j < d; j++) {
                 inputs.squares(j, x, count, squares);
                 Inputs.addScaled(radii, weights[j], squares, count);
-                addCauchy(amplitudes[j] * reach, count);
+                addCauchy(amplitudes[j] * lambdaSquared, count);
             }
             for (int i = 0; i < count; i++) {
                 double r = Math.sqrt(radii[i]);
@@ -128,7 +123,7 @@ public final class Kernel implements MercerKernel<double[]> {
 
         private void addCauchy(double scale, int count) {
             for (int i = 0; i < count; i++) {
-                terms[i] += scale / (reach + squares[i]);
+                terms[i] += scale / (lambdaSquared + squares[i]);
             }
         }
 
@@ -150,17 +145,17 @@ public final class Kernel implements MercerKernel<double[]> {
                 addProducts(sums[j], weights[j], terms, squares, count);
                 toCauchy(count);
                 addProducts(sums[d + j], amplitudes[j], w, squares, count);
-                addReach(sums[2 * d + 1], 2 * amplitudes[j], w, count);
+                addLambdaGradient(sums[2 * d + 1], 2 * amplitudes[j], w, count);
             }
         }
 
         private void toCauchy(int count) {
             for (int i = 0; i < count; i++) {
-                squares[i] = reach / (reach + squares[i]);
+                squares[i] = lambdaSquared / (lambdaSquared + squares[i]);
             }
         }
 
-        private void addReach(double[] sums, double scale, double[] w, int count) {
+        private void addLambdaGradient(double[] sums, double scale, double[] w, int count) {
             for (int i = 0; i < count; i++) {
                 sums[i] += scale * w[i] * squares[i] * (1 - squares[i]);
             }
@@ -171,39 +166,5 @@ public final class Kernel implements MercerKernel<double[]> {
         for (int i = 0; i < count; i++) {
             sums[i] += scale * a[i] * b[i];
         }
-    }
-
-    @Override
-    public double k(double[] x, double[] y) {
-        return cross(new Inputs(choice, List.of(x)), List.of(y))[0];
-    }
-
-    @Override
-    public double[] kg(double[] x, double[] y) {
-        double[] gradient = gradient(new Inputs(choice, List.of(x, y)), new double[] {0, 0, 1, 0});
-        double[] both = new double[gradient.length + 1];
-        both[0] = k(x, y);
-        System.arraycopy(gradient, 0, both, 1, gradient.length);
-        return both;
-    }
-
-    @Override
-    public Kernel of(double[] hyperparameters) {
-        return new Kernel(choice, hyperparameters);
-    }
-
-    @Override
-    public double[] hyperparameters() {
-        return logs.clone();
-    }
-
-    @Override
-    public double[] lo() {
-        return Arrays.stream(logs).map(log -> -LIMIT).toArray();
-    }
-
-    @Override
-    public double[] hi() {
-        return Arrays.stream(logs).map(log -> LIMIT).toArray();
     }
 }

@@ -9,9 +9,9 @@ package org.blocktune.optimizer.gp;
  * arrays share one index, so the heavy work copies its matrix to an array for each row, and subtracts rows.
  */
 final class LinearAlgebra {
-    /** With fewer columns than this, vectors gain less than the copy costs. */
+    /** With fewer columns than this, vectorizing gains less than the copy costs. */
     private static final int FEW_COLUMNS = 16;
-    /** So many columns of a few hundred rows stay in the cache. */
+    /** This many columns of a few hundred rows stay in the cache. */
     private static final int COLUMNS_AT_ONCE = 192;
 
     private LinearAlgebra() {}
@@ -85,7 +85,7 @@ final class LinearAlgebra {
         }
     }
 
-    /** Four sums, since each addition must wait for the one before it in its own. */
+    /** Keeps four partial sums, so that the CPU can overlap their additions. */
     static double dot(double[] a, int aFrom, double[] b, int bFrom, int length) {
         double s0 = 0;
         double s1 = 0;

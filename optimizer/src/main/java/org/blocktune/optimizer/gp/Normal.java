@@ -12,22 +12,22 @@ public final class Normal {
     private Normal() {}
 
     /** ln Φ(z). */
-    public static double logChance(double z) {
+    public static double logCdf(double z) {
         if (z < TAIL) {
             return logDensity(z) + Math.log((1 - (1 - 3 / (z * z)) / (z * z)) / -z);
         }
-        return Math.log(chance(z));
+        return Math.log(cdf(z));
     }
 
     /** ln(φ(z) + zΦ(z)): the log of the expected improvement, in deviations (Ament et al. 2023). */
-    public static double logImprovement(double z) {
+    public static double logExpectedImprovement(double z) {
         if (z < TAIL) {
             return logDensity(z) + Math.log((1 - (3 - 15 / (z * z)) / (z * z)) / (z * z));
         }
-        return Math.log(Math.exp(logDensity(z)) + z * chance(z));
+        return Math.log(Math.exp(logDensity(z)) + z * cdf(z));
     }
 
-    private static double chance(double z) {
+    private static double cdf(double z) {
         return Erf.erfc(-z / Math.sqrt(2)) / 2;
     }
 

@@ -35,8 +35,8 @@ public final class Posterior {
         return new Posterior(covariance, values, mean, residuals);
     }
 
-    /** This as if the points had been seen at their means: no mean moves, and the doubt around them goes. */
-    public Posterior believing(List<double[]> points) {
+    /** The posterior if the points had returned their means. No mean moves, and the deviations near them shrink. */
+    public Posterior withPending(List<double[]> points) {
         if (points.isEmpty()) {
             return this;
         }
@@ -70,7 +70,7 @@ public final class Posterior {
         return fitted;
     }
 
-    /** The values of the last so many points, which for believed ones are their means. */
+    /** The values of the last {@code count} points. Those of pending points are their means. */
     public double[] lastValues(int count) {
         return Arrays.copyOfRange(values, values.length - count, values.length);
     }
@@ -89,7 +89,7 @@ public final class Posterior {
     }
 
     /** Minus the log of the marginal likelihood, up to a constant. */
-    double surprise() {
+    double negativeLogLikelihood() {
         return LinearAlgebra.dot(residuals, 0, residuals, 0, residuals.length) / 2 + covariance.halfLogDeterminant();
     }
 }

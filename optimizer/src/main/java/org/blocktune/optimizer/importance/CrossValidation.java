@@ -12,18 +12,19 @@ import smile.regression.RandomForest;
 import smile.regression.RegressionTree;
 
 /**
- * Forests judged on the rows that each was not fitted to. Smile's own figures would not do: its importances are taken
- * on the training rows, where noise always seems to help, and its threads add up the out-of-bag fit without a lock.
+ * Tests random forests on rows that they were not fitted to. Smile's own figures would not do: its importances are
+ * taken on the training rows, where noise always seems to help, and its threads add up the out-of-bag fit without a
+ * lock.
  *
  * @param fit R² over all rows
- * @param damage for each column, the rise in the squared error when it is shuffled
+ * @param errorIncrease for each column, the rise in the squared error when it is shuffled
  */
-record CrossValidation(double fit, double[] damage) {
+record CrossValidation(double fit, double[] errorIncrease) {
     private static final int FOLDS = 4;
     private static final int MAX_DEPTH = 20;
     private static final int MAX_LEAVES = 64;
     private static final int LEAF_SIZE = 2;
-    /** The trees and the shuffles grow in number as the rows get fewer: there they are needed, and cheap. */
+    /** With fewer rows there are more trees and shuffles, which are then both needed and cheap. */
     private static final int TREE_ROWS = 6000;
 
     private static final int SHUFFLE_ROWS = 1000;
@@ -33,36 +34,36 @@ record CrossValidation(double fit, double[] damage) {
         double[] ranks = features.ranks();
         int width = features.columns().size();
         int shuffles = Math.max(1, Math.min(10, SHUFFLE_ROWS / ranks.length));
-        double error = 0;
-        double[] damage = new double[width];
+        double totalError = 0;
+        double[] errorIncrease = new double[width];
         for (int fold = 0; fold < FOLDS; fold++) {
-            int held = fold;
-            int[] seen = IntStream.range(0, ranks.length)
-                    .filter(i -> i % FOLDS != held)
+            int testFold = fold;
+            int[] trainingRows = IntStream.range(0, ranks.length)
+                    .filter(i -> i % FOLDS != testFold)
                     .toArray();
-            int[] unseen = IntStream.range(0, ranks.length)
-                    .filter(i -> i % FOLDS == held)
+            int[] testRows = IntStream.range(0, ranks.length)
+                    .filter(i -> i % FOLDS == testFold)
                     .toArray();
-            RandomForest forest = fit(features.frame(seen), width, random);
+            RandomForest forest = fit(features.frame(trainingRows), width, random);
             RegressionTree[] trees = forest.trees();
-            for (int i : unseen) {
+            for (int i : testRows) {
                 double[] row = features.columns().stream()
                         .mapToDouble(column -> column.values()[i])
                         .toArray();
-                Tuple tuple = new Row(row, forest.schema());
-                double miss = squaredError(trees, tuple, ranks[i]);
-                error += miss;
+                Tuple tuple = new ArrayTuple(row, forest.schema());
+                double error = squaredError(trees, tuple, ranks[i]);
+                totalError += error;
                 for (int j = 0; j < width; j++) {
                     double[] column = features.columns().get(j).values();
                     for (int s = 0; s < shuffles; s++) {
                         row[j] = column[random.nextInt(column.length)];
-                        damage[j] += squaredError(trees, tuple, ranks[i]) - miss;
+                        errorIncrease[j] += squaredError(trees, tuple, ranks[i]) - error;
                     }
                     row[j] = column[i];
                 }
             }
         }
-        return new CrossValidation(1 - error / ranks.length / StatUtils.populationVariance(ranks), damage);
+        return new CrossValidation(1 - totalError / ranks.length / StatUtils.populationVariance(ranks), errorIncrease);
     }
 
     private static RandomForest fit(DataFrame frame, int width, Random random) {
@@ -86,12 +87,12 @@ record CrossValidation(double fit, double[] damage) {
         for (RegressionTree tree : trees) {
             sum += ((RegressionNode) tree.root().predict(row)).output();
         }
-        double miss = sum / trees.length - truth;
-        return miss * miss;
+        double error = sum / trees.length - truth;
+        return error * error;
     }
 
     /** A view of an array, which a tree reads as whole numbers for choices and as reals otherwise. */
-    private record Row(double[] values, StructType schema) implements Tuple {
+    private record ArrayTuple(double[] values, StructType schema) implements Tuple {
         @Override
         public Object get(int i) {
             return values[i];

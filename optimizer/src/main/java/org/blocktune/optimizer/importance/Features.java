@@ -25,14 +25,14 @@ import smile.data.vector.IntVector;
  *     hide a parameter such as Adam's epsilon; ranks do not have that trouble.
  * @param ranks of the results
  */
-record Features(List<Column> columns, double[] ranks) {
+record Features(List<Feature> columns, double[] ranks) {
     static final String RESULT = "y";
 
     /** A parameter at each point. */
-    record Column(StructField field, double[] values) {}
+    record Feature(StructField field, double[] values) {}
 
     static Features of(List<String> names, List<Point> points, double[] values, Random random) {
-        List<Column> columns = new ArrayList<>();
+        List<Feature> columns = new ArrayList<>();
         for (String name : names) {
             columns.add(column("x" + columns.size(), filled(name, points, random)));
         }
@@ -41,7 +41,7 @@ record Features(List<Column> columns, double[] ranks) {
 
     DataFrame frame(int[] rows) {
         List<BaseVector<?, ?, ?>> vectors = new ArrayList<>();
-        for (Column column : columns) {
+        for (Feature column : columns) {
             double[] values = pick(column.values(), rows);
             vectors.add(
                     column.field().measure instanceof NominalScale
@@ -78,11 +78,11 @@ record Features(List<Column> columns, double[] ranks) {
         return filled;
     }
 
-    private static Column column(String name, List<Object> values) {
+    private static Feature column(String name, List<Object> values) {
         if (values.stream().allMatch(Number.class::isInstance)) {
             double[] numbers =
                     values.stream().mapToDouble(v -> ((Number) v).doubleValue()).toArray();
-            return new Column(new StructField(name, DataTypes.DoubleType), new NaturalRanking().rank(numbers));
+            return new Feature(new StructField(name, DataTypes.DoubleType), new NaturalRanking().rank(numbers));
         }
         Map<Object, Integer> indices = new HashMap<>();
         double[] codes = values.stream()
@@ -90,6 +90,6 @@ record Features(List<Column> columns, double[] ranks) {
                 .toArray();
         String[] levels =
                 IntStream.range(0, indices.size()).mapToObj(Integer::toString).toArray(String[]::new);
-        return new Column(new StructField(name, DataTypes.IntegerType, new NominalScale(levels)), codes);
+        return new Feature(new StructField(name, DataTypes.IntegerType, new NominalScale(levels)), codes);
     }
 }

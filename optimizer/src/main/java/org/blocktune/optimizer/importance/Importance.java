@@ -17,7 +17,7 @@ import org.blocktune.optimizer.space.Point;
  *
  * <p>A random forest learns each result's rank, so one diverged trial weighs no more than any other poor one. A
  * parameter's share is how much worse the forest predicts results that it has not seen once that parameter is shuffled
- * among them (Breiman, "Random Forests", 2001). It speaks of the points that were tried, not of the whole space.
+ * among them (Breiman, "Random Forests", 2001). The share describes the points that were tried, not the whole space.
  *
  * @param shares by parameter, largest first; they sum to 1, or are all 0 if none helps to predict
  * @param fit R² on results that the forest has not seen: 1 is perfect, and 0 or less is no better than the mean, in
@@ -74,18 +74,18 @@ public record Importance(Map<String, Double> shares, double fit, int results) {
                         sample.stream().mapToDouble(values::get).toArray(),
                         random),
                 random);
-        return Optional.of(new Importance(shares(names, validation.damage()), validation.fit(), sample.size()));
+        return Optional.of(new Importance(shares(names, validation.errorIncrease()), validation.fit(), sample.size()));
     }
 
-    private static Map<String, Double> shares(List<String> names, double[] damage) {
+    private static Map<String, Double> shares(List<String> names, double[] errorIncrease) {
         double total = IntStream.range(0, names.size())
-                .mapToDouble(j -> Math.max(0, damage[j]))
+                .mapToDouble(j -> Math.max(0, errorIncrease[j]))
                 .sum();
         Map<String, Double> shares = new LinkedHashMap<>();
         IntStream.range(0, names.size())
                 .boxed()
-                .sorted(Comparator.comparingDouble(j -> -damage[j]))
-                .forEachOrdered(j -> shares.put(names.get(j), damage[j] > 0 ? damage[j] / total : 0));
+                .sorted(Comparator.comparingDouble(j -> -errorIncrease[j]))
+                .forEachOrdered(j -> shares.put(names.get(j), errorIncrease[j] > 0 ? errorIncrease[j] / total : 0));
         return shares;
     }
 }

@@ -9,63 +9,63 @@ import java.util.SplittableRandom;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 
-/** The first point of a grid that is not taken. The grid is counted through like an odometer, and never listed. */
+/** Suggests the first point of a grid that is not taken. The grid is never listed in memory. */
 public final class GridSearch implements Strategy {
-    private record Passed(Point point, double[] x) {}
+    private record VisitedPoint(Point point, double[] x) {}
 
-    private final Observations ledger;
+    private final Observations observations;
     private final int points;
 
     /** The index of each active parameter's value, in the order that a space asks for them. */
-    private final long[] wheels;
+    private final long[] indices;
 
-    /** Points behind the odometer that have no result: one that is withdrawn comes up again. */
-    private final Deque<Passed> open = new ArrayDeque<>();
+    /** Visited points that have no result. One that is withdrawn is suggested again. */
+    private final Deque<VisitedPoint> withoutResult = new ArrayDeque<>();
 
     private boolean finished;
 
     /** {@code points} is how many values a real with no step takes. */
-    public GridSearch(Observations ledger, int points) {
-        this.ledger = ledger;
+    public GridSearch(Observations observations, int points) {
+        this.observations = observations;
         this.points = points;
-        wheels = new long[ledger.cube().dimensions()];
+        indices = new long[observations.cube().dimensions()];
     }
 
     @Override
     public Optional<Point> next(SplittableRandom random) {
-        open.removeIf(passed -> ledger.isTold(passed.x()));
-        for (Passed passed : open) {
-            if (!ledger.isTaken(passed.x())) {
-                return Optional.of(passed.point());
+        withoutResult.removeIf(visited -> observations.isTold(visited.x()));
+        for (VisitedPoint visited : withoutResult) {
+            if (!observations.isTaken(visited.x())) {
+                return Optional.of(visited.point());
             }
         }
         while (!finished) {
             Point point = advance();
-            double[] x = ledger.cube().encode(point);
-            if (!ledger.isTold(x)) {
-                open.add(new Passed(point, x));
+            double[] x = observations.cube().encode(point);
+            if (!observations.isTold(x)) {
+                withoutResult.add(new VisitedPoint(point, x));
             }
-            if (!ledger.isTaken(x)) {
+            if (!observations.isTaken(x)) {
                 return Optional.of(point);
             }
         }
         return Optional.empty();
     }
 
-    /** Reads the odometer, then turns it. Only wheels after the one that turns can change meaning, and they are 0. */
+    /** Returns the current point and increments the indices. Those that may change meaning are reset to 0. */
     private Point advance() {
         List<Long> sizes = new ArrayList<>();
-        Point point = ledger.cube().space().point(parameter -> {
-            long index = wheels[sizes.size()];
+        Point point = observations.cube().space().point(parameter -> {
+            long index = indices[sizes.size()];
             boolean continuous = parameter.size() == Parameter.CONTINUOUS;
             sizes.add(continuous ? (long) points : parameter.size());
             return continuous ? parameter.fromUnit((double) index / (points - 1)) : parameter.valueAt(index);
         });
-        int wheel = sizes.size() - 1;
-        while (wheel >= 0 && ++wheels[wheel] == sizes.get(wheel)) {
-            wheels[wheel--] = 0;
+        int position = sizes.size() - 1;
+        while (position >= 0 && ++indices[position] == sizes.get(position)) {
+            indices[position--] = 0;
         }
-        finished = wheel < 0;
+        finished = position < 0;
         return point;
     }
 }

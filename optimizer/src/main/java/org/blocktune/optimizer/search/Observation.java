@@ -3,10 +3,10 @@ package org.blocktune.optimizer.search;
 import java.util.Comparator;
 
 /**
- * What became of one trial.
+ * The result of one trial.
  *
- * @param x its place in the {@link Cube}
- * @param inside whether that is a valid point of this space, which one from an earlier search may not be
+ * @param x its coordinates in the {@link UnitCube}
+ * @param inside whether {@code x} is a valid point of this space; a result of an earlier search may not be
  * @param loss lower is better; infinite where there is no finite value
  * @param step where a pruned trial stopped; 0 for the others
  */

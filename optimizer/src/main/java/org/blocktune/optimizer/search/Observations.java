@@ -17,11 +17,11 @@ public final class Observations {
     /** A result from another space says little about this one once it lies this far outside the cube. */
     private static final double MARGIN = 0.5;
 
-    /** Coordinates as a key, at a tenth of the memory of a point. */
-    private record Place(double[] x) {
+    /** A map key that needs a tenth of the memory of a {@link Point}. */
+    private record Coordinates(double[] x) {
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Place place && Arrays.equals(x, place.x);
+            return other instanceof Coordinates key && Arrays.equals(x, key.x);
         }
 
         @Override
@@ -35,38 +35,38 @@ public final class Observations {
         }
     }
 
-    private final Cube cube;
+    private final UnitCube cube;
     private final long seed;
     private final List<Observation> results = new ArrayList<>();
-    private final Set<Place> told = new HashSet<>();
-    private final Map<Place, double[]> running = new LinkedHashMap<>();
+    private final Set<Coordinates> told = new HashSet<>();
+    private final Map<Coordinates, double[]> running = new LinkedHashMap<>();
 
-    public Observations(Cube cube, long seed) {
+    public Observations(UnitCube cube, long seed) {
         this.cube = cube;
         this.seed = seed;
     }
 
-    public Cube cube() {
+    public UnitCube cube() {
         return cube;
     }
 
     public void start(Point point) {
         double[] x = cube.encode(point);
         if (cube.contains(x)) {
-            running.put(new Place(x), x);
+            running.put(new Coordinates(x), x);
         }
     }
 
     public void withdraw(Point point) {
-        running.remove(new Place(cube.encode(point)));
+        running.remove(new Coordinates(cube.encode(point)));
     }
 
-    /** Records a result. Unless it is only {@code evidence}, its point is never suggested again. */
-    public void add(Point point, Observation.Kind kind, double loss, double step, boolean evidence) {
+    /** Records a result. Its point is never suggested again, unless it is from a {@code warmStart}. */
+    public void add(Point point, Observation.Kind kind, double loss, double step, boolean warmStart) {
         double[] x = cube.encode(point);
-        if (!evidence) {
-            running.remove(new Place(x));
-            told.add(new Place(x));
+        if (!warmStart) {
+            running.remove(new Coordinates(x));
+            told.add(new Coordinates(x));
         }
         boolean inside = cube.contains(x);
         if (inside || isNear(x)) {
@@ -101,12 +101,12 @@ public final class Observations {
     }
 
     public boolean isTaken(double[] x) {
-        Place place = new Place(x);
-        return told.contains(place) || running.containsKey(place);
+        Coordinates key = new Coordinates(x);
+        return told.contains(key) || running.containsKey(key);
     }
 
     boolean isTold(double[] x) {
-        return told.contains(new Place(x));
+        return told.contains(new Coordinates(x));
     }
 
     /** Random numbers that depend only on the seed and {@code stream}, so that a resumed search draws the same. */

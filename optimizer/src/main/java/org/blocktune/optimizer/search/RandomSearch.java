@@ -4,27 +4,27 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.blocktune.optimizer.space.Point;
 
-/** Uniform draws. It is what the other searches fall back on, and finds nothing only when the space is used up. */
+/** Uniform draws, and the fallback of the other searches. It finds no point only when all are taken. */
 public final class RandomSearch implements Strategy {
-    /** After this many draws in a row are taken, the space is nearly used up, and the rest is found by counting. */
+    /** After this many draws in a row are taken, few points are left, and a grid finds them. */
     private static final int DRAWS = 64;
 
-    private final Observations ledger;
-    private final GridSearch everything;
+    private final Observations observations;
+    private final GridSearch exhaustive;
 
-    public RandomSearch(Observations ledger) {
-        this.ledger = ledger;
-        everything = new GridSearch(ledger, 1 << 20);
+    public RandomSearch(Observations observations) {
+        this.observations = observations;
+        exhaustive = new GridSearch(observations, 1 << 20);
     }
 
     @Override
     public Optional<Point> next(SplittableRandom random) {
         for (int draw = 0; draw < DRAWS; draw++) {
-            Point point = ledger.cube().select(j -> random.nextDouble());
-            if (!ledger.isTaken(point)) {
+            Point point = observations.cube().select(j -> random.nextDouble());
+            if (!observations.isTaken(point)) {
                 return Optional.of(point);
             }
         }
-        return everything.next(random);
+        return exhaustive.next(random);
     }
 }

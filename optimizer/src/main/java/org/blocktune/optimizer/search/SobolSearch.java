@@ -12,20 +12,20 @@ import org.blocktune.optimizer.space.Point;
 public final class SobolSearch implements Strategy {
     private static final int BITS = 32;
 
-    private final Observations ledger;
+    private final Observations observations;
     private final RandomSearch fallback;
     private final SobolSequenceGenerator sequence;
 
-    /** For each coordinate: what each bit flips, itself and random lower ones, and last the shift. */
+    /** For each coordinate, the columns of a random triangular bit matrix, and then the shift. */
     private final int[][] scrambles;
 
-    public SobolSearch(Observations ledger) {
-        this.ledger = ledger;
-        fallback = new RandomSearch(ledger);
-        int dimensions = ledger.cube().dimensions();
+    public SobolSearch(Observations observations) {
+        this.observations = observations;
+        fallback = new RandomSearch(observations);
+        int dimensions = observations.cube().dimensions();
         sequence = new SobolSequenceGenerator(dimensions);
         scrambles = new int[dimensions][BITS + 1];
-        SplittableRandom random = ledger.random(-1);
+        SplittableRandom random = observations.random(-1);
         for (int[] scramble : scrambles) {
             for (int bit = 0; bit < BITS; bit++) {
                 scramble[bit] = (1 << bit) | (random.nextInt() & ((1 << bit) - 1));
@@ -36,9 +36,9 @@ public final class SobolSearch implements Strategy {
 
     @Override
     public Optional<Point> next(SplittableRandom random) {
-        double[] plain = sequence.skipTo(ledger.taken());
-        Point point = ledger.cube().select(j -> scrambled(plain[j], scrambles[j]));
-        return ledger.isTaken(point) ? fallback.next(random) : Optional.of(point);
+        double[] plain = sequence.skipTo(observations.taken());
+        Point point = observations.cube().select(j -> scrambled(plain[j], scrambles[j]));
+        return observations.isTaken(point) ? fallback.next(random) : Optional.of(point);
     }
 
     private static double scrambled(double plain, int[] scramble) {

@@ -7,8 +7,8 @@ import java.util.SplittableRandom;
 import org.blocktune.optimizer.space.Point;
 
 /**
- * Chooses the next point from a {@link Observations}. The choice must depend on nothing but the ledger, the random numbers
- * and {@link #state}: anything else that a strategy keeps is a cache, which a resumed search rebuilds bit for bit.
+ * Chooses the next point. The choice must depend only on the {@link Observations}, the random numbers and {@link
+ * #state}. Anything else that a strategy keeps is a cache, which a resumed search rebuilds bit for bit.
  */
 public interface Strategy {
     /** A point that is not taken; empty if the strategy found none. */
@@ -18,6 +18,6 @@ public interface Strategy {
         return Map.of();
     }
 
-    /** Takes up what {@link #state} gave, and ignores what does not fit. */
+    /** Loads what {@link #state} returned, unless it does not fit. */
     default void restore(Map<String, List<Double>> state) {}
 }

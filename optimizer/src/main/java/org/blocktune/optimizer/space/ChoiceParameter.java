@@ -56,7 +56,7 @@ public record ChoiceParameter(String name, List<Object> values, Map<String, List
         return values.get(index);
     }
 
-    /** The exact value if it is listed, or else one that is written the same or is the same number. */
+    /** The index of the value itself, or else of one with the same text or number; -1 if there is none. */
     private int indexOf(Object value) {
         int exact = values.indexOf(value);
         if (exact >= 0) {

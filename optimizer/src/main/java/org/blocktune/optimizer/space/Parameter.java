@@ -57,12 +57,13 @@ public sealed interface Parameter permits RealParameter, IntParameter, ChoicePar
     Object normalize(Object value);
 
     /**
-     * Where a value lies on the parameter's scale, linear or log: 0 for the first value, 1 for the last, and 0.5 where
-     * there is only one. A number outside the range lies outside [0, 1]. A value with no place on the scale gives NaN.
+     * The position of a value on the parameter's scale, linear or log: 0 for the first value, 1 for the last, and 0.5
+     * where there is only one. A number outside the range lies outside [0, 1]. A value that is not on the scale gives
+     * NaN.
      */
     double toUnit(Object value);
 
-    /** The value nearest to a place on the scale; the inverse of {@link #toUnit}. */
+    /** The value nearest to a position on the scale; the inverse of {@link #toUnit}. */
     Object fromUnit(double unit);
 
     /** The value that a uniform draw from [0, 1] selects. On a linear scale all values are equally likely. */

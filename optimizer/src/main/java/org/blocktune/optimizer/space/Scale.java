@@ -45,7 +45,7 @@ record Scale(double low, double last, boolean log) {
         return Double.isFinite(unit) ? unit : Double.NaN;
     }
 
-    /** Gives the bounds exactly, which exp(log(x)) does not. */
+    /** Returns the bounds themselves at 0 and 1, since exp(log(x)) may differ from x. */
     double fromUnit(double unit) {
         if (unit <= 0 || unit >= 1) {
             return unit <= 0 ? low : last;
@@ -54,7 +54,7 @@ record Scale(double low, double last, boolean log) {
         return Math.max(low, Math.min(last, log ? Math.exp(x) : x));
     }
 
-    /** The index of the step that is nearest, on this scale, to a place. */
+    /** The index of the step that is nearest, on this scale, to a position. */
     long nearest(double unit, double step, long size) {
         double x = fromUnit(unit);
         long below = Math.min(size - 1, (long) ((x - low) / step));

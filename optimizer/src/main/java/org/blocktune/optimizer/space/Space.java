@@ -62,8 +62,8 @@ public final class Space {
             return;
         }
         if (path.contains(name)) {
-            String circle = String.join(" -> ", path.subList(path.indexOf(name), path.size())) + " -> " + name;
-            throw new SpaceException(name, "when", "its conditions go in a circle (" + circle + "). Remove one.");
+            String cycle = String.join(" -> ", path.subList(path.indexOf(name), path.size())) + " -> " + name;
+            throw new SpaceException(name, "when", "its conditions go in a circle (" + cycle + "). Remove one.");
         }
         path.add(name);
         Parameter resolved = parameter;

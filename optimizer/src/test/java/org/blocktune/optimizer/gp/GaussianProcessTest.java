@@ -47,10 +47,13 @@ class GaussianProcessTest {
                 .toList();
     }
 
+    private double covariance(double[] x, double[] y) {
+        return hyperparameters.kernel().cross(new Inputs(CHOICE, List.of(x)), List.of(y))[0];
+    }
+
     private RealVector covariances(double[] x) {
-        return MatrixUtils.createRealVector(points.stream()
-                .mapToDouble(y -> hyperparameters.kernel().k(x, y))
-                .toArray());
+        return MatrixUtils.createRealVector(
+                points.stream().mapToDouble(y -> covariance(x, y)).toArray());
     }
 
     private static double[] finiteDifferences(ToDoubleFunction<double[]> function, double[] at) {
@@ -67,8 +70,8 @@ class GaussianProcessTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 7, 16, 201})
-    void thePosteriorIsTheTextbooks(int count) {
-        Kernel kernel = hyperparameters.kernel();
+    void thePosteriorMatchesADirectSolve(int count) {
+
         RealMatrix gram = MatrixUtils.createRealMatrix(
                         points.stream().map(x -> covariances(x).toArray()).toArray(double[][]::new))
                 .add(MatrixUtils.createRealIdentityMatrix(points.size()).scalarMultiply(hyperparameters.noise()));
@@ -79,7 +82,7 @@ class GaussianProcessTest {
         Prediction ours = posterior.predict(asked);
         for (int i = 0; i < count; i++) {
             RealVector k = covariances(asked.get(i));
-            double variance = kernel.k(asked.get(i), asked.get(i)) - k.dotProduct(solver.solve(k));
+            double variance = covariance(asked.get(i), asked.get(i)) - k.dotProduct(solver.solve(k));
             assertThat(ours.means()[i]).isCloseTo(posterior.mean() + k.dotProduct(weights), within(1e-6));
             assertThat(ours.deviations()[i]).isCloseTo(Math.sqrt(variance), within(1e-6));
         }
@@ -90,7 +93,7 @@ class GaussianProcessTest {
     void theFitsGradientMatchesFiniteDifferences() {
         for (double[] fitted : List.of(
                 values, Arrays.stream(values).map(value -> value > 1 ? 1 : 0).toArray())) {
-            Fit fit = new Fit(inputs, fitted);
+            HyperparameterFit fit = new HyperparameterFit(inputs, fitted);
             double[] gradient = new double[hyperparameters.logs().length];
             fit.g(hyperparameters.logs(), gradient);
             assertThat(gradient).containsExactly(finiteDifferences(fit::f, hyperparameters.logs()), within(1e-6));
@@ -98,24 +101,12 @@ class GaussianProcessTest {
     }
 
     @Test
-    void theKernelsGradientMatchesFiniteDifferences() {
-        Kernel kernel = hyperparameters.kernel();
-        for (double[] x : others) {
-            double[] both = kernel.kg(x, others.get(0));
-            assertThat(Arrays.copyOfRange(both, 1, both.length))
-                    .containsExactly(
-                            finiteDifferences(logs -> kernel.of(logs).k(x, others.get(0)), kernel.hyperparameters()),
-                            within(1e-8));
-        }
-    }
-
-    @Test
     void allChoicesAreEquallyFarApart() {
-        Kernel kernel = hyperparameters.kernel();
+
         double[] first = {0, 0, 0, 0};
-        assertThat(kernel.k(first, new double[] {0, 0, 0.5, 0}))
-                .isEqualTo(kernel.k(first, new double[] {0, 0, 1, 0}))
-                .isLessThan(kernel.k(first, first));
+        assertThat(covariance(first, new double[] {0, 0, 0.5, 0}))
+                .isEqualTo(covariance(first, new double[] {0, 0, 1, 0}))
+                .isLessThan(covariance(first, first));
     }
 
     @Test
@@ -130,29 +121,30 @@ class GaussianProcessTest {
     }
 
     @Test
-    void believingAPointRemovesDoubtAndMovesNoMean() {
+    void aPendingPointLowersTheDeviationAndMovesNoMean() {
         Posterior posterior = Posterior.of(Covariance.of(hyperparameters, inputs), values);
         Prediction before = posterior.predict(others);
         Prediction after =
-                posterior.believing(List.of(others.get(0), others.get(0))).predict(others);
+                posterior.withPending(List.of(others.get(0), others.get(0))).predict(others);
         assertThat(after.means()).containsExactly(before.means(), within(1e-9));
         assertThat(after.deviations()[0]).isLessThan(before.deviations()[0] / 2);
     }
 
     @Test
-    void theClassifierFindsABoundaryAndIgnoresAFluke() {
+    void theClassifierFindsABoundaryAndIgnoresARandomFailure() {
         List<double[]> tried = new ArrayList<>(points(100));
-        double[] fluke = {0.2, 0.2, 0, 0.5};
-        tried.add(fluke);
+        double[] randomFailure = {0.2, 0.2, 0, 0.5};
+        tried.add(randomFailure);
         boolean[] failed = new boolean[tried.size()];
         for (int i = 0; i < failed.length; i++) {
             failed[i] = tried.get(i)[0] + tried.get(i)[1] > 1.2 || i == 100;
         }
-        double[] logChances = new Classifier(new Inputs(CHOICE, tried), failed)
-                .logChances(List.of(new double[] {0.5, 0.5, 1, 0.1}, fluke, new double[] {0.7, 0.7, 1, 0.1}));
-        assertThat(Math.exp(logChances[0])).isGreaterThan(0.85);
-        assertThat(Math.exp(logChances[1])).isGreaterThan(0.85);
-        assertThat(Math.exp(logChances[2])).isLessThan(0.15);
+        double[] logProbabilities = new FailureClassifier(new Inputs(CHOICE, tried), failed)
+                .logProbabilities(
+                        List.of(new double[] {0.5, 0.5, 1, 0.1}, randomFailure, new double[] {0.7, 0.7, 1, 0.1}));
+        assertThat(Math.exp(logProbabilities[0])).isGreaterThan(0.85);
+        assertThat(Math.exp(logProbabilities[1])).isGreaterThan(0.85);
+        assertThat(Math.exp(logProbabilities[2])).isLessThan(0.15);
     }
 
     @Test
@@ -161,7 +153,7 @@ class GaussianProcessTest {
         double[] steep =
                 many.stream().mapToDouble(x -> Math.exp(6 * x[0] * x[1])).toArray();
         Inputs all = new Inputs(CHOICE, many);
-        Hyperparameters fitted = new Fit(all, steep).from(Hyperparameters.initial(CHOICE));
+        Hyperparameters fitted = new HyperparameterFit(all, steep).from(Hyperparameters.initial(CHOICE));
         Posterior posterior =
                 Posterior.of(Covariance.of(fitted, all), fitted.warp(steep).values());
         double[] means = posterior

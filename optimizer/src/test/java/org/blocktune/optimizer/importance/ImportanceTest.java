@@ -91,7 +91,7 @@ class ImportanceTest {
     }
 
     @Test
-    void tinyValuesChoicesAndConditionsGetTheirDue() {
+    void tinyValuesChoicesAndConditionsGetTheRightShares() {
         Random random = new Random(0);
         List<Point> points = new ArrayList<>();
         for (int i = 0; i < 150; i++) {

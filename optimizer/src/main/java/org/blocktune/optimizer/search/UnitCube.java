@@ -15,25 +15,25 @@ import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 
-/** A space as the unit cube. Coordinate j is parameter j's {@link Parameter#toUnit}, or NaN where it is inactive. */
-public final class Cube {
+/** Maps a space to the unit cube. Coordinate j is parameter j's {@link Parameter#toUnit}, or NaN if it is inactive. */
+public final class UnitCube {
     /** Parameters with up to this many values get a table of them, which is much faster to snap to. */
     private static final int MAX_TABLE = 4096;
 
-    private record Condition(int parent, double[] sortedUnits) {}
+    private record UnitCondition(int parent, double[] sortedUnits) {}
 
     private final Space space;
     private final Parameter[] parameters;
     private final Map<String, Integer> indexOf = new HashMap<>();
     private final double[][] tables;
-    private final Condition[][] conditions;
+    private final UnitCondition[][] conditions;
     private final int[] parentsFirst;
 
-    public Cube(Space space) {
+    public UnitCube(Space space) {
         this.space = space;
         parameters = space.parameters().toArray(Parameter[]::new);
         tables = new double[parameters.length][];
-        conditions = new Condition[parameters.length][];
+        conditions = new UnitCondition[parameters.length][];
         for (int j = 0; j < parameters.length; j++) {
             Parameter parameter = parameters[j];
             indexOf.put(parameter.name(), j);
@@ -43,27 +43,27 @@ public final class Cube {
         }
         Set<Integer> order = new LinkedHashSet<>();
         for (int j = 0; j < parameters.length; j++) {
-            link(j, order);
+            addAfterParents(j, order);
         }
         parentsFirst = order.stream().mapToInt(Integer::intValue).toArray();
     }
 
-    private void link(int j, Set<Integer> order) {
+    private void addAfterParents(int j, Set<Integer> order) {
         if (order.contains(j)) {
             return;
         }
-        List<Condition> own = new ArrayList<>();
+        List<UnitCondition> own = new ArrayList<>();
         parameters[j].conditions().forEach((name, values) -> {
             int parent = index(name);
-            link(parent, order);
-            own.add(new Condition(
+            addAfterParents(parent, order);
+            own.add(new UnitCondition(
                     parent,
                     values.stream()
                             .mapToDouble(parameters[parent]::toUnit)
                             .sorted()
                             .toArray()));
         });
-        conditions[j] = own.toArray(Condition[]::new);
+        conditions[j] = own.toArray(UnitCondition[]::new);
         order.add(j);
     }
 
@@ -97,7 +97,7 @@ public final class Cube {
         return choices;
     }
 
-    /** A point's coordinates. One from another space may have some outside [0, 1], or NaN where one is needed. */
+    /** A point's coordinates. For a point from another space, some may be NaN or outside [0, 1]. */
     public double[] encode(Point point) {
         double[] x = new double[parameters.length];
         for (int j = 0; j < x.length; j++) {
@@ -156,7 +156,7 @@ public final class Cube {
     }
 
     private boolean isActive(int j, double[] x) {
-        for (Condition condition : conditions[j]) {
+        for (UnitCondition condition : conditions[j]) {
             if (Arrays.binarySearch(condition.sortedUnits(), x[condition.parent()]) < 0) {
                 return false;
             }

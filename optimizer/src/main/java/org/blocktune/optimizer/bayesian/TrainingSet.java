@@ -10,10 +10,10 @@ import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.search.Observation;
 
 /**
- * The bounded set of results that the models hold: the best, a spread of the rest, the latest failures, and all since
- * the last thinning. Each batch is thinned once, so the cost of a result does not grow with their number.
+ * The bounded set of results that the models are fitted to: the best, a spread of the rest, the latest failures, and
+ * all since the last thinning. Each batch is thinned once, so the cost of a result does not grow with their number.
  */
-final class Archive {
+final class TrainingSet {
     private static final int CAPACITY = 160;
     private static final int BEST = 96;
     private static final int FAILURES = 64;
@@ -26,23 +26,23 @@ final class Archive {
     private final List<Observation> kept = new ArrayList<>();
     private int thinnedUpTo;
 
-    Archive(boolean[] choice) {
+    TrainingSet(boolean[] choice) {
         this.choice = choice;
     }
 
-    /** The results to hold, in the order that they came. */
-    List<Observation> held(List<Observation> results) {
-        while (thinnedUpTo + Schedule.BATCH <= results.size()) {
-            kept.addAll(results.subList(thinnedUpTo, thinnedUpTo + Schedule.BATCH));
-            thinnedUpTo += Schedule.BATCH;
+    /** Selects the results to model, in the order that they came. */
+    List<Observation> select(List<Observation> results) {
+        while (thinnedUpTo + RefitSchedule.BATCH <= results.size()) {
+            kept.addAll(results.subList(thinnedUpTo, thinnedUpTo + RefitSchedule.BATCH));
+            thinnedUpTo += RefitSchedule.BATCH;
             thin();
         }
-        List<Observation> held = new ArrayList<>(kept);
-        held.addAll(results.subList(thinnedUpTo, results.size()));
-        return held;
+        List<Observation> training = new ArrayList<>(kept);
+        training.addAll(results.subList(thinnedUpTo, results.size()));
+        return training;
     }
 
-    /** Past the best, drops the results that lie nearest to a better one: they say the least that is new. */
+    /** Keeps the best results. Of the others it drops those nearest to a better one, which add least information. */
     private void thin() {
         Set<Observation> dropped = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Observation> failures = kept.stream().filter(Observation::failed).toList();

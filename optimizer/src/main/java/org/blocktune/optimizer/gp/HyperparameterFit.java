@@ -10,11 +10,11 @@ import smile.math.DifferentiableMultivariateFunction;
  * Williams 2006, equations 5.8 and 5.9), less its value at the start and scaled down. Smile's BFGS takes the whole
  * gradient as its first step, and tests for convergence relative to the value.
  */
-public final class Fit implements DifferentiableMultivariateFunction {
+public final class HyperparameterFit implements DifferentiableMultivariateFunction {
     private static final int ITERATIONS = 30;
     private static final double TOLERANCE = 0.05;
 
-    /** Stands for infinity, on which Smile's line search never ends. */
+    /** Stands for infinity, which would make Smile's line search loop for ever. */
     private static final double OUT_OF_BOUNDS = 1e6;
 
     private static final long serialVersionUID = 1;
@@ -31,7 +31,7 @@ public final class Fit implements DifferentiableMultivariateFunction {
     private transient @Nullable Evaluation latest;
 
     /** {@code values} are finite and not all the same. With only two different ones, there is no warp to fit. */
-    public Fit(Inputs inputs, double[] values) {
+    public HyperparameterFit(Inputs inputs, double[] values) {
         this.inputs = inputs;
         this.values = values;
         warped = Arrays.stream(values).distinct().limit(3).count() > 2;
@@ -57,8 +57,9 @@ public final class Fit implements DifferentiableMultivariateFunction {
             Hyperparameters at = new Hyperparameters(inputs.choice(), logs.clone());
             Warp warp = at.warp(values);
             Posterior posterior = Posterior.of(Covariance.of(at, inputs), warp.values());
-            double cost =
-                    posterior.surprise() + at.penalty(new double[logs.length]) - (warped ? warp.logJacobian() : 0);
+            double cost = posterior.negativeLogLikelihood()
+                    + at.penalty(new double[logs.length])
+                    - (warped ? warp.logJacobian() : 0);
             latest = new Evaluation(at, warp, posterior, cost);
         }
         return latest;

@@ -9,8 +9,8 @@ import org.blocktune.optimizer.search.Observation.Kind;
  * The values that the model is fitted to. A pruned trial's early value is not comparable with a final one, so only its
  * rank among the pruned is used: it gets a loss above the median of the complete trials, the higher the worse its rank.
  */
-final class Losses {
-    private Losses() {}
+final class TrainingTargets {
+    private TrainingTargets() {}
 
     /** A loss for each result, none of which has failed. */
     static double[] of(List<Observation> results) {

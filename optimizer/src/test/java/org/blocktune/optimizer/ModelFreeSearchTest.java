@@ -11,7 +11,7 @@ import org.blocktune.optimizer.space.Space;
 import org.junit.jupiter.api.Test;
 
 /** The searches that need no results. */
-class DesignsTest {
+class ModelFreeSearchTest {
     @Test
     void gridGoesInOrderAndSkipsInactiveParameters() {
         Space space = Space.of(
@@ -25,14 +25,14 @@ class DesignsTest {
 
     @Test
     void aHugeGridIsNotListed() {
-        assertThat(Optimizers.grid(Fixtures.box(Space.MAX_PARAMETERS), 5).ask(3))
+        assertThat(Optimizers.grid(SearchFixtures.box(Space.MAX_PARAMETERS), 5).ask(3))
                 .hasSize(3);
     }
 
     @Test
     void sobolPutsOnePointInEachCell() {
-        List<Point> points = Optimizers.sobol(Fixtures.box(12), 3).ask(64);
-        for (String name : Fixtures.box(12).names()) {
+        List<Point> points = Optimizers.sobol(SearchFixtures.box(12), 3).ask(64);
+        for (String name : SearchFixtures.box(12).names()) {
             assertThat(points)
                     .extracting(point -> (int) (64 * point.real(name)))
                     .doesNotHaveDuplicates();
@@ -44,18 +44,19 @@ class DesignsTest {
 
     @Test
     void bayesianStartsAtTheCentre() {
-        Point first =
-                Optimizers.bayesian(Fixtures.box(2), Goal.MINIMIZE, 1).ask().orElseThrow();
+        Point first = Optimizers.bayesian(SearchFixtures.box(2), Goal.MINIMIZE, 1)
+                .ask()
+                .orElseThrow();
         assertThat(first.values().values()).containsOnly(0.5);
     }
 
     @Test
     void refusesSettingsThatCannotWork() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Optimizers.grid(Fixtures.MIXED, 1))
+                .isThrownBy(() -> Optimizers.grid(SearchFixtures.MIXED, 1))
                 .withMessageContaining("points");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Optimizers.genetic(Fixtures.MIXED, Goal.MINIMIZE, 1, 1))
+                .isThrownBy(() -> Optimizers.genetic(SearchFixtures.MIXED, Goal.MINIMIZE, 1, 1))
                 .withMessageContaining("population");
     }
 }

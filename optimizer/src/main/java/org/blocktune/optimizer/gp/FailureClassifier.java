@@ -9,27 +9,27 @@ import java.util.List;
  * failures that have nothing to do with the parameters.
  *
  * <p>A few failures are too few to fit a kernel to, so it is fixed. It favours a sharp, nearly flat boundary, as a rate
- * that is too high or a model that is too large makes, and bends where the data insist.
+ * that is too high or a model that is too large makes, and curves where the data demand it.
  */
-public final class Classifier {
+public final class FailureClassifier {
     /** How much f typically changes across the cube; the chance of success changes as f goes from −2 to 2. */
     private static final double SLOPE = 40;
 
     /** A length scale so long that each coordinate's own term is nearly straight. */
-    private static final double FLAT_REACH = 1.5;
+    private static final double ADDITIVE_LENGTH = 1.5;
 
-    /** The deviation and, over √d, the length scale of the part that bends. */
-    private static final double BEND = 10;
+    /** The deviation and, over √d, the length scale of the joint term, which lets the boundary curve. */
+    private static final double JOINT_DEVIATION = 10;
 
-    private static final double BEND_LENGTH = 0.4;
+    private static final double JOINT_LENGTH = 0.4;
     private static final int SWEEPS = 5;
 
     /** Before any data, ε is as if so many of so many trials had failed by chance. */
-    private static final double PRIOR_FLUKES = 0.5;
+    private static final double PRIOR_RANDOM_FAILURES = 0.5;
 
     private static final double PRIOR_TRIALS = 10;
 
-    /** A fluke's site would have a negative precision, which no Gaussian has. */
+    /** The site of a random failure would have a negative precision, which no Gaussian has. */
     private static final double MIN_PRECISION = 1e-9;
 
     private final Inputs inputs;
@@ -44,8 +44,8 @@ public final class Classifier {
     /** The posterior mean is k·weights. */
     private final double[] weights;
 
-    /** {@code failed} tells what became of each input. */
-    public Classifier(Inputs inputs, boolean[] failed) {
+    /** {@code failed} tells, for each input, whether its trial failed. */
+    public FailureClassifier(Inputs inputs, boolean[] failed) {
         this.inputs = inputs;
         kernel = kernel(inputs.choice());
         int n = inputs.size();
@@ -54,15 +54,15 @@ public final class Classifier {
         double[][] covariance = new double[n][];
         Arrays.setAll(covariance, i -> kernel.cross(inputs, List.of(inputs.get(i))));
         double[] means = new double[n];
-        double epsilon = PRIOR_FLUKES / PRIOR_TRIALS;
+        double epsilon = PRIOR_RANDOM_FAILURES / PRIOR_TRIALS;
         for (int sweep = 0; sweep < SWEEPS; sweep++) {
-            double flukes = PRIOR_FLUKES;
-            double successes = PRIOR_TRIALS - PRIOR_FLUKES;
+            double randomFailures = PRIOR_RANDOM_FAILURES;
+            double successes = PRIOR_TRIALS - PRIOR_RANDOM_FAILURES;
             for (int i = 0; i < n; i++) {
-                flukes += updateSite(i, failed[i], epsilon, covariance, means);
+                randomFailures += updateSite(i, failed[i], epsilon, covariance, means);
                 successes += failed[i] ? 0 : 1;
             }
-            epsilon = flukes / (flukes + successes);
+            epsilon = randomFailures / (randomFailures + successes);
         }
         weights = new double[n];
         factor = kernel.gram(inputs);
@@ -76,14 +76,14 @@ public final class Classifier {
     private static Kernel kernel(boolean[] choice) {
         int d = choice.length;
         double[] logs = new double[Kernel.size(d)];
-        Arrays.fill(logs, 0, d, Math.log(BEND_LENGTH * Math.sqrt(d)));
-        Arrays.fill(logs, d, 2 * d, Math.log(SLOPE * SLOPE * FLAT_REACH * FLAT_REACH / (2 * d)));
-        logs[2 * d] = 2 * Math.log(BEND);
-        logs[2 * d + 1] = Math.log(FLAT_REACH);
+        Arrays.fill(logs, 0, d, Math.log(JOINT_LENGTH * Math.sqrt(d)));
+        Arrays.fill(logs, d, 2 * d, Math.log(SLOPE * SLOPE * ADDITIVE_LENGTH * ADDITIVE_LENGTH / (2 * d)));
+        logs[2 * d] = 2 * Math.log(JOINT_DEVIATION);
+        logs[2 * d + 1] = Math.log(ADDITIVE_LENGTH);
         return new Kernel(choice, logs);
     }
 
-    /** Matches site i's moments, updates the posterior in place, and gives the chance that the trial was a fluke. */
+    /** Matches site i's moments and updates the posterior. Returns the probability that the trial failed at random. */
     private double updateSite(int i, boolean failed, double epsilon, double[][] covariance, double[] means) {
         double marginal = covariance[i][i];
         // The cavity: f at this input, given every other site.
@@ -92,11 +92,11 @@ public final class Classifier {
         double sign = failed ? -1 : 1;
         double scale = Math.sqrt(1 + variance);
         double z = sign * mean / scale;
-        double logChance = Normal.logChance(z);
-        double fluke = failed ? epsilon / (epsilon + (1 - epsilon) * Math.exp(logChance)) : 0;
-        double pull = (1 - fluke) * Math.exp(Normal.logDensity(z) - logChance);
-        double newMean = mean + sign * variance * pull / scale;
-        double newVariance = variance * (1 - variance * pull * (z + pull) / (1 + variance));
+        double logCdf = Normal.logCdf(z);
+        double randomShare = failed ? epsilon / (epsilon + (1 - epsilon) * Math.exp(logCdf)) : 0;
+        double hazard = (1 - randomShare) * Math.exp(Normal.logDensity(z) - logCdf);
+        double newMean = mean + sign * variance * hazard / scale;
+        double newVariance = variance * (1 - variance * hazard * (z + hazard) / (1 + variance));
         double newTau = Math.max(MIN_PRECISION, 1 / newVariance - 1 / variance);
         double newNu = newMean * (newTau + 1 / variance) - mean / variance;
 
@@ -108,21 +108,21 @@ public final class Classifier {
         }
         tau[i] = newTau;
         nu[i] = newNu;
-        return fluke;
+        return randomShare;
     }
 
     /** For each point, the log of the chance that its parameters do not make it fail. */
-    public double[] logChances(List<double[]> points) {
+    public double[] logProbabilities(List<double[]> points) {
         int n = inputs.size();
         double[] cross = kernel.cross(inputs, points);
-        double[] chances = new double[points.size()];
-        Arrays.setAll(chances, c -> LinearAlgebra.dot(cross, c * n, weights, 0, n));
+        double[] probabilities = new double[points.size()];
+        Arrays.setAll(probabilities, c -> LinearAlgebra.dot(cross, c * n, weights, 0, n));
         LinearAlgebra.whiten(factor, n, cross, points.size());
         double prior = kernel.variance();
-        for (int c = 0; c < chances.length; c++) {
+        for (int c = 0; c < probabilities.length; c++) {
             double variance = Math.max(0, prior - LinearAlgebra.dot(cross, c * n, cross, c * n, n));
-            chances[c] = Normal.logChance(chances[c] / Math.sqrt(1 + variance));
+            probabilities[c] = Normal.logCdf(probabilities[c] / Math.sqrt(1 + variance));
         }
-        return chances;
+        return probabilities;
     }
 }

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.Posterior;
-import org.blocktune.optimizer.search.Cube;
 import org.blocktune.optimizer.search.Observation;
+import org.blocktune.optimizer.search.UnitCube;
 
-/** Points with their posterior means, best first. Means, not values, so that a lucky result does not lead. */
-record Ranking(List<double[]> points, double[] means) {
-    /** Ranks the results that a posterior holds. One from other ranges stands at the nearest valid point. */
-    static Ranking of(Cube cube, Posterior posterior, List<Observation> results) {
+/** Points with their posterior means, best first. Ranking by mean keeps a lucky result from leading. */
+record RankedPoints(List<double[]> points, double[] means) {
+    /** Ranks the results that a posterior holds. A result from other ranges is moved to the nearest valid point. */
+    static RankedPoints of(UnitCube cube, Posterior posterior, List<Observation> results) {
         double[] means = posterior.fitted();
         List<double[]> points =
                 new ArrayList<>(results.stream().map(Observation::x).toList());
@@ -26,7 +26,7 @@ record Ranking(List<double[]> points, double[] means) {
         return sorted(points, means);
     }
 
-    Ranking plus(List<double[]> more, double[] theirMeans) {
+    RankedPoints plus(List<double[]> more, double[] theirMeans) {
         List<double[]> all = new ArrayList<>(points);
         all.addAll(more);
         double[] allMeans = Arrays.copyOf(means, all.size());
@@ -34,12 +34,12 @@ record Ranking(List<double[]> points, double[] means) {
         return sorted(all, allMeans);
     }
 
-    private static Ranking sorted(List<double[]> points, double[] means) {
+    private static RankedPoints sorted(List<double[]> points, double[] means) {
         List<Integer> order = IntStream.range(0, means.length)
                 .boxed()
                 .sorted(Comparator.comparingDouble(i -> means[i]))
                 .toList();
-        return new Ranking(
+        return new RankedPoints(
                 order.stream().map(points::get).toList(),
                 order.stream().mapToDouble(i -> means[i]).toArray());
     }

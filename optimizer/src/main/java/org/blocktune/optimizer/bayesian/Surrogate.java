@@ -4,15 +4,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.blocktune.optimizer.gp.Covariance;
-import org.blocktune.optimizer.gp.Fit;
+import org.blocktune.optimizer.gp.HyperparameterFit;
 import org.blocktune.optimizer.gp.Hyperparameters;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.gp.Posterior;
 import org.blocktune.optimizer.search.Observation;
 import org.jspecify.annotations.Nullable;
 
-/** A Gaussian process that follows a growing list of results, and refits and refactors on the {@link Schedule}. */
-final class Model {
+/** The Gaussian process of the losses. It is refitted and factorized as the {@link RefitSchedule} says. */
+final class Surrogate {
     private static final int FITS_PER_RESTART = 4;
     private static final String FITS = "fits";
     private static final String HYPERPARAMETERS = "hyperparameters";
@@ -24,7 +24,7 @@ final class Model {
     private int factoredAt = -1;
     private @Nullable Covariance covariance;
 
-    Model(boolean[] choice) {
+    Surrogate(boolean[] choice) {
         this.choice = choice;
         hyperparameters = Hyperparameters.initial(choice);
     }
@@ -33,30 +33,30 @@ final class Model {
      * The posterior of the warped values.
      *
      * @param count how many results the search has had
-     * @param held the results to model, in the order that they came
-     * @param recent how many of those came after {@link Schedule#lastFactoring}
-     * @param values one for each result held; not all the same
+     * @param training the results to model, in the order that they came
+     * @param recent how many of those came after {@link RefitSchedule#lastFactorization}
+     * @param values one for each of {@code training}, not all the same
      */
-    Posterior update(int count, List<Observation> held, int recent, double[] values) {
-        List<double[]> points = held.stream().map(Observation::x).toList();
-        if (fittedAt != Schedule.lastFit(count)) {
-            refit(new Fit(new Inputs(choice, points), values));
-            fittedAt = Schedule.lastFit(count);
+    Posterior update(int count, List<Observation> training, int recent, double[] values) {
+        List<double[]> points = training.stream().map(Observation::x).toList();
+        if (fittedAt != RefitSchedule.lastFit(count)) {
+            refit(new HyperparameterFit(new Inputs(choice, points), values));
+            fittedAt = RefitSchedule.lastFit(count);
         }
-        if (covariance == null || factoredAt != Schedule.lastFactoring(count)) {
+        if (covariance == null || factoredAt != RefitSchedule.lastFactorization(count)) {
             Inputs base = new Inputs(choice, points.subList(0, Math.max(1, points.size() - recent)));
             covariance = Covariance.of(hyperparameters, base);
-            factoredAt = Schedule.lastFactoring(count);
+            factoredAt = RefitSchedule.lastFactorization(count);
         }
         while (covariance.size() < points.size()) {
-            // One at a time, since a batch would round differently from a search that was asked after each.
+            // Points are added one at a time, so that rounding is the same however the asks were spaced.
             covariance = covariance.plus(List.of(points.get(covariance.size())));
         }
         return Posterior.of(covariance, hyperparameters.warp(values).values());
     }
 
-    /** Goes on from the last fit. That may be stuck with what few results suggested, so some fits also start anew. */
-    private void refit(Fit fit) {
+    /** Starts from the last fit. That may be a poor local optimum, so some fits also start from the prior. */
+    private void refit(HyperparameterFit fit) {
         hyperparameters = fit.from(hyperparameters);
         if (++fits % FITS_PER_RESTART == 0) {
             Hyperparameters fresh = fit.from(Hyperparameters.initial(choice));

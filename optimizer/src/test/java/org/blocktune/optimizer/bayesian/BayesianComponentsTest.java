@@ -12,23 +12,24 @@ import org.blocktune.optimizer.search.Observation.Kind;
 import org.junit.jupiter.api.Test;
 
 /** The small pieces of the Bayesian search. */
-class PartsTest {
+class BayesianComponentsTest {
     private static Observation result(Kind kind, double loss, double step) {
         return new Observation(new double[] {loss}, true, kind, loss, step);
     }
 
     @Test
     void theLogOfTheImprovementIsRightAndSmoothIntoTheTail() {
-        assertThat(Normal.logImprovement(0)).isCloseTo(Math.log(0.3989422804), within(1e-9));
-        assertThat(Normal.logImprovement(-2)).isCloseTo(Math.log(0.0084907026), within(1e-7));
-        assertThat(Normal.logImprovement(-20.000000001)).isCloseTo(Normal.logImprovement(-20), within(1e-5));
-        assertThat(Normal.logChance(-20.000000001)).isCloseTo(Normal.logChance(-20), within(1e-5));
-        assertThat(Normal.logImprovement(-1e6)).isFinite().isLessThan(Normal.logImprovement(-1e5));
+        assertThat(Normal.logExpectedImprovement(0)).isCloseTo(Math.log(0.3989422804), within(1e-9));
+        assertThat(Normal.logExpectedImprovement(-2)).isCloseTo(Math.log(0.0084907026), within(1e-7));
+        assertThat(Normal.logExpectedImprovement(-20.000000001))
+                .isCloseTo(Normal.logExpectedImprovement(-20), within(1e-5));
+        assertThat(Normal.logCdf(-20.000000001)).isCloseTo(Normal.logCdf(-20), within(1e-5));
+        assertThat(Normal.logExpectedImprovement(-1e6)).isFinite().isLessThan(Normal.logExpectedImprovement(-1e5));
     }
 
     @Test
     void prunedTrialsRankBehindTheMedianByStepThenValue() {
-        double[] losses = Losses.of(List.of(
+        double[] losses = TrainingTargets.of(List.of(
                 result(Kind.COMPLETE, 1, 0),
                 result(Kind.COMPLETE, 2, 0),
                 result(Kind.PRUNED, 50, 9),
@@ -38,16 +39,16 @@ class PartsTest {
     }
 
     @Test
-    void theArchiveStaysBoundedAndKeepsTheBestAndTheLatest() {
+    void theTrainingSetStaysBoundedAndKeepsTheBestAndTheLatest() {
         Random random = new Random(1);
-        Archive archive = new Archive(new boolean[1]);
+        TrainingSet trainingSet = new TrainingSet(new boolean[1]);
         List<Observation> results = new ArrayList<>();
         for (int i = 0; i < 5001; i++) {
             results.add(result(i % 3 == 0 ? Kind.FAILED : Kind.COMPLETE, random.nextDouble(), 0));
-            assertThat(archive.held(results).size()).isLessThan(400);
+            assertThat(trainingSet.select(results).size()).isLessThan(400);
         }
-        assertThat(archive.held(results))
-                .isEqualTo(new Archive(new boolean[1]).held(results))
+        assertThat(trainingSet.select(results))
+                .isEqualTo(new TrainingSet(new boolean[1]).select(results))
                 .containsAll(results.stream()
                         .sorted(Observation.BEST_FIRST)
                         .limit(50)

@@ -6,30 +6,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.blocktune.optimizer.search.Cube;
 import org.blocktune.optimizer.search.Observation.Kind;
 import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.Strategy;
+import org.blocktune.optimizer.search.UnitCube;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 
-/** Every optimizer: a ledger of trials, and a strategy that chooses from it. */
-final class Search implements Optimizer {
+/** The implementation of every optimizer: it records trials, and asks a {@link Strategy} for each point. */
+final class StrategyOptimizer implements Optimizer {
     private static final String SPACE = "space";
 
     private final String type;
     private final Goal goal;
-    private final Observations ledger;
+    private final Observations observations;
     private final Strategy strategy;
 
-    /** Tells a state that was fitted to other ranges. */
+    /** Identifies the space, so that a state that was fitted to other ranges is not loaded. */
     private final List<Double> fingerprint;
 
-    Search(String type, Space space, Goal goal, long seed, Function<Observations, Strategy> strategy) {
+    StrategyOptimizer(String type, Space space, Goal goal, long seed, Function<Observations, Strategy> strategy) {
         this.type = type;
         this.goal = goal;
-        this.ledger = new Observations(new Cube(space), seed);
-        this.strategy = strategy.apply(ledger);
+        this.observations = new Observations(new UnitCube(space), seed);
+        this.strategy = strategy.apply(observations);
         this.fingerprint = List.of((double) space.toString().hashCode());
     }
 
@@ -40,11 +40,11 @@ final class Search implements Optimizer {
         }
         List<Point> points = new ArrayList<>();
         while (points.size() < count) {
-            Optional<Point> next = strategy.next(ledger.random(ledger.taken()));
+            Optional<Point> next = strategy.next(observations.random(observations.taken()));
             if (next.isEmpty()) {
                 break;
             }
-            ledger.start(next.get());
+            observations.start(next.get());
             points.add(next.get());
         }
         return points;
@@ -52,29 +52,29 @@ final class Search implements Optimizer {
 
     @Override
     public void start(Point point) {
-        ledger.start(point);
+        observations.start(point);
     }
 
     @Override
     public void withdraw(Point point) {
-        ledger.withdraw(point);
+        observations.withdraw(point);
     }
 
     @Override
     public void tell(Point point, double value) {
-        ledger.add(point, kindOf(value), goal.loss(value), 0, false);
+        observations.add(point, kindOf(value), goal.loss(value), 0, false);
     }
 
     @Override
     public void tellPruned(Point point, double step, double value) {
         // A value that is not finite ranks last, however far the trial came.
         boolean ranked = Double.isFinite(step) && Double.isFinite(value);
-        ledger.add(point, Kind.PRUNED, goal.loss(value), ranked ? step : -Double.MAX_VALUE, false);
+        observations.add(point, Kind.PRUNED, goal.loss(value), ranked ? step : -Double.MAX_VALUE, false);
     }
 
     @Override
     public void observe(Point point, double value) {
-        ledger.add(point, kindOf(value), goal.loss(value), 0, true);
+        observations.add(point, kindOf(value), goal.loss(value), 0, true);
     }
 
     private static Kind kindOf(double value) {

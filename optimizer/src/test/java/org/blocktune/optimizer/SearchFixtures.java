@@ -14,7 +14,7 @@ import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 
 /** Spaces, losses and a driver that the optimizers' tests share. */
-final class Fixtures {
+final class SearchFixtures {
     /** Every kind of parameter, with a nested condition that is declared before its parents. */
     static final Space MIXED = Space.of(
             choice("nesterov", true, false).when("momentum", 0.5, 0.9),
@@ -25,7 +25,7 @@ final class Fixtures {
             choice("solver", "adam", "sgd", 3L),
             real("momentum", 0.1, 0.9).withStep(0.2).when("solver", "sgd"));
 
-    private Fixtures() {}
+    private SearchFixtures() {}
 
     static double mixedLoss(Point point) {
         return Math.pow(Math.log10(point.real("lr")) + 2, 2)

@@ -1,17 +1,17 @@
 package org.blocktune.optimizer.bayesian;
 
 /**
- * The counts of results at which the models do their costly work. They are fixed, so a search that is resumed does the
- * same arithmetic as one that never stopped.
+ * The counts of results at which the model is refitted and factorized. They are fixed, so a search that is resumed does
+ * the same arithmetic as one that never stopped.
  */
-final class Schedule {
+final class RefitSchedule {
     /** The most results between two fresh factorizations. */
     static final int BATCH = 32;
 
     private static final int FITS_PER_DOUBLING = 8;
     private static final int MAX_FIT_GAP = 1024;
 
-    private Schedule() {}
+    private RefitSchedule() {}
 
     /** The last count, up to {@code results}, at which the hyperparameters are fitted. */
     static int lastFit(int results) {
@@ -19,7 +19,7 @@ final class Schedule {
     }
 
     /** The last count at which the covariance is factored afresh. Later results extend the factor one by one. */
-    static int lastFactoring(int results) {
+    static int lastFactorization(int results) {
         return roundDown(results, BATCH);
     }
 
