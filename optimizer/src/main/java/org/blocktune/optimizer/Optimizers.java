@@ -1,10 +1,13 @@
 package org.blocktune.optimizer;
 
+import java.math.BigInteger;
 import org.blocktune.optimizer.bayesian.BayesianSearch;
 import org.blocktune.optimizer.genetic.GeneticSearch;
+import org.blocktune.optimizer.search.Grid;
 import org.blocktune.optimizer.search.GridSearch;
 import org.blocktune.optimizer.search.RandomSearch;
 import org.blocktune.optimizer.search.SobolSearch;
+import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 
 /** Builds optimizers. The same arguments and the same calls give the same points. */
@@ -14,6 +17,9 @@ public final class Optimizers {
 
     /** The default number of values that a grid takes of a real with no step. */
     public static final int DEFAULT_GRID_POINTS = 5;
+
+    /** The most values that a grid takes of a real with no step. */
+    public static final int MAX_GRID_POINTS = Grid.MAX_POINTS;
 
     private Optimizers() {}
 
@@ -46,10 +52,18 @@ public final class Optimizers {
      * values (at least 2), evenly spread on its scale from low to high.
      */
     public static Optimizer grid(Space space, int points) {
-        if (points < 2) {
-            throw new IllegalArgumentException("points is " + points + ". Give 2 or more.");
-        }
+        Grid grid = new Grid(space, points);
         return new StrategyOptimizer(
-                "grid", space, Goal.MINIMIZE, 0, observations -> new GridSearch(observations, points));
+                "grid", space, Goal.MINIMIZE, 0, observations -> new GridSearch(observations, grid));
+    }
+
+    /** The exact number of points that {@link #grid} suggests, counted without listing them. */
+    public static BigInteger gridSize(Space space, int points) {
+        return new Grid(space, points).size();
+    }
+
+    /** Whether {@link #grid} suggests this point. Its values must be in the form that {@link Space#normalize} gives. */
+    public static boolean isOnGrid(Space space, int points, Point point) {
+        return new Grid(space, points).contains(point);
     }
 }

@@ -6,7 +6,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 
 /** Suggests the first point of a grid that is not taken. The grid is never listed in memory. */
@@ -14,7 +13,7 @@ public final class GridSearch implements Strategy {
     private record VisitedPoint(Point point, double[] x) {}
 
     private final Observations observations;
-    private final int points;
+    private final Grid grid;
 
     /** The index of each active parameter's value, in the order that a space asks for them. */
     private final long[] indices;
@@ -24,10 +23,9 @@ public final class GridSearch implements Strategy {
 
     private boolean finished;
 
-    /** {@code points} is how many values a real with no step takes. */
-    public GridSearch(Observations observations, int points) {
+    public GridSearch(Observations observations, Grid grid) {
         this.observations = observations;
-        this.points = points;
+        this.grid = grid;
         indices = new long[observations.cube().dimensions()];
     }
 
@@ -54,16 +52,19 @@ public final class GridSearch implements Strategy {
 
     /** Returns the current point and increments the indices. Those that may change meaning are reset to 0. */
     private Point advance() {
-        List<Long> sizes = new ArrayList<>();
-        Point point = observations.cube().space().point(parameter -> {
-            long index = indices[sizes.size()];
-            boolean continuous = parameter.size() == Parameter.CONTINUOUS;
-            sizes.add(continuous ? (long) points : parameter.size());
-            return continuous ? parameter.fromUnit((double) index / (points - 1)) : parameter.valueAt(index);
+        List<GridAxis> axes = new ArrayList<>();
+        Point point = grid.space().point(parameter -> {
+            GridAxis axis = grid.axis(parameter);
+            axes.add(axis);
+            return axis.valueAt(indices[axes.size() - 1]);
         });
-        int position = sizes.size() - 1;
-        while (position >= 0 && ++indices[position] == sizes.get(position)) {
-            indices[position--] = 0;
+        int position = axes.size() - 1;
+        for (; position >= 0; position--) {
+            indices[position] = axes.get(position).next(indices[position]);
+            if (indices[position] < axes.get(position).end()) {
+                break;
+            }
+            indices[position] = 0;
         }
         finished = position < 0;
         return point;

@@ -14,7 +14,7 @@ public final class RandomSearch implements Strategy {
 
     public RandomSearch(Observations observations) {
         this.observations = observations;
-        exhaustive = new GridSearch(observations, 1 << 20);
+        exhaustive = new GridSearch(observations, new Grid(observations.cube().space(), 1 << 20));
     }
 
     @Override
