@@ -77,7 +77,7 @@ def train(args: argparse.Namespace, device: torch.device) -> None:
         accuracy = (scores.argmax(dim=1) == held_labels).float().mean().item()
         print(f"epoch={epoch} val_loss={loss:.6f} val_accuracy={accuracy:.4f}")
 
-    # A run that was ended after its last checkpoint has no epoch left, and still owes its result.
+    # A run that was ended after its last checkpoint has no epoch left, but must still print its result.
     if rank == 0 and done >= args.epochs:
         validate(done)
     for epoch in range(done + 1, args.epochs + 1):

@@ -34,8 +34,8 @@ public class JmhBenchmark {
     private final Problem problem = ClassicProblems.hartmann("hartmann6-in-10", 10, 200);
     private final UnitCube cube = new UnitCube(problem.space());
     private final List<Point> points = Optimizers.sobol(problem.space(), 0).ask(problem.trials());
-    private final List<double[]> places = points.stream().map(cube::encode).toList();
-    private final Inputs inputs = new Inputs(cube.choices(), places);
+    private final List<double[]> coordinates = points.stream().map(cube::encode).toList();
+    private final Inputs inputs = new Inputs(cube.choices(), coordinates);
     private final double[] values = points.stream().mapToDouble(problem.loss()).toArray();
     private final Hyperparameters initial = Hyperparameters.initial(cube.choices());
     private final Optimizer optimizer = Optimizers.bayesian(problem.space(), Goal.MINIMIZE, 0);
@@ -51,7 +51,7 @@ public class JmhBenchmark {
     /** 200 × 200 covariances. */
     @Benchmark
     public double[] kernel() {
-        return initial.kernel().cross(inputs, places);
+        return initial.kernel().cross(inputs, coordinates);
     }
 
     /** The hyperparameters, from their prior. */

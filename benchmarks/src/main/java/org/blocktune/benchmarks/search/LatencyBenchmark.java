@@ -3,11 +3,11 @@ package org.blocktune.benchmarks.search;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.blocktune.benchmarks.search.Searcher.Suggestion;
+import org.blocktune.benchmarks.search.Searcher.NumberedPoint;
 
 /**
- * The wall time of one ask and its tell, with ten parameters and some results in hand. The arguments are the peers to
- * run beside {@code bayesian}.
+ * The wall time of one ask and its tell, with ten parameters and a given number of results. The arguments are the peers
+ * to run beside {@code bayesian}.
  */
 public final class LatencyBenchmark {
     private static final Problem PROBLEM = ClassicProblems.hartmann("hartmann6-in-10", 10, 0);
@@ -30,7 +30,8 @@ public final class LatencyBenchmark {
 
     /** The first suggestion from a model is not timed: it pays for a fit from nothing, and for whatever must load. */
     private static void measure(String name, Searcher searcher, int results, int timed) {
-        List<Suggestion> design = Stream.generate(searcher::ask).limit(results).toList();
+        List<NumberedPoint> design =
+                Stream.generate(searcher::ask).limit(results).toList();
         design.forEach(suggestion -> finish(searcher, suggestion));
         finish(searcher, searcher.ask());
         long start = System.nanoTime();
@@ -42,7 +43,7 @@ public final class LatencyBenchmark {
                 name, results, timed, Regrets.figure((System.nanoTime() - start) / 1e6 / timed, 3));
     }
 
-    private static void finish(Searcher searcher, Suggestion suggestion) {
+    private static void finish(Searcher searcher, NumberedPoint suggestion) {
         searcher.tell(suggestion, PROBLEM.loss().applyAsDouble(suggestion.point()));
     }
 }

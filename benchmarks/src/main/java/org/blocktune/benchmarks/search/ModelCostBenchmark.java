@@ -14,13 +14,13 @@ public final class ModelCostBenchmark {
             Problem problem = ClassicProblems.ACKLEY.withBudget(2000, Integer.parseInt(trials));
             for (String name : Searcher.OURS) {
                 long start = threads.getCurrentThreadCpuTime();
-                double[] regrets = Run.regrets(problem, Searcher.ours(name, problem.space(), 0), 0);
+                double[] regrets = SimulatedSearch.regrets(problem, Searcher.ours(name, problem.space(), 0), 0);
                 System.out.printf(
                         "| %s | %s | %s | %s |%n",
                         name,
                         trials,
                         Regrets.figure((threads.getCurrentThreadCpuTime() - start) / 1e9, 3),
-                        Regrets.figure(regrets[Run.MARKS - 1], 3));
+                        Regrets.figure(regrets[SimulatedSearch.MILESTONES - 1], 3));
             }
         }
     }

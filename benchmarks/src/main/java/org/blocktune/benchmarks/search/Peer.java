@@ -65,14 +65,14 @@ final class Peer implements Searcher, AutoCloseable {
     }
 
     @Override
-    public Suggestion ask() {
+    public NumberedPoint ask() {
         JsonNode answer = call(Map.of("ask", true));
         Map<String, Object> values = Json.MAPPER.convertValue(answer.get("params"), new TypeReference<>() {});
-        return new Suggestion(answer.get("id").asLong(), new Point(values));
+        return new NumberedPoint(answer.get("id").asLong(), new Point(values));
     }
 
     @Override
-    public void tell(Suggestion suggestion, double value) {
+    public void tell(NumberedPoint suggestion, double value) {
         call(Json.MAPPER
                 .createObjectNode()
                 .put("tell", suggestion.id())

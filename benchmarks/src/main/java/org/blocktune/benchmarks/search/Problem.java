@@ -61,7 +61,7 @@ public record Problem(
         return new Problem(name, space, loss, optimum, noise, atOnce, inAll);
     }
 
-    /** What tells this problem's recorded results from those at another budget. */
+    /** The key of this problem's recorded results, which includes the budget. */
     String key() {
         return name + "\t" + blocks + "\t" + trials;
     }

@@ -19,14 +19,17 @@ public final class RecordPeerBenchmark {
             for (int seed = 0; seed < Integer.parseInt(args[2]); seed++) {
                 for (Problem problem : Problems.named(args[1])) {
                     if (!recorded.of(args[0], problem).containsKey(seed)) {
-                        double[] marks = Run.regrets(problem, peer.begin(problem.space(), seed), seed);
+                        double[] curve = SimulatedSearch.regrets(problem, peer.begin(problem.space(), seed), seed);
                         Files.writeString(
                                 Regrets.RECORDED,
-                                Regrets.line(args[0], problem, seed, marks),
+                                Regrets.line(args[0], problem, seed, curve),
                                 StandardOpenOption.APPEND);
                         System.out.printf(
                                 "%s, seed %d: regret %s, after %.0f s of CPU%n",
-                                problem.name(), seed, Regrets.figure(marks[Run.MARKS - 1], 3), peer.cpuSeconds());
+                                problem.name(),
+                                seed,
+                                Regrets.figure(curve[SimulatedSearch.MILESTONES - 1], 3),
+                                peer.cpuSeconds());
                     }
                 }
             }

@@ -27,12 +27,12 @@ final class RegretPlot {
         this.optimizers = optimizers;
     }
 
-    /** Plots each optimizer whose regret is known at every mark. */
+    /** Plots each optimizer whose regret is known at every milestone. */
     static String svg(Regrets regrets, List<Problem> problems) {
         List<String> optimizers = regrets.optimizers(problems).stream()
                 .filter(optimizer -> problems.stream()
                         .flatMap(problem -> regrets.of(optimizer, problem).values().stream())
-                        .allMatch(marks -> marks.length == Run.MARKS))
+                        .allMatch(curve -> curve.length == SimulatedSearch.MILESTONES))
                 .sorted()
                 .toList();
         return new RegretPlot(regrets, optimizers).draw(problems);
@@ -61,8 +61,9 @@ final class RegretPlot {
 
     private void panel(Problem problem) {
         List<double[]> curves = optimizers.stream()
-                .map(optimizer -> IntStream.range(0, Run.MARKS)
-                        .mapToDouble(mark -> Math.log10(regrets.cell(optimizer, problem, Run.MARKS - 1 - mark)))
+                .map(optimizer -> IntStream.range(0, SimulatedSearch.MILESTONES)
+                        .mapToDouble(milestone -> Math.log10(
+                                regrets.meanRegret(optimizer, problem, SimulatedSearch.MILESTONES - 1 - milestone)))
                         .toArray())
                 .toList();
         DoubleSummaryStatistics range = curves.stream()
@@ -85,13 +86,13 @@ final class RegretPlot {
         }
         for (int i = 0; i < curves.size(); i++) {
             StringBuilder points = new StringBuilder();
-            for (int mark = 0; mark < Run.MARKS; mark++) {
-                if (Double.isFinite(curves.get(i)[mark])) {
+            for (int milestone = 0; milestone < SimulatedSearch.MILESTONES; milestone++) {
+                if (Double.isFinite(curves.get(i)[milestone])) {
                     points.append(String.format(
                             Locale.ROOT,
                             "%d,%.1f ",
-                            WIDTH * (mark + 1) / Run.MARKS,
-                            y.applyAsDouble(curves.get(i)[mark])));
+                            WIDTH * (milestone + 1) / SimulatedSearch.MILESTONES,
+                            y.applyAsDouble(curves.get(i)[milestone])));
                 }
             }
             add("<polyline points='%s' fill='none' %s/>", points, stroke(i));

@@ -15,7 +15,7 @@ import java.util.stream.DoubleStream;
 
 /** Runs' regrets, by optimizer, problem and seed. */
 final class Regrets {
-    /** A line is: problem, blocks, trials, optimizer, seed, and the regret at each mark, or only at the last. */
+    /** A line is: problem, blocks, trials, optimizer, seed, and the regret at each milestone, or only at the last. */
     static final Path RECORDED = Peer.FOLDER.resolve("regrets.tsv");
 
     private final Map<String, Map<String, Map<Integer, double[]>>> runs = new LinkedHashMap<>();
@@ -25,16 +25,17 @@ final class Regrets {
         Regrets regrets = new Regrets();
         for (String line : Files.readAllLines(RECORDED)) {
             List<String> cells = List.of(line.split("\t"));
-            double[] marks =
+            double[] curve =
                     cells.stream().skip(5).mapToDouble(Double::parseDouble).toArray();
             regrets.seeds(cells.get(3), String.join("\t", cells.subList(0, 3)))
-                    .put(Integer.parseInt(cells.get(4)), marks);
+                    .put(Integer.parseInt(cells.get(4)), curve);
         }
         return regrets;
     }
 
-    static String line(String optimizer, Problem problem, int seed, double[] marks) {
-        String figures = Arrays.stream(marks).mapToObj(mark -> figure(mark, 5)).collect(Collectors.joining("\t"));
+    static String line(String optimizer, Problem problem, int seed, double[] curve) {
+        String figures =
+                Arrays.stream(curve).mapToObj(milestone -> figure(milestone, 5)).collect(Collectors.joining("\t"));
         return problem.key() + "\t" + optimizer + "\t" + seed + "\t" + figures + "\n";
     }
 
@@ -67,7 +68,10 @@ final class Regrets {
         for (Problem problem : problems) {
             for (int seed = firstSeed; seed < firstSeed + seeds; seed++) {
                 of(optimizer, problem)
-                        .put(seed, Run.regrets(problem, Searcher.ours(optimizer, problem.space(), seed), seed));
+                        .put(
+                                seed,
+                                SimulatedSearch.regrets(
+                                        problem, Searcher.ours(optimizer, problem.space(), seed), seed));
             }
         }
     }
@@ -80,17 +84,17 @@ final class Regrets {
                 .toList();
     }
 
-    /** The geometric mean over seeds of the regret, so many marks before the end. */
-    double cell(String optimizer, Problem problem, int marksBeforeEnd) {
+    /** The geometric mean over seeds of the regret, this many milestones before the end. */
+    double meanRegret(String optimizer, Problem problem, int milestonesBeforeEnd) {
         return geometricMean(of(optimizer, problem).values().stream()
-                .mapToDouble(marks -> marks[marks.length - 1 - marksBeforeEnd]));
+                .mapToDouble(curve -> curve[curve.length - 1 - milestonesBeforeEnd]));
     }
 
-    /** The final regret as a multiple of the best of some rivals'. */
-    double ratio(String optimizer, Problem problem, List<String> rivals) {
-        return cell(optimizer, problem, 0)
-                / rivals.stream()
-                        .mapToDouble(rival -> cell(rival, problem, 0))
+    /** The final regret as a multiple of the lowest among some peers. */
+    double ratio(String optimizer, Problem problem, List<String> peers) {
+        return meanRegret(optimizer, problem, 0)
+                / peers.stream()
+                        .mapToDouble(peer -> meanRegret(peer, problem, 0))
                         .min()
                         .orElse(Double.NaN);
     }

@@ -9,9 +9,9 @@ import java.util.stream.Collectors;
 
 /** Prints our optimizers' regrets beside the peers' recorded ones, and plots them against trials. */
 public final class SearchBenchmark {
-    private static final List<String> BAYESIAN_RIVALS =
+    private static final List<String> BAYESIAN_PEERS =
             List.of("hebo", "optuna5-gp", "skopt", "optuna-gp", "optuna-tpe");
-    private static final List<String> GENETIC_RIVALS = List.of("optuna-ga", "optuna-random", "random");
+    private static final List<String> GENETIC_PEERS = List.of("optuna-ga", "optuna-random", "random");
 
     private SearchBenchmark() {}
 
@@ -26,27 +26,31 @@ public final class SearchBenchmark {
         Regrets regrets = Regrets.recorded();
         ours.forEach(optimizer -> regrets.measure(optimizer, problems, 0, Integer.parseInt(args[1])));
 
-        List<String> everyone = regrets.optimizers(problems);
+        List<String> optimizers = regrets.optimizers(problems);
         printRow("optimizer", problems, Problem::name, "seeds");
         System.out.println("|---".repeat(problems.size() + 2) + "|");
-        for (String optimizer : everyone) {
+        for (String optimizer : optimizers) {
             String seeds = problems.stream()
                     .map(problem ->
                             Integer.toString(regrets.of(optimizer, problem).size()))
                     .distinct()
                     .collect(Collectors.joining(" or "));
-            printRow(optimizer, problems, problem -> Regrets.figure(regrets.cell(optimizer, problem, 0), 3), seeds);
+            printRow(
+                    optimizer,
+                    problems,
+                    problem -> Regrets.figure(regrets.meanRegret(optimizer, problem, 0), 3),
+                    seeds);
         }
         for (String optimizer : List.of("bayesian", "genetic")) {
-            List<String> rivals = (optimizer.equals("bayesian") ? BAYESIAN_RIVALS : GENETIC_RIVALS)
-                    .stream().filter(everyone::contains).toList();
-            if (ours.contains(optimizer) && !rivals.isEmpty()) {
+            List<String> peers = (optimizer.equals("bayesian") ? BAYESIAN_PEERS : GENETIC_PEERS)
+                    .stream().filter(optimizers::contains).toList();
+            if (ours.contains(optimizer) && !peers.isEmpty()) {
                 double score = Regrets.geometricMean(
-                        problems.stream().mapToDouble(problem -> regrets.ratio(optimizer, problem, rivals)));
+                        problems.stream().mapToDouble(problem -> regrets.ratio(optimizer, problem, peers)));
                 printRow(
-                        optimizer + " / best of " + String.join(", ", rivals),
+                        optimizer + " / best of " + String.join(", ", peers),
                         problems,
-                        problem -> Regrets.figure(regrets.ratio(optimizer, problem, rivals), 2),
+                        problem -> Regrets.figure(regrets.ratio(optimizer, problem, peers), 2),
                         "score " + Regrets.figure(score, 2));
             }
         }

@@ -11,11 +11,11 @@ import org.blocktune.optimizer.space.Space;
 interface Searcher {
     List<String> OURS = List.of("bayesian", "genetic", "sobol", "random");
 
-    record Suggestion(long id, Point point) {}
+    record NumberedPoint(long id, Point point) {}
 
-    Suggestion ask();
+    NumberedPoint ask();
 
-    void tell(Suggestion suggestion, double value);
+    void tell(NumberedPoint suggestion, double value);
 
     /** One of {@link #OURS}, at its defaults. */
     static Searcher ours(String name, Space space, long seed) {
@@ -28,12 +28,12 @@ interface Searcher {
         };
         return new Searcher() {
             @Override
-            public Suggestion ask() {
-                return new Suggestion(0, optimizer.ask().orElseThrow());
+            public NumberedPoint ask() {
+                return new NumberedPoint(0, optimizer.ask().orElseThrow());
             }
 
             @Override
-            public void tell(Suggestion suggestion, double value) {
+            public void tell(NumberedPoint suggestion, double value) {
                 optimizer.tell(suggestion.point(), value);
             }
         };

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 
-/** One problem for each awkward thing that real searches meet. The optimizers' settings were chosen with these in view. */
+/** One problem for each difficulty that real searches meet. The optimizers' settings were chosen with these in view. */
 final class TuningProblems {
     private static final List<String> LETTERS = List.of("a", "b", "c", "d", "e");
 

@@ -25,19 +25,19 @@ import org.blocktune.model.sweep.TrialState;
 public final class SoakBenchmark {
     private static final int BUDGET = 24;
 
-    private final ScheduledExecutorService watcher =
-            Executors.newSingleThreadScheduledExecutor(Threads.named("watcher"));
+    private final ScheduledExecutorService historyReader =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("history-reader"));
     private final Random random;
-    private final Queue<Fault> faults;
-    private final List<Fault> dealt = new ArrayList<>();
+    private final Queue<SignalFault> faults;
+    private final List<SignalFault> injected = new ArrayList<>();
     private final List<SoakedSweep> sweeps = new ArrayList<>();
     private int launches;
     private int underPlain;
-    private int early;
+    private int faultsDuringStart;
 
     private SoakBenchmark(int kills, long seed) {
         random = new Random(seed);
-        faults = new ArrayDeque<>(Fault.deal(kills, random));
+        faults = new ArrayDeque<>(SignalFault.shuffled(kills, random));
     }
 
     public static void main(String[] args) throws IOException, InterruptedException {
@@ -60,38 +60,39 @@ public final class SoakBenchmark {
     private void finishSweep(Path folder) throws IOException, InterruptedException {
         SoakedSweep sweep = new SoakedSweep(folder, BUDGET, sweeps.size() % 2 == 0, random.nextInt(1_000_000));
         sweeps.add(sweep);
-        Future<?> watch = watcher.scheduleWithFixedDelay(sweep::look, 0, 20, TimeUnit.MILLISECONDS);
+        Future<?> reading = historyReader.scheduleWithFixedDelay(sweep::readHistory, 0, 20, TimeUnit.MILLISECONDS);
         while (!sweep.isFinished() && sweep.violations.isEmpty()) {
             launches++;
-            FaultedLaunch ordeal = new FaultedLaunch(sweep, faults, random);
-            List<Fault> more = ordeal.run();
-            underPlain += ordeal.plain ? more.size() : 0;
-            early += ordeal.early;
-            dealt.addAll(more);
+            FaultedLaunch launch = new FaultedLaunch(sweep, faults, random);
+            List<SignalFault> more = launch.run();
+            underPlain += launch.plain ? more.size() : 0;
+            faultsDuringStart += launch.faultsDuringStart;
+            injected.addAll(more);
             if (more.isEmpty() && !sweep.isFinished()) {
                 sweep.violations.add("a launch with no fault did not finish the sweep");
             }
         }
-        watch.cancel(false);
+        reading.cancel(false);
         if (sweep.isFinished()) {
-            sweep.violations.addAll(Audit.violations(sweep.trials(), Entry.read(folder), BUDGET));
+            sweep.violations.addAll(SoakAudit.violations(sweep.trials(), TraceEntry.read(folder), BUDGET));
         } else {
             faults.clear(); // If no sweep can run at all, the soak would never end.
         }
-        System.out.printf("%s: %d kills so far%n", folder.getFileName(), dealt.size());
+        System.out.printf("%s: %d kills so far%n", folder.getFileName(), injected.size());
         sweep.violations.stream().distinct().forEach(violation -> System.out.println("  VIOLATION: " + violation));
     }
 
     private long report() {
-        System.out.println("\n| victim | KILL | TERM | STOP |\n|---|---|---|---|");
-        for (Fault.Victim victim : Fault.Victim.values()) {
-            System.out.print("| " + victim.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " |");
-            for (Fault.Signal signal : Fault.Signal.values()) {
-                System.out.print(" " + Collections.frequency(dealt, new Fault(victim, signal)) + " |");
+        System.out.println("\n| target | KILL | TERM | STOP |\n|---|---|---|---|");
+        for (SignalFault.Target target : SignalFault.Target.values()) {
+            System.out.print("| " + target.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " |");
+            for (SignalFault.Signal signal : SignalFault.Signal.values()) {
+                System.out.print(" " + Collections.frequency(injected, new SignalFault(target, signal)) + " |");
             }
             System.out.println();
         }
-        System.out.printf("%nUnder a plain mpirun: %d. While the ranks were starting: %d.", underPlain, early);
+        System.out.printf(
+                "%nUnder a plain mpirun: %d. While the ranks were starting: %d.", underPlain, faultsDuringStart);
         long trials = 0;
         long failed = 0;
         long repeats = 0;
@@ -111,7 +112,7 @@ public final class SoakBenchmark {
         System.out.printf(
                 "%n%d kills in %d launches of %d sweeps. %d trials (%d failed for losing three ranks), %d attempts repeated,"
                         + " %d reads of the history. Violations: %d%n",
-                dealt.size(), launches, sweeps.size(), trials, failed, repeats, reads, violations);
+                injected.size(), launches, sweeps.size(), trials, failed, repeats, reads, violations);
         return violations;
     }
 }

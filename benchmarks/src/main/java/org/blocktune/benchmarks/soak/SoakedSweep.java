@@ -33,9 +33,10 @@ final class SoakedSweep {
         String objective = command
                 ? "command: [bash, trial.sh, \"{tenths}\", \"{x}\"]"
                 : "class: %s, classpath: [%s]"
-                        .formatted(LedgerObjective.class.getName(), Json.MAPPER.writeValueAsString(classes.toString()));
-        Files.createFile(folder.resolve(Entry.FILE));
-        Files.writeString(folder.resolve("trial.sh"), LedgerObjective.SCRIPT);
+                        .formatted(
+                                TracingObjective.class.getName(), Json.MAPPER.writeValueAsString(classes.toString()));
+        Files.createFile(folder.resolve(TraceEntry.FILE));
+        Files.writeString(folder.resolve("trial.sh"), TracingObjective.SCRIPT);
         Files.writeString(folder.resolve("soak.yaml"), """
                 objective: {%s}
                 space: {tenths: {type: int, low: 1, high: 16}, x: {type: real, low: 0, high: 1}}
@@ -48,7 +49,7 @@ final class SoakedSweep {
     }
 
     /** Reads the history as a user's script might at this instant. */
-    synchronized void look() {
+    synchronized void readHistory() {
         try {
             byte[] bytes = Files.readAllBytes(folder.resolve("runs/soak/" + HISTORY));
             reads.incrementAndGet();
@@ -74,7 +75,7 @@ final class SoakedSweep {
     }
 
     boolean isFinished() {
-        look();
+        readHistory();
         History now = history;
         return now != null && now.stopReason() == StopReason.BUDGET;
     }

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.random.RandomGenerator;
 
-/** What the liars send. They see the honest gradients and may collude, as the worst adversary would. */
+/**
+ * The gradients that faulty workers (liars) send. Liars see the honest gradients and may collude, as the worst
+ * adversary would.
+ */
 enum Attack {
     /** Gaussian noise, whose deviation is the strength. */
     NOISE(10),
@@ -18,14 +21,14 @@ enum Attack {
      */
     LITTLE(1.5);
 
-    private final double usualStrength;
+    private final double defaultStrength;
 
-    Attack(double usualStrength) {
-        this.usualStrength = usualStrength;
+    Attack(double defaultStrength) {
+        this.defaultStrength = defaultStrength;
     }
 
-    double usualStrength() {
-        return usualStrength;
+    double defaultStrength() {
+        return defaultStrength;
     }
 
     /** Overwrites a liar's true gradient. */
@@ -35,7 +38,7 @@ enum Attack {
             case SIGN_FLIP -> Arrays.setAll(gradient, i -> -strength * gradient[i]);
             case NAN -> Arrays.fill(gradient, Double.NaN);
             case LITTLE -> {
-                double[] mean = Rule.mean(honest);
+                double[] mean = AggregationRule.mean(honest);
                 Arrays.setAll(gradient, i -> mean[i] - strength * deviation(honest, i, mean[i]));
             }
         }

@@ -2,8 +2,8 @@ package org.blocktune.examples.byzantine;
 
 import java.io.IOException;
 import java.util.Random;
-import org.blocktune.examples.digits.Classifier;
 import org.blocktune.examples.digits.Dataset;
+import org.blocktune.examples.digits.DigitClassifier;
 import org.blocktune.examples.network.Activation;
 import org.blocktune.worker.Block;
 import org.blocktune.worker.Objective;
@@ -19,18 +19,18 @@ public final class Byzantine implements Objective {
 
     /** Blocktune calls this before any trial, so that a wrong or misspelt argument refuses the sweep. */
     public static void checkArgs(Params args) {
-        Settings.check(args);
+        ByzantineSettings.check(args);
     }
 
     @Override
     public double evaluate(Trial trial) throws IOException {
         // Any setting may be tuned in `space`, or fixed in `objective.args`.
-        Settings settings = Settings.of(trial.params().orElse(trial.args()));
+        ByzantineSettings settings = ByzantineSettings.of(trial.params().orElse(trial.args()));
         Block block = trial.block();
-        Classifier model = new Classifier(settings.hidden(), Activation.RELU, new Random(trial.seed()));
-        Workers workers = new Workers(settings, model, data.training(), trial.seed(), block);
+        DigitClassifier model = new DigitClassifier(settings.hidden(), Activation.RELU, new Random(trial.seed()));
+        GradientWorkers workers = new GradientWorkers(settings, model, data.training(), trial.seed(), block);
         if (block.isLeader()) {
-            return new Server(trial, settings, data, model).train(workers);
+            return new ParameterServer(trial, settings, data, model).train(workers);
         }
 
         // These collectives mirror the server's. If it fails or is pruned, the next one ends the trial here too.

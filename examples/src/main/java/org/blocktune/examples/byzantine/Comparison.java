@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.blocktune.examples.digits.Classifier;
+import org.blocktune.examples.digits.DigitClassifier;
 import org.blocktune.examples.network.Activation;
 import org.blocktune.worker.LocalTrials;
 import org.blocktune.worker.Params;
@@ -78,32 +78,32 @@ public final class Comparison {
                 run(CLEAN.orElse(settings)).accuracy(),
                 averaging.accuracy(),
                 percent(averaging.peak()),
-                run(settings).accuracy() + " (" + Settings.of(settings).rule() + ")"));
+                run(settings).accuracy() + " (" + ByzantineSettings.of(settings).rule() + ")"));
     }
 
     /** Each robust rule is told the true number of liars. */
     private void printRulesAgainstAttacks(Params tuned) throws IOException {
-        Settings settings = Settings.of(tuned);
-        List<String> heads = new ArrayList<>(List.of("rule", "no liars"));
+        ByzantineSettings settings = ByzantineSettings.of(tuned);
+        List<String> headings = new ArrayList<>(List.of("rule", "no liars"));
         for (Attack attack : Attack.values()) {
-            heads.add(attack.toString());
+            headings.add(attack.toString());
         }
-        heads.addAll(List.of("µs a step", "× averaging"));
-        printRow(heads);
-        System.out.println("|---".repeat(heads.size()) + "|");
+        headings.addAll(List.of("µs a step", "× averaging"));
+        printRow(headings);
+        System.out.println("|---".repeat(headings.size()) + "|");
         double averagingMicros = Double.NaN;
-        for (Rule rule : Rule.values()) {
+        for (AggregationRule rule : AggregationRule.values()) {
             int declared = Math.min(settings.liars(), rule.tolerance(settings.workers()));
-            Params ruled = Params.of(Map.of("rule", rule.toString(), "declared", declared))
+            Params withRule = Params.of(Map.of("rule", rule.toString(), "declared", declared))
                     .orElse(tuned);
             List<String> cells = new ArrayList<>(List.of(rule.toString()));
-            cells.add(run(Params.of(Map.of("liars", 0)).orElse(ruled)).accuracy());
+            cells.add(run(Params.of(Map.of("liars", 0)).orElse(withRule)).accuracy());
             for (Attack attack : Attack.values()) {
-                cells.add(run(Params.of(Map.of("attack", attack.toString())).orElse(ruled))
+                cells.add(run(Params.of(Map.of("attack", attack.toString())).orElse(withRule))
                         .accuracy());
             }
             double micros = microsPerStep(rule, declared, settings);
-            if (rule == Rule.AVERAGE) {
+            if (rule == AggregationRule.AVERAGE) {
                 averagingMicros = micros;
             }
             cells.add(String.valueOf(Math.round(micros)));
@@ -113,9 +113,9 @@ public final class Comparison {
     }
 
     /** The median time to aggregate random gradients of the model's size. A busy machine hardly moves a median. */
-    private static double microsPerStep(Rule rule, int declared, Settings settings) {
+    private static double microsPerStep(AggregationRule rule, int declared, ByzantineSettings settings) {
         Random random = new Random(1);
-        int size = new Classifier(settings.hidden(), Activation.RELU, random).parameters().length;
+        int size = new DigitClassifier(settings.hidden(), Activation.RELU, random).parameters().length;
         List<double[]> gradients = Stream.generate(() -> random.doubles(size).toArray())
                 .limit(settings.workers())
                 .toList();
@@ -141,11 +141,11 @@ public final class Comparison {
                 finished.accept(
                         Params.of(trial.run(settings.asMap(), folder).metrics()).real("test_accuracy"));
             } catch (IllegalStateException e) {
-                if (!String.valueOf(e.getMessage()).contains(Server.DIVERGED)) {
+                if (!String.valueOf(e.getMessage()).contains(ParameterServer.DIVERGED)) {
                     throw e;
                 }
             } finally {
-                emptyFolder(); // Or the next run would go on from this one's checkpoint.
+                emptyFolder(); // Otherwise the next run would resume from this checkpoint.
             }
         }
         return new Runs(finished, seeds - finished.getCount(), reports.getMax());

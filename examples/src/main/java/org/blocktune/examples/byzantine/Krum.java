@@ -26,12 +26,12 @@ final class Krum {
     }
 
     List<double[]> best(int count) {
-        return ranked(everyone()).stream().limit(count).map(gradients::get).toList();
+        return ranked(allWorkers()).stream().limit(count).map(gradients::get).toList();
     }
 
     /** Takes the best, ranks the rest again without it, and so on. */
     List<double[]> oneByOne(int count) {
-        List<Integer> left = everyone();
+        List<Integer> left = allWorkers();
         List<double[]> chosen = new ArrayList<>();
         while (chosen.size() < count) {
             List<Integer> ranked = ranked(left);
@@ -41,7 +41,7 @@ final class Krum {
         return chosen;
     }
 
-    private List<Integer> everyone() {
+    private List<Integer> allWorkers() {
         return IntStream.range(0, gradients.size()).boxed().toList();
     }
 

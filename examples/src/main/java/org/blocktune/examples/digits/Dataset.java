@@ -20,10 +20,10 @@ public record Dataset(List<Image> training, List<Image> validation, List<Image> 
     static final int CLASSES = 10;
 
     private static final String RESOURCE = "digits.csv.gz";
-    private static final double FULL_INK = 16;
+    private static final double MAX_PIXEL = 16;
     private static final double MEAN_PIXEL = 0.3;
     private static final int HELD_OUT = 360;
-    /** Not the trial's seed: trials can be compared only on one split. */
+    /** The split ignores the trial's seed, since trials can be compared only on one split. */
     private static final long SPLIT_SEED = 1;
 
     /** A digit, with its pixels scaled to a range of 1 and centred near 0. */
@@ -48,7 +48,7 @@ public record Dataset(List<Image> training, List<Image> validation, List<Image> 
     private static Image parse(String line) {
         String[] fields = line.split(",");
         double[] pixels = new double[PIXELS];
-        Arrays.setAll(pixels, i -> Integer.parseInt(fields[i]) / FULL_INK - MEAN_PIXEL);
+        Arrays.setAll(pixels, i -> Integer.parseInt(fields[i]) / MAX_PIXEL - MEAN_PIXEL);
         return new Image(pixels, Integer.parseInt(fields[PIXELS]));
     }
 }

@@ -47,7 +47,7 @@ public final class Digits implements Objective {
         Block block = trial.block();
         Random random = new Random(trial.seed());
         Activation activation = params.choice("activation", Activation.class);
-        Classifier model = new Classifier(params.integer("hidden"), activation, random);
+        DigitClassifier model = new DigitClassifier(params.integer("hidden"), activation, random);
         double[] gradient = new double[model.parameters().length];
         // `momentum` has a `when` condition, so it is absent for the other solvers.
         Solver solver = Solver.named(params.text("solver"), gradient.length, params.real("momentum", 0));
@@ -55,7 +55,7 @@ public final class Digits implements Objective {
         List<Image> images = new ArrayList<>(data.training());
         double error = Double.NaN;
         for (int epoch = 1; epoch <= epochs; epoch++) {
-            // With a rate that decays, one that leads early also ends well, so pruning picks the right trials.
+            // With a decaying rate, a trial that leads early also ends well, so pruning keeps the right trials.
             double decayed = args.decay() ? rate * (1 + Math.cos(Math.PI * (epoch - 1) / epochs)) / 2 : rate;
             Collections.shuffle(images, random);
             for (int start = 0; start < images.size(); start += batchSize) {
@@ -73,7 +73,7 @@ public final class Digits implements Objective {
         return error;
     }
 
-    private static double error(Classifier model, List<Image> images, Block block) {
+    private static double error(DigitClassifier model, List<Image> images, Block block) {
         double[] mistakes = {model.mistakes(shard(images, block))};
         block.sum(mistakes);
         return mistakes[0] / images.size();

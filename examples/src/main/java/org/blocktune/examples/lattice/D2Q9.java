@@ -19,7 +19,7 @@ final class D2Q9 {
         return WEIGHT[direction] * density * (1 + 3 * along + 4.5 * along * along - 1.5 * speedSquared);
     }
 
-    /** Writes the density and velocity of a cell's populations at {@code index}, in the order of a {@link Field}. */
+    /** Writes the density and velocity of a cell's populations at {@code index}, in the order of a {@link FlowField}. */
     static void moments(double[] populations, double[] result, int index) {
         double density = 0;
         double momentumX = 0;
@@ -29,8 +29,8 @@ final class D2Q9 {
             momentumX += X[direction] * populations[direction];
             momentumY += Y[direction] * populations[direction];
         }
-        result[index + Field.DENSITY] = density;
-        result[index + Field.VELOCITY_X] = momentumX / density;
-        result[index + Field.VELOCITY_Y] = momentumY / density;
+        result[index + FlowField.DENSITY] = density;
+        result[index + FlowField.VELOCITY_X] = momentumX / density;
+        result[index + FlowField.VELOCITY_Y] = momentumY / density;
     }
 }

@@ -18,7 +18,7 @@ final class Fluid {
     private double[] next;
 
     /** Starts at equilibrium with the field. */
-    Fluid(Field start, double rate) {
+    Fluid(FlowField start, double rate) {
         if (!(rate > 0 && rate < 2)) {
             throw new IllegalArgumentException("rate is " + rate + ", but the method is stable only between 0 and 2");
         }
@@ -43,7 +43,7 @@ final class Fluid {
     void step(Block block) {
         halo.exchange(populations, block);
         double[] cell = new double[DIRECTIONS];
-        double[] moments = new double[Field.COMPONENTS];
+        double[] moments = new double[FlowField.COMPONENTS];
         for (int y = 0; y < height; y++) {
             for (int x = 0; x < width; x++) {
                 for (int direction = 0; direction < DIRECTIONS; direction++) {
@@ -61,8 +61,8 @@ final class Fluid {
         next = old;
     }
 
-    Field field() {
-        Field field = Field.empty(tile);
+    FlowField field() {
+        FlowField field = FlowField.empty(tile);
         double[] cell = new double[DIRECTIONS];
         for (int y = 0; y < height; y++) {
             for (int x = 0; x < width; x++) {
@@ -76,8 +76,8 @@ final class Fluid {
     private static double equilibrium(int direction, double[] moments, int index) {
         return D2Q9.equilibrium(
                 direction,
-                moments[index + Field.DENSITY],
-                moments[index + Field.VELOCITY_X],
-                moments[index + Field.VELOCITY_Y]);
+                moments[index + FlowField.DENSITY],
+                moments[index + FlowField.VELOCITY_X],
+                moments[index + FlowField.VELOCITY_Y]);
     }
 }

@@ -12,20 +12,20 @@ import org.blocktune.worker.Block;
  */
 final class Halo {
     /** Sends the populations at {@code edge} to one rank, and puts those from the opposite rank at {@code halo}. */
-    private record Shift(int[] edge, int[] halo, int to, int from) {}
+    private record HaloShift(int[] edge, int[] halo, int to, int from) {}
 
     private final int width;
     private final int height;
-    private final List<Shift> shifts;
+    private final List<HaloShift> shifts;
 
     Halo(Tile tile) {
         width = tile.x().length();
         height = tile.y().length();
         shifts = List.of(
-                new Shift(column(width - 1, 1), column(-1, 1), tile.beside(1), tile.beside(-1)),
-                new Shift(column(0, -1), column(width, -1), tile.beside(-1), tile.beside(1)),
-                new Shift(row(height - 1, 1), row(-1, 1), tile.over(1), tile.over(-1)),
-                new Shift(row(0, -1), row(height, -1), tile.over(-1), tile.over(1)));
+                new HaloShift(column(width - 1, 1), column(-1, 1), tile.neighbourX(1), tile.neighbourX(-1)),
+                new HaloShift(column(0, -1), column(width, -1), tile.neighbourX(-1), tile.neighbourX(1)),
+                new HaloShift(row(height - 1, 1), row(-1, 1), tile.neighbourY(1), tile.neighbourY(-1)),
+                new HaloShift(row(0, -1), row(height, -1), tile.neighbourY(-1), tile.neighbourY(1)));
     }
 
     /** How many populations the tile and its halo hold. */
@@ -39,7 +39,7 @@ final class Halo {
     }
 
     void exchange(double[] populations, Block block) {
-        for (Shift shift : shifts) {
+        for (HaloShift shift : shifts) {
             double[] leaving = new double[shift.edge().length];
             for (int i = 0; i < leaving.length; i++) {
                 leaving[i] = populations[shift.edge()[i]];

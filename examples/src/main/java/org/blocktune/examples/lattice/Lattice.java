@@ -11,8 +11,8 @@ import org.blocktune.worker.Trial;
  * |log(measured / wanted)|.
  */
 public final class Lattice implements Objective {
-    /** The run is measured this often. The first stretch does not count, because the stresses must first build up. */
-    private static final int STRETCHES = 6;
+    /** The run has this many intervals. The first is not measured, because the stresses must first build up. */
+    private static final int INTERVALS = 6;
 
     private record Args(int width, int height, int steps, double viscosity) {
         static Args of(Params values) {
@@ -21,8 +21,8 @@ public final class Lattice implements Objective {
                     values.integer("height"),
                     values.integer("steps"),
                     values.real("viscosity"));
-            if (Math.min(args.width, args.height) < 3 || args.steps < STRETCHES || !(args.viscosity > 0)) {
-                throw new IllegalArgumentException("width and height must be at least 3, steps at least " + STRETCHES
+            if (Math.min(args.width, args.height) < 3 || args.steps < INTERVALS || !(args.viscosity > 0)) {
+                throw new IllegalArgumentException("width and height must be at least 3, steps at least " + INTERVALS
                         + " and viscosity above 0, not " + values);
             }
             return args;
@@ -45,15 +45,16 @@ public final class Lattice implements Objective {
         Fluid fluid = new Fluid(wave.start(), trial.params().real("rate"));
         double firstMass = mass(fluid, block);
 
-        int stretch = steps / STRETCHES;
+        int interval = steps / INTERVALS;
         double firstAmplitude = Double.NaN;
         double mismatch = Double.NaN;
         for (int step = 1; step <= steps; step++) {
             fluid.step(block);
-            if (step == stretch) {
+            if (step == interval) {
                 firstAmplitude = wave.amplitude(fluid.field(), block);
-            } else if (step % stretch == 0 || step == steps) {
-                double viscosity = wave.viscosity(firstAmplitude, wave.amplitude(fluid.field(), block), step - stretch);
+            } else if (step % interval == 0 || step == steps) {
+                double viscosity =
+                        wave.viscosity(firstAmplitude, wave.amplitude(fluid.field(), block), step - interval);
                 mismatch = Math.abs(Math.log(viscosity / args.viscosity()));
                 trial.record("viscosity", viscosity);
                 trial.report(step, mismatch);

@@ -17,7 +17,7 @@ import org.blocktune.worker.Block;
  */
 final class MpiIo implements NpyFile.CollectiveWriter {
     @Override
-    public void write(Path path, Field field, Block block) throws IOException {
+    public void write(Path path, FlowField field, Block block) throws IOException {
         Intracomm communicator = block.unwrap(Intracomm.class).orElseThrow();
         try {
             File file = new File(communicator, path.toString(), MPI.MODE_CREATE | MPI.MODE_WRONLY);
@@ -34,9 +34,9 @@ final class MpiIo implements NpyFile.CollectiveWriter {
     }
 
     /** The bindings have no subarray type. A vector of rows, displaced to the tile's corner, is the same view. */
-    private static void writeTile(File file, Field field) throws MPIException {
+    private static void writeTile(File file, FlowField field) throws MPIException {
         Tile tile = field.tile();
-        int stride = tile.x().cells() * Field.COMPONENTS;
+        int stride = tile.x().cells() * FlowField.COMPONENTS;
         Datatype rows = Datatype.createVector(tile.y().length(), field.rowLength(), stride, MPI.DOUBLE);
         rows.commit();
         file.setView(NpyFile.offset(tile.firstCell(0)), MPI.DOUBLE, rows, "native");

@@ -18,13 +18,13 @@ final class NpyFile {
 
     /** A way for all ranks to write the file together. */
     interface CollectiveWriter {
-        void write(Path path, Field field, Block block) throws IOException;
+        void write(Path path, FlowField field, Block block) throws IOException;
     }
 
     private NpyFile() {}
 
     /** Every rank of the block must call it. When it returns, the file is whole. */
-    static void write(Path path, Field field, Block block) throws IOException {
+    static void write(Path path, FlowField field, Block block) throws IOException {
         // MPI-IO blocks and cannot be stopped, so first make sure that no rank has failed on its way here.
         block.barrier();
         if (block.usesMpi()) {
@@ -38,7 +38,7 @@ final class NpyFile {
     static byte[] header(Tile tile) {
         char order = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? '<' : '>';
         String description = "{'descr': '" + order + "f8', 'fortran_order': False, 'shape': ("
-                + tile.y().cells() + ", " + tile.x().cells() + ", " + Field.COMPONENTS + ")}";
+                + tile.y().cells() + ", " + tile.x().cells() + ", " + FlowField.COMPONENTS + ")}";
         int length = HEADER_BYTES - MAGIC.length - Short.BYTES;
         String padded = description + " ".repeat(length - description.length() - 1) + "\n";
         return ByteBuffer.allocate(HEADER_BYTES)
@@ -51,10 +51,10 @@ final class NpyFile {
 
     /** Where a cell's values start in the file. */
     static long offset(long cell) {
-        return HEADER_BYTES + cell * Field.COMPONENTS * Double.BYTES;
+        return HEADER_BYTES + cell * FlowField.COMPONENTS * Double.BYTES;
     }
 
-    /** By name, so that the example also builds without mpi.jar, which leaves that class out. */
+    /** Loads the writer by name, so that the example also builds without mpi.jar, which leaves that class out. */
     private static CollectiveWriter mpiIo() throws IOException {
         try {
             return Class.forName(NpyFile.class.getPackageName() + ".MpiIo")
@@ -67,7 +67,7 @@ final class NpyFile {
     }
 
     /** The leader writes every tile: over NFS, hosts that write to the same page of a file lose each other's bytes. */
-    private static void writeOnLeader(Path path, Field field, Block block) throws IOException {
+    private static void writeOnLeader(Path path, FlowField field, Block block) throws IOException {
         List<double[]> tiles = block.gather(field.values());
         if (!block.isLeader()) {
             return;
@@ -79,12 +79,12 @@ final class NpyFile {
             for (int rank = 0; rank < tiles.size(); rank++) {
                 writeRows(
                         file,
-                        new Field(Tile.of(own.x().cells(), own.y().cells(), tiles.size(), rank), tiles.get(rank)));
+                        new FlowField(Tile.of(own.x().cells(), own.y().cells(), tiles.size(), rank), tiles.get(rank)));
             }
         }
     }
 
-    private static void writeRows(RandomAccessFile file, Field field) throws IOException {
+    private static void writeRows(RandomAccessFile file, FlowField field) throws IOException {
         Tile tile = field.tile();
         ByteBuffer bytes = ByteBuffer.allocate(field.rowLength() * Double.BYTES).order(ByteOrder.nativeOrder());
         for (int row = 0; row < tile.y().length(); row++) {

@@ -10,7 +10,7 @@ final class ShearWave {
     /** Far below the speed of sound, 1/√3, so that the flow is nearly incompressible. */
     private static final double FIRST_AMPLITUDE = 0.01;
     /** Below this, an amplitude is mostly rounding. */
-    private static final double FAINTEST = 1e-13;
+    private static final double MIN_AMPLITUDE = 1e-13;
 
     private final Tile tile;
     private final double waveX;
@@ -24,28 +24,28 @@ final class ShearWave {
         waveNumber = Math.hypot(waveX, waveY);
     }
 
-    Field start() {
-        Field field = Field.empty(tile);
+    FlowField start() {
+        FlowField field = FlowField.empty(tile);
         for (int y = 0; y < tile.y().length(); y++) {
             for (int x = 0; x < tile.x().length(); x++) {
                 double speed = FIRST_AMPLITUDE * sine(x, y);
                 int cell = field.index(x, y);
-                field.values()[cell + Field.DENSITY] = 1;
-                field.values()[cell + Field.VELOCITY_X] = -speed * waveY / waveNumber;
-                field.values()[cell + Field.VELOCITY_Y] = speed * waveX / waveNumber;
+                field.values()[cell + FlowField.DENSITY] = 1;
+                field.values()[cell + FlowField.VELOCITY_X] = -speed * waveY / waveNumber;
+                field.values()[cell + FlowField.VELOCITY_Y] = speed * waveX / waveNumber;
             }
         }
         return field;
     }
 
     /** Projects the whole grid's velocity on the wave. Every rank of the block must call it. */
-    double amplitude(Field field, Block block) {
+    double amplitude(FlowField field, Block block) {
         double[] sum = {0};
         for (int y = 0; y < tile.y().length(); y++) {
             for (int x = 0; x < tile.x().length(); x++) {
                 int cell = field.index(x, y);
-                double across = waveX * field.values()[cell + Field.VELOCITY_Y]
-                        - waveY * field.values()[cell + Field.VELOCITY_X];
+                double across = waveX * field.values()[cell + FlowField.VELOCITY_Y]
+                        - waveY * field.values()[cell + FlowField.VELOCITY_X];
                 sum[0] += across / waveNumber * sine(x, y);
             }
         }
@@ -55,13 +55,13 @@ final class ShearWave {
 
     /** The viscosity that takes the wave from one amplitude to another in so many steps. */
     double viscosity(double before, double after, int steps) {
-        if (!(after > FAINTEST)) {
+        if (!(after > MIN_AMPLITUDE)) {
             throw new IllegalStateException("the wave has died out: use fewer steps or a larger grid");
         }
         return Math.log(before / after) / (waveNumber * waveNumber * steps);
     }
 
-    /** StrictMath, because Math.sin may differ in its last bit from one machine to another. */
+    /** Uses StrictMath, because Math.sin may differ in its last bit from one machine to another. */
     private double sine(int x, int y) {
         return StrictMath.sin(waveX * (tile.x().start() + x) + waveY * (tile.y().start() + y));
     }

@@ -1,7 +1,7 @@
 package org.blocktune.examples.lattice;
 
 /** The rectangle of the grid that one rank owns. Ranks are laid out row by row. */
-record Tile(Axis x, Axis y) {
+record Tile(TileAxis x, TileAxis y) {
     /** Lays the ranks out as near to a square as their number allows, which keeps the halos short. */
     static Tile of(int width, int height, int ranks, int rank) {
         int fewer = (int) Math.sqrt(ranks);
@@ -15,16 +15,16 @@ record Tile(Axis x, Axis y) {
                     "%d by %d ranks cannot share a grid of %d by %d cells: use a larger grid or a smaller block"
                             .formatted(columns, rows, width, height));
         }
-        return new Tile(new Axis(width, columns, rank % columns), new Axis(height, rows, rank / columns));
+        return new Tile(new TileAxis(width, columns, rank % columns), new TileAxis(height, rows, rank / columns));
     }
 
     /** The rank to the left (−1) or right (1). */
-    int beside(int side) {
+    int neighbourX(int side) {
         return y.part() * x.parts() + x.neighbour(side);
     }
 
     /** The rank below (−1) or above (1). */
-    int over(int side) {
+    int neighbourY(int side) {
         return y.neighbour(side) * x.parts() + x.part();
     }
 

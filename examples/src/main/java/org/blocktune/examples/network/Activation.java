@@ -20,7 +20,7 @@ public enum Activation {
     }
 
     /** Multiplies a gradient by the function's slope, which each function here can tell from its output. */
-    void chain(double[] output, double[] gradient) {
+    void backpropagate(double[] output, double[] gradient) {
         if (this == RELU) {
             for (int i = 0; i < output.length; i++) {
                 gradient[i] *= Math.signum(output[i]);

@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.zip.CRC32;
 
 /**
- * Arrays in a file that is whole whenever the job is killed. The file holds each array's length and values, then a
- * checksum.
+ * Saves arrays to a file atomically, so that a kill never leaves half of one. The file holds each array's length and
+ * values, then a checksum.
  */
 public final class Checkpoint {
     private Checkpoint() {}
@@ -35,9 +35,9 @@ public final class Checkpoint {
             }
         }
         bytes.putLong(checksum(bytes.array(), size));
-        Path draft = file.resolveSibling(file.getFileName() + ".tmp");
-        Files.write(draft, bytes.array(), CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
-        Files.move(draft, file, ATOMIC_MOVE);
+        Path temporary = file.resolveSibling(file.getFileName() + ".tmp");
+        Files.write(temporary, bytes.array(), CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+        Files.move(temporary, file, ATOMIC_MOVE);
     }
 
     /** The saved arrays, in order. Throws if the file is missing or damaged. */

@@ -2,7 +2,7 @@ package org.blocktune.examples.network;
 
 import java.util.Arrays;
 
-/** One layer's part of a {@link Pass}: y = f(x W + b) for each row x of a batch, and its gradients. */
+/** One layer's part of a {@link MlpPass}: y = f(x W + b) for each row x of a batch, and its gradients. */
 final class LayerPass {
     private final Layer layer;
     private final RowSum sum = new RowSum();
@@ -66,7 +66,7 @@ final class LayerPass {
             column = new double[output.length];
         }
         for (int row = 0; row < rows; row++) {
-            layer.activation().chain(output[row], outputGradient[row]);
+            layer.activation().backpropagate(output[row], outputGradient[row]);
         }
         for (int i = 0; i < layer.inputs(); i++) {
             for (int row = 0; row < rows; row++) {

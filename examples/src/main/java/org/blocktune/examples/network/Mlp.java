@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
- * The shape of a multilayer perceptron, and its place in a flat parameter array. Immutable: it holds no weights.
+ * The shape of a multilayer perceptron, and its position in a flat parameter array. Immutable: it holds no weights.
  *
  * <pre>{@code
  * Mlp trunk = Mlp.of(Activation.RELU, Activation.RELU, 42, 64);
@@ -87,8 +87,8 @@ public final class Mlp {
     }
 
     /** New buffers to apply this network with. Make them once, and keep them. */
-    public Pass newPass() {
-        return new Pass(layers);
+    public MlpPass newPass() {
+        return new MlpPass(layers);
     }
 
     private Layer last() {

@@ -13,31 +13,31 @@ import java.util.random.RandomGenerator;
  */
 record BeamSearch(int width, int draws, int depth) {
     /** The result is never longer than {@code start}. */
-    Schedule improve(Schedule start, Policy policy, long seed) {
+    TaskSchedule improve(TaskSchedule start, Policy policy, long seed) {
         RandomGenerator random = new SplittableRandom(seed);
-        List<Schedule> beam = List.of(start);
+        List<TaskSchedule> beam = List.of(start);
         for (int level = 0; level < depth; level++) {
-            List<Schedule> candidates = new ArrayList<>();
-            for (Schedule schedule : beam) {
-                Observation state = Observation.of(schedule);
+            List<TaskSchedule> candidates = new ArrayList<>();
+            for (TaskSchedule schedule : beam) {
+                ScheduleFeatures state = ScheduleFeatures.of(schedule);
                 if (!state.isFinal()) {
-                    Policy.View view = policy.look(state);
+                    Policy.Evaluation evaluation = policy.evaluate(state);
                     for (int i = 0; i < draws; i++) {
-                        candidates.add(schedule.with(view.draw(random).edge()));
+                        candidates.add(schedule.with(evaluation.draw(random).edge()));
                     }
                 }
             }
             // The old ones come last and the sort is stable, so in a tie the search moves on.
             candidates.addAll(beam);
-            candidates.sort(Comparator.comparingInt(Schedule::makespan));
+            candidates.sort(Comparator.comparingInt(TaskSchedule::makespan));
             beam = firstDifferent(candidates);
         }
         return beam.get(0);
     }
 
-    private List<Schedule> firstDifferent(List<Schedule> candidates) {
-        List<Schedule> kept = new ArrayList<>();
-        for (Schedule candidate : candidates) {
+    private List<TaskSchedule> firstDifferent(List<TaskSchedule> candidates) {
+        List<TaskSchedule> kept = new ArrayList<>();
+        for (TaskSchedule candidate : candidates) {
             if (kept.size() < width && kept.stream().noneMatch(k -> Arrays.equals(k.starts(), candidate.starts()))) {
                 kept.add(candidate);
             }

@@ -23,16 +23,16 @@ final class Checker {
         TreeMap<Long, Long> changesInUse = new TreeMap<>();
         int first = 0;
         for (Job job : instance.jobs()) {
-            for (int place = 0; place < job.tasks().size(); place++) {
-                Task task = job.tasks().get(place);
-                long start = starts[first + place];
+            for (int index = 0; index < job.tasks().size(); index++) {
+                Task task = job.tasks().get(index);
+                long start = starts[first + index];
                 if (start < 0) {
-                    throw new IllegalStateException("task " + (first + place) + " starts before time 0");
+                    throw new IllegalStateException("task " + (first + index) + " starts before time 0");
                 }
                 for (int earlier : task.after()) {
                     if (start - job.tasks().get(earlier).duration() < starts[first + earlier]) {
                         throw new IllegalStateException(
-                                "task " + (first + place) + " starts before task " + (first + earlier) + " ends");
+                                "task " + (first + index) + " starts before task " + (first + earlier) + " ends");
                     }
                 }
                 changesInUse.merge(start, (long) task.demand(), Long::sum);

@@ -31,7 +31,7 @@ record Dag(int capacity, int[] durations, int[] demands, int[][] successors) {
         return durations.length;
     }
 
-    /** This graph and one more edge, which must not close a cycle: see {@link Schedule#mayPrecede}. */
+    /** This graph and one more edge, which must not close a cycle: see {@link TaskSchedule#mayPrecede}. */
     Dag with(Edge edge) {
         int[][] more = successors.clone();
         link(more, edge.from(), edge.to());

@@ -7,8 +7,8 @@ import java.util.random.RandomGenerator;
 import org.blocktune.examples.scheduling.Policy.Draw;
 
 /**
- * The game that the policy plays: add an edge, and earn the fall in makespan, in percent of the first makespan. An edge
- * that brings no fall earns nothing and is taken back, much as the beam search would drop it.
+ * One training episode. Each action adds an edge, and its reward is the reduction of the makespan, in percent of the
+ * first makespan. An edge that reduces nothing earns 0 and is undone, as the beam search would drop it.
  *
  * <p>Scheduling costs far less than the graph network, so the policy draws many edges in each state and learns from all
  * of them. The episode goes on from the best.
@@ -24,7 +24,7 @@ record Episode(int length, int draws, double discount) {
      * @param returns for each draw, its reward plus the discounted value of the state that it led to
      * @param value what the critic expected the returns to be
      */
-    record Step(Observation state, Draw[] draws, double[] returns, double value) {}
+    record Step(ScheduleFeatures state, Draw[] draws, double[] returns, double value) {}
 
     Episode {
         if (!(discount >= 0 && discount <= 1)) {
@@ -32,28 +32,28 @@ record Episode(int length, int draws, double discount) {
         }
     }
 
-    List<Step> play(Policy policy, Schedule start, RandomGenerator random) {
+    List<Step> play(Policy policy, TaskSchedule start, RandomGenerator random) {
         List<Step> steps = new ArrayList<>();
-        Observation state = Observation.of(start);
+        ScheduleFeatures state = ScheduleFeatures.of(start);
         while (steps.size() < length && !state.isFinal()) {
-            Policy.View view = policy.look(state);
+            Policy.Evaluation evaluation = policy.evaluate(state);
             Draw[] drawn = new Draw[draws];
-            Arrays.setAll(drawn, i -> view.draw(random));
+            Arrays.setAll(drawn, i -> evaluation.draw(random));
 
             double[] returns = new double[draws];
-            Observation best = state;
+            ScheduleFeatures best = state;
             for (int i = 0; i < draws; i++) {
-                Schedule next = state.schedule().with(drawn[i].edge());
-                int fall = state.schedule().makespan() - next.makespan();
-                if (fall <= 0) {
-                    returns[i] = discount * view.value();
+                TaskSchedule next = state.schedule().with(drawn[i].edge());
+                int reduction = state.schedule().makespan() - next.makespan();
+                if (reduction <= 0) {
+                    returns[i] = discount * evaluation.value();
                 } else {
-                    Observation reached = Observation.of(next);
-                    returns[i] = 100.0 * fall / start.makespan() + discount * policy.value(reached);
+                    ScheduleFeatures reached = ScheduleFeatures.of(next);
+                    returns[i] = 100.0 * reduction / start.makespan() + discount * policy.value(reached);
                     best = next.makespan() < best.schedule().makespan() ? reached : best;
                 }
             }
-            steps.add(new Step(state, drawn, returns, view.value()));
+            steps.add(new Step(state, drawn, returns, evaluation.value()));
             state = best;
         }
         return steps;

@@ -50,8 +50,8 @@ public final class Evaluate {
         Planner planner = Planner.read(file);
         double[] trained = gains(planner, instances);
         double[] untrained = gains(planner.untrained(SEED), instances);
-        double[] leads = new double[trained.length];
-        Arrays.setAll(leads, i -> trained[i] - untrained[i]);
+        double[] differences = new double[trained.length];
+        Arrays.setAll(differences, i -> trained[i] - untrained[i]);
         return String.format(
                 Locale.ROOT,
                 """
@@ -64,9 +64,9 @@ public final class Evaluate {
                 instances.size(),
                 summary(trained),
                 summary(untrained),
-                summary(leads),
-                Arrays.stream(leads).filter(lead -> lead > 0).count(),
-                Arrays.stream(leads).filter(lead -> lead < 0).count());
+                summary(differences),
+                Arrays.stream(differences).filter(lead -> lead > 0).count(),
+                Arrays.stream(differences).filter(lead -> lead < 0).count());
     }
 
     private static double[] gains(Planner planner, List<Instance> instances) {

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import org.blocktune.examples.network.Mlp;
-import org.blocktune.examples.network.Pass;
+import org.blocktune.examples.network.MlpPass;
 
 /**
  * Gives each task an embedding h. It starts as a function of the task's features, and each round adds
@@ -18,7 +18,7 @@ final class GraphNetwork {
     /** The encoder, then the rounds. */
     private final List<Mlp> shapes = new ArrayList<>();
 
-    private final Pass[] passes;
+    private final MlpPass[] passes;
     /** For each round, its input, which its backward pass needs. */
     private final double[][][] messages;
 
@@ -28,11 +28,11 @@ final class GraphNetwork {
     /** A network whose parameters start at index 0. */
     GraphNetwork(int width, int rounds) {
         this.width = width;
-        shapes.add(Mlp.of(RELU, RELU, Observation.TASK_FEATURES, width));
+        shapes.add(Mlp.of(RELU, RELU, ScheduleFeatures.TASK_FEATURES, width));
         for (int round = 0; round < rounds; round++) {
             shapes.add(Mlp.of(RELU, RELU, 3 * width, width).after(last()));
         }
-        passes = shapes.stream().map(Mlp::newPass).toArray(Pass[]::new);
+        passes = shapes.stream().map(Mlp::newPass).toArray(MlpPass[]::new);
         messages = new double[rounds][0][];
     }
 
@@ -47,13 +47,13 @@ final class GraphNetwork {
     }
 
     void load(double[] weights) {
-        for (Pass pass : passes) {
+        for (MlpPass pass : passes) {
             pass.load(weights);
         }
     }
 
     /** A row for each task, which the next call overwrites. */
-    double[][] forward(Observation observation) {
+    double[][] forward(ScheduleFeatures observation) {
         int size = observation.size();
         successors = observation.schedule().dag().successors();
         if (embeddings.length < size) {

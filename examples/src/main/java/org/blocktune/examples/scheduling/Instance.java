@@ -6,10 +6,10 @@ import java.util.List;
 
 /** A problem to solve: jobs whose running tasks may together demand no more than {@code capacity} of one resource. */
 record Instance(int capacity, List<Job> jobs) {
-    /** A DAG. A task may wait only for tasks that stand before it in the list, so there is no cycle. */
+    /** A DAG. A task may wait only for tasks that come before it in the list, so there is no cycle. */
     record Job(List<Task> tasks) {}
 
-    /** {@code after} holds the places in the job, from 0, of the tasks that must end before this one starts. */
+    /** {@code after} holds the indices in the job, from 0, of the tasks that must end before this one starts. */
     record Task(
             int duration,
             int demand,
@@ -35,8 +35,8 @@ record Instance(int capacity, List<Job> jobs) {
         }
     }
 
-    private static void check(Task task, int job, int place, int capacity) {
-        String name = "job " + job + ", task " + place;
+    private static void check(Task task, int job, int index, int capacity) {
+        String name = "job " + job + ", task " + index;
         if (task.duration() < 1) {
             throw new IllegalArgumentException(name + " has a duration of " + task.duration() + "; the least is 1");
         }
@@ -45,7 +45,7 @@ record Instance(int capacity, List<Job> jobs) {
                     name + " demands " + task.demand() + ", which is not from 0 to the capacity, " + capacity);
         }
         for (int earlier : task.after()) {
-            if (earlier < 0 || earlier >= place) {
+            if (earlier < 0 || earlier >= index) {
                 throw new IllegalArgumentException(
                         name + " comes after task " + earlier + ", which does not stand before it in its job");
             }

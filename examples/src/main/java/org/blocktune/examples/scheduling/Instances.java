@@ -43,10 +43,10 @@ final class Instances {
     /** A task lasts 1 to 100, demands 10 to 70, and waits for up to 2 earlier tasks. Every draw is uniform. */
     private static Job job(int size, RandomGenerator random) {
         List<Task> tasks = new ArrayList<>();
-        for (int place = 0; place < size; place++) {
-            List<Integer> after = place == 0
+        for (int index = 0; index < size; index++) {
+            List<Integer> after = index == 0
                     ? List.of()
-                    : random.ints(random.nextInt(3), 0, place)
+                    : random.ints(random.nextInt(3), 0, index)
                             .distinct()
                             .boxed()
                             .toList();

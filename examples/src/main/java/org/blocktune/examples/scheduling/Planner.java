@@ -5,12 +5,12 @@ import java.nio.file.Path;
 import java.util.List;
 import org.blocktune.examples.network.Checkpoint;
 
-/** Both levels and the search between them: all that it takes to schedule an instance. */
+/** Schedules an instance: a beam search draws edges from the policy, and the heuristic schedules each graph. */
 record Planner(Policy policy, Heuristic heuristic, BeamSearch search) {
-    /** Its name in a trial's directory. */
+    /** The file's name in a trial's directory. */
     static final String FILE = "best.policy";
 
-    /** The file holds a place in this list. */
+    /** The file holds an index into this list. */
     private static final List<Heuristic> HEURISTICS = List.of(Heuristic.SHORTEST_FIRST, Heuristic.CRITICAL_PATH);
 
     static Planner read(Path file) throws IOException {
@@ -40,8 +40,8 @@ record Planner(Policy policy, Heuristic heuristic, BeamSearch search) {
     }
 
     /** The heuristic's own schedule. */
-    Schedule start(Instance instance) {
-        return Schedule.of(Dag.of(instance), heuristic);
+    TaskSchedule start(Instance instance) {
+        return TaskSchedule.of(Dag.of(instance), heuristic);
     }
 
     /** A start time for each task, job after job. */
@@ -56,7 +56,7 @@ record Planner(Policy policy, Heuristic heuristic, BeamSearch search) {
     double gain(Instance instance, long seed) {
         long baseline = HEURISTICS.stream()
                 .mapToLong(each -> Checker.makespan(
-                        instance, Schedule.of(Dag.of(instance), each).starts()))
+                        instance, TaskSchedule.of(Dag.of(instance), each).starts()))
                 .min()
                 .orElseThrow();
         return 100.0 * (baseline - Checker.makespan(instance, plan(instance, seed))) / baseline;

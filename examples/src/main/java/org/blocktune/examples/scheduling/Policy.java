@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.blocktune.examples.network.Mlp;
-import org.blocktune.examples.network.Pass;
+import org.blocktune.examples.network.MlpPass;
 
 /**
  * The actor and the critic, on one graph network. The actor picks an edge in two steps. For each task it puts out a
@@ -23,21 +23,21 @@ final class Policy {
     private static final int KEY = 2;
     private static final int QUERY = KEY + KEY_SIZE;
     private static final int EDGE_QUERY = QUERY + KEY_SIZE;
-    private static final int OUTPUTS = EDGE_QUERY + Observation.EDGE_FEATURES;
+    private static final int OUTPUTS = EDGE_QUERY + ScheduleFeatures.EDGE_FEATURES;
 
     private final int hidden;
     private final int rounds;
     private final GraphNetwork graph;
-    private final Pass actor;
-    private final Pass critic;
+    private final MlpPass actor;
+    private final MlpPass critic;
     private final double[] weights;
     private final double[][] meanEmbedding;
-    private final double[] edgeFeatures = new double[Observation.EDGE_FEATURES];
+    private final double[] edgeFeatures = new double[ScheduleFeatures.EDGE_FEATURES];
 
     private double[][] output = new double[0][];
     private double[][] outputGradient = new double[0][];
-    private Choice source = new Choice(0);
-    private Choice target = new Choice(0);
+    private TaskDistribution source = new TaskDistribution(0);
+    private TaskDistribution target = new TaskDistribution(0);
 
     /** An untrained policy, under which all edges are about equally likely. */
     Policy(int hidden, int rounds, long seed) {
@@ -76,18 +76,18 @@ final class Policy {
         critic.load(weights);
     }
 
-    /** The critic's estimate of the discounted rewards to come. It costs less than a {@link #look}. */
-    double value(Observation state) {
-        return state.isFinal() ? 0 : criticize(graph.forward(state), state.size());
+    /** The critic's estimate of the discounted rewards to come. It costs less than {@link #evaluate}. */
+    double value(ScheduleFeatures state) {
+        return state.isFinal() ? 0 : criticValue(graph.forward(state), state.size());
     }
 
     /** Evaluates a state that is not final. */
-    View look(Observation state) {
+    Evaluation evaluate(ScheduleFeatures state) {
         int size = state.size();
         if (outputGradient.length != size) {
             outputGradient = new double[size][OUTPUTS];
-            source = new Choice(size);
-            target = new Choice(size);
+            source = new TaskDistribution(size);
+            target = new TaskDistribution(size);
         }
         double[][] embeddings = graph.forward(state);
         output = actor.forward(embeddings, size);
@@ -96,10 +96,10 @@ final class Policy {
             Arrays.fill(outputGradient[task], 0);
         }
         source.normalize();
-        return new View(state, criticize(embeddings, size));
+        return new Evaluation(state, criticValue(embeddings, size));
     }
 
-    private double criticize(double[][] embeddings, int size) {
+    private double criticValue(double[][] embeddings, int size) {
         double[] mean = meanEmbedding[0];
         double share = 1.0 / size;
         Arrays.fill(mean, 0);
@@ -111,12 +111,12 @@ final class Policy {
         return critic.forward(meanEmbedding, 1)[0][0];
     }
 
-    /** What the policy makes of one state. It lives in the policy's buffers, until the policy sees another state. */
-    final class View {
-        private final Observation state;
+    /** The policy's outputs for one state. They are in the policy's buffers, and valid until its next evaluation. */
+    final class Evaluation {
+        private final ScheduleFeatures state;
         private final double value;
 
-        private View(Observation state, double value) {
+        private Evaluation(ScheduleFeatures state, double value) {
             this.state = state;
             this.value = value;
         }
@@ -125,12 +125,12 @@ final class Policy {
             return value;
         }
 
-        Choice source() {
+        TaskDistribution source() {
             return source;
         }
 
         /** The choice of a target, given the source. The next call overwrites it. */
-        Choice target(int from) {
+        TaskDistribution target(int from) {
             double[] query = output[from];
             for (int to = 0; to < state.size(); to++) {
                 double logit = Double.NEGATIVE_INFINITY;

@@ -52,30 +52,30 @@ record Ppo(double clip, double entropyBonus, int epochs) {
 
     /** Returns one step's loss times {@code weight}, and adds the gradient of that. */
     double loss(Policy policy, Step step, double spread, double weight, double[] gradient) {
-        Policy.View view = policy.look(step.state());
-        Choice source = view.source();
+        Policy.Evaluation evaluation = policy.evaluate(step.state());
+        TaskDistribution source = evaluation.source();
         double share = weight / step.draws().length;
         double loss = 0;
         double byValue = 0;
         for (int i = 0; i < step.draws().length; i++) {
             Draw draw = step.draws()[i];
             Edge edge = draw.edge();
-            Choice target = view.target(edge.from());
+            TaskDistribution target = evaluation.target(edge.from());
             double logProbability = source.logProbability(edge.from()) + target.logProbability(edge.to());
             double ratio = Math.exp(logProbability - draw.logProbability());
             double advantage = (step.returns()[i] - step.value()) / spread;
             double gain = ratio * advantage;
             double clipped = Math.max(1 - clip, Math.min(ratio, 1 + clip)) * advantage;
-            double error = view.value() - step.returns()[i];
+            double error = evaluation.value() - step.returns()[i];
             loss += error * error / 2 - Math.min(gain, clipped) - entropyBonus * (source.entropy() + target.entropy());
 
             double byLog = clipped < gain ? 0 : -gain;
             source.addGradient(edge.from(), share * byLog, -share * entropyBonus);
             target.addGradient(edge.to(), share * byLog, -share * entropyBonus);
-            view.backwardTarget(edge.from());
+            evaluation.backwardTarget(edge.from());
             byValue += share * error;
         }
-        view.backward(byValue, gradient);
+        evaluation.backward(byValue, gradient);
         return share * loss;
     }
 

@@ -25,12 +25,12 @@ public final class Scheduling implements Objective {
 
     /** Blocktune calls this before any trial, so that a wrong or misspelt argument refuses the sweep. */
     public static void checkArgs(Params args) {
-        Settings.check(args);
+        SchedulingSettings.check(args);
     }
 
     @Override
     public double evaluate(Trial trial) throws IOException {
-        Settings settings = Settings.of(trial.params().orElse(trial.args()));
+        SchedulingSettings settings = SchedulingSettings.of(trial.params().orElse(trial.args()));
         Block block = trial.block();
         int iterations = settings.iterations();
         Function<RandomGenerator, Instance> training = trainingInstances(trial, settings.tasks());

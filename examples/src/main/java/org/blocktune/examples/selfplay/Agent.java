@@ -5,13 +5,13 @@ import java.nio.file.Path;
 import java.util.List;
 import org.blocktune.examples.network.Checkpoint;
 
-/** A network and the search that it guides: all that it takes to play. */
-record Agent(Network network, int hidden, int simulations, double puct) {
-    /** Its name in a trial's directory. */
+/** A network, and the settings of the tree search that it guides. */
+record Agent(PolicyValueNetwork network, int hidden, int simulations, double puct) {
+    /** The file's name in a trial's directory. */
     static final String FILE = "best.agent";
 
     static Agent untrained(Board board, int hidden, int simulations, double puct, long seed) {
-        return new Agent(new Network(board, hidden, seed), hidden, simulations, puct);
+        return new Agent(new PolicyValueNetwork(board, hidden, seed), hidden, simulations, puct);
     }
 
     static Agent read(Path file) throws IOException {
@@ -40,10 +40,10 @@ record Agent(Network network, int hidden, int simulations, double puct) {
     }
 
     Player player(Exploration exploration) {
-        return new Search(network, simulations, puct, exploration);
+        return new TreeSearchPlayer(network, simulations, puct, exploration);
     }
 
-    /** Plays its best. */
+    /** A player that always makes its best move. */
     Player player() {
         return player(Exploration.NONE);
     }

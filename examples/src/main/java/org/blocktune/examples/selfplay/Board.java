@@ -6,7 +6,7 @@ package org.blocktune.examples.selfplay;
  * bit is always clear, so that no line runs on into the next column.
  */
 final class Board {
-    static final int LEAST_SIDE = 4;
+    static final int MIN_SIDE = 4;
 
     private final int columns;
     private final int rows;
@@ -14,7 +14,7 @@ final class Board {
     private final int[] cellOfBit = new int[Long.SIZE];
 
     Board(int columns, int rows) {
-        if (columns < LEAST_SIDE || rows < LEAST_SIDE || columns * (rows + 1L) > Long.SIZE) {
+        if (columns < MIN_SIDE || rows < MIN_SIDE || columns * (rows + 1L) > Long.SIZE) {
             throw new IllegalArgumentException("a board of " + columns + " columns and " + rows
                     + " rows is not possible: both must be at least 4, and columns * (rows + 1) at most 64");
         }

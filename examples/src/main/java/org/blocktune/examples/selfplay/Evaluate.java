@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import org.blocktune.examples.selfplay.Match.Result;
+import org.blocktune.examples.selfplay.Match.MatchResult;
 
 /** Plays trials' agents on seeds that no sweep uses. Each trial after the first that is named also plays the first. */
 public final class Evaluate {
@@ -54,7 +54,7 @@ public final class Evaluate {
         return Agent.read(file);
     }
 
-    private static void print(String who, Result result) {
+    private static void print(String who, MatchResult result) {
         System.out.printf(
                 Locale.ROOT,
                 "  %-30s %3d won, %3d drawn, %3d lost: score %.1f%%%n",

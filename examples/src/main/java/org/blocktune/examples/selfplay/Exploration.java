@@ -4,14 +4,14 @@ import java.util.random.RandomGenerator;
 import org.blocktune.examples.network.Softmax;
 
 /**
- * What makes self-play try moves that the network thinks little of.
+ * The noise and temperature that make self-play try moves that the network rates low.
  *
  * @param noise the share of the root's priors that Dirichlet noise replaces
  * @param alpha the noise's concentration: the lower, the fewer columns get it
  * @param temperature of the first move; it falls in a straight line, to 0 after {@code warmMoves} moves
  */
 record Exploration(double noise, double alpha, double temperature, int warmMoves) {
-    /** For a game that counts: always the search's best move. */
+    /** No exploration, for games that are scored. */
     static final Exploration NONE = new Exploration(0, 1, 0, 0);
 
     Exploration {
@@ -26,7 +26,7 @@ record Exploration(double noise, double alpha, double temperature, int warmMoves
         if (noise == 0) {
             return;
         }
-        // Gamma variates over their sum are a Dirichlet variate. Logarithms, since with a small alpha they underflow.
+        // Gamma variates over their sum are a Dirichlet variate. Logs keep a small alpha from underflow.
         double[] shares = new double[priors.length];
         for (int column = 0; column < priors.length; column++) {
             shares[column] = priors[column] == 0 ? Double.NEGATIVE_INFINITY : logGammaVariate(random);

@@ -43,7 +43,7 @@ final class Game {
         return board.hasFour(theirs) || board.isFull(mine | theirs);
     }
 
-    /** Of a game that is over: 1 if the player with this {@link #turn} won, -1 if they lost, 0 for a draw. */
+    /** For a finished game: 1 if the player with this {@link #turn} won, -1 if they lost, 0 for a draw. */
     int outcome(int turn) {
         if (!board.hasFour(theirs)) {
             return 0;
@@ -75,7 +75,7 @@ final class Game {
         play(column);
     }
 
-    /** Of a game that is over: each position that was searched, with the outcome. */
+    /** For a finished game: each position that was searched, with the outcome. */
     List<Position> positions() {
         return searched.stream()
                 .map(p -> new Position(

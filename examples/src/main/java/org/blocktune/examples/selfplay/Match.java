@@ -9,10 +9,13 @@ import org.blocktune.worker.Block;
  * change colours, so neither the first move nor a lucky opening favours a player.
  */
 record Match(Board board, int games, long seed) {
-    /** Without them, players who always make their best move would play the same two games over and over. */
+    /**
+     * Random first moves. Without them, players who always make their best move would play the same two games over and
+     * over.
+     */
     private static final int OPENING_MOVES = 4;
 
-    record Result(int wins, int draws, int losses) {
+    record MatchResult(int wins, int draws, int losses) {
         /** The share of the points, a draw counting half. */
         double score() {
             return (wins + draws / 2.0) / (wins + draws + losses);
@@ -26,12 +29,12 @@ record Match(Board board, int games, long seed) {
     }
 
     /** The result for {@code player}. */
-    Result play(Player player, Player opponent) {
+    MatchResult play(Player player, Player opponent) {
         return result(tally(player, opponent, 0, 1));
     }
 
     /** The same result, on every rank, with the games shared out over the block. */
-    Result play(Player player, Player opponent, Block block) {
+    MatchResult play(Player player, Player opponent, Block block) {
         double[] tally = tally(player, opponent, block.rank(), block.size());
         block.sum(tally);
         return result(tally);
@@ -41,12 +44,12 @@ record Match(Board board, int games, long seed) {
     private double[] tally(Player player, Player opponent, int firstPair, int stride) {
         double[] tally = new double[3];
         for (int turn = 0; turn < 2; turn++) {
-            List<Game> mine = new ArrayList<>();
+            List<Game> rankGames = new ArrayList<>();
             for (int pair = firstPair; pair < games / 2; pair += stride) {
-                mine.add(opened(pair));
+                rankGames.add(opened(pair));
             }
-            Player.playOut(mine, turn == 0 ? player : opponent, turn == 0 ? opponent : player);
-            for (Game game : mine) {
+            Player.playOut(rankGames, turn == 0 ? player : opponent, turn == 0 ? opponent : player);
+            for (Game game : rankGames) {
                 tally[1 - game.outcome(turn)]++;
             }
         }
@@ -61,7 +64,7 @@ record Match(Board board, int games, long seed) {
         return game;
     }
 
-    private static Result result(double[] tally) {
-        return new Result((int) tally[0], (int) tally[1], (int) tally[2]);
+    private static MatchResult result(double[] tally) {
+        return new MatchResult((int) tally[0], (int) tally[1], (int) tally[2]);
     }
 }

@@ -7,7 +7,7 @@ package org.blocktune.examples.selfplay;
  * @param outcome how the game ended for the player to move: 1 won, 0 drawn, -1 lost
  */
 record Position(long mine, long theirs, double[] policy, int outcome) {
-    /** The rules are the same in a mirror, so each position teaches two. */
+    /** The mirror image, which is as good a training example, since the rules are symmetric. */
     Position mirrored(Board board) {
         double[] reversed = new double[policy.length];
         for (int column = 0; column < policy.length; column++) {

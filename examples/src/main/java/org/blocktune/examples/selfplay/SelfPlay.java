@@ -26,12 +26,12 @@ public final class SelfPlay implements Objective {
 
     /** Blocktune calls this before any trial, so that a wrong or misspelt argument refuses the sweep. */
     public static void checkArgs(Params args) {
-        Settings.check(args);
+        SelfPlaySettings.check(args);
     }
 
     @Override
     public double evaluate(Trial trial) throws IOException {
-        Settings settings = Settings.of(trial);
+        SelfPlaySettings settings = SelfPlaySettings.of(trial);
         Block block = trial.block();
         Board board = settings.board();
         Agent best = Agent.untrained(board, settings.hidden(), settings.simulations(), settings.puct(), trial.seed());
@@ -51,7 +51,8 @@ public final class SelfPlay implements Objective {
         }
         int finished = (int) progress[0];
         int promotions = (int) progress[1];
-        Replay replay = new Replay(trial.directory().resolve("replay-" + block.rank()), settings.window(), finished);
+        ReplayBuffer replay =
+                new ReplayBuffer(trial.directory().resolve("replay-" + block.rank()), settings.window(), finished);
 
         double score = scoring.play(best.player(), opponent, block).score();
         for (int iteration = finished + 1; iteration <= settings.iterations(); iteration++) {
@@ -82,13 +83,13 @@ public final class SelfPlay implements Objective {
         return score;
     }
 
-    /** What agents are scored against. None of it depends on a trial's parameters. */
+    /** The opponent that agents are scored against. None of it depends on a trial's parameters. */
     static Player opponent(Board board, int simulations, long seed) {
         return Agent.untrained(board, 8, simulations, 1.5, seed).player();
     }
 
     /** Plays this rank's share of an iteration's games. */
-    private static List<Position> playItself(Agent agent, Settings settings, Block block, long seed) {
+    private static List<Position> playItself(Agent agent, SelfPlaySettings settings, Block block, long seed) {
         List<Game> games = new ArrayList<>();
         for (int game = block.rank(); game < settings.games(); game += block.size()) {
             games.add(new Game(settings.board(), seed + game));
@@ -99,15 +100,16 @@ public final class SelfPlay implements Objective {
     }
 
     /** Each rank trains on its own positions; all end with the same weights. Returns the mean loss. */
-    private static double train(Network network, Replay replay, Settings settings, Block block, long seed) {
+    private static double train(
+            PolicyValueNetwork network, ReplayBuffer replay, SelfPlaySettings settings, Block block, long seed) {
         RandomGenerator random = new SplittableRandom(seed + block.rank());
         double[] weights = network.weights();
         double[] gradient = new double[weights.length];
-        // A new one each iteration: Adam's state differs between ranks, and this way no checkpoint needs it.
+        // Adam starts anew in each iteration, so its state, which differs between ranks, needs no checkpoint.
         Solver adam = Solver.adam(weights.length);
         double[] loss = new double[1];
         for (int step = 1; step <= settings.steps(); step++) {
-            List<Position> batch = replay.sample(Network.BATCH, random);
+            List<Position> batch = replay.sample(PolicyValueNetwork.BATCH, random);
             batch.replaceAll(position -> random.nextBoolean() ? position.mirrored(settings.board()) : position);
             loss[0] += network.loss(batch, gradient) / settings.steps();
             Solver.addPenalty(weights, gradient, 0, settings.l2());

@@ -86,7 +86,8 @@ class ByzantineTest {
     }
 
     private double[] weights(String trial) throws IOException {
-        return Checkpoint.read(folder.resolve(trial).resolve(Server.CHECKPOINT)).get(1);
+        return Checkpoint.read(folder.resolve(trial).resolve(ParameterServer.CHECKPOINT))
+                .get(1);
     }
 
     private double weightSum(Map<String, Object> params) throws IOException {

@@ -37,7 +37,7 @@ class DigitsTest {
 
     @Test
     void theGradientMatchesFiniteDifferences() {
-        Classifier model = new Classifier(5, Activation.TANH, new Random(1));
+        DigitClassifier model = new DigitClassifier(5, Activation.TANH, new Random(1));
         List<Image> images = Dataset.load().training().subList(0, 6);
         double[] gradient = new double[model.parameters().length];
 

@@ -22,7 +22,7 @@ class LatticeTest {
 
     @ParameterizedTest
     @ValueSource(doubles = {0.9, 1.25, 1.7})
-    void theViscosityIsTheorysAndMassIsConserved(double rate) {
+    void theViscosityMatchesTheoryAndMassIsConserved(double rate) {
         Result result = simulate(1, rate, 61, 47, 180);
 
         assertThat(result.metrics().get("viscosity")).isCloseTo((1 / rate - 0.5) / 3, withinPercentage(1));

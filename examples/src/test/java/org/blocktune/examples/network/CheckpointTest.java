@@ -15,7 +15,7 @@ class CheckpointTest {
     private Path file;
 
     @BeforeEach
-    void choose(@TempDir Path folder) {
+    void chooseFile(@TempDir Path folder) {
         file = folder.resolve("checkpoint");
     }
 

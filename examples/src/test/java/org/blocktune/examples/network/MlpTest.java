@@ -16,7 +16,7 @@ class MlpTest {
 
     @Test
     void computesAKnownOutput() {
-        Pass pass = Mlp.of(Activation.RELU, Activation.LINEAR, 2, 2, 1).newPass();
+        MlpPass pass = Mlp.of(Activation.RELU, Activation.LINEAR, 2, 2, 1).newPass();
         double[] parameters = {1, -1, 2, -2, 0.5, 0.5, 10, 100, 3};
 
         double[][] output = pass.forward(parameters, new double[][] {{1, 1}, {0, -1}}, 2);
@@ -33,7 +33,7 @@ class MlpTest {
         double[][] input = draw(6, 7);
         input[2][3] = 0;
         double[][] slopes = draw(6, 5);
-        Pass pass = mlp.newPass();
+        MlpPass pass = mlp.newPass();
         DoubleSupplier loss = () -> dot(pass.forward(parameters, input, 6), slopes);
         double[] gradient = new double[mlp.end()];
 
@@ -54,8 +54,8 @@ class MlpTest {
         double[] parameters = draw(mlp.end());
         double[][] input = draw(3, 4);
         double[][] slopes = draw(3, 4);
-        Pass first = mlp.newPass();
-        Pass second = mlp.newPass();
+        MlpPass first = mlp.newPass();
+        MlpPass second = mlp.newPass();
         double[] gradient = new double[mlp.end()];
 
         second.forward(parameters, first.forward(parameters, input, 3), 3);

@@ -15,8 +15,8 @@ class GradientTest {
     private static final int TASKS = 12;
 
     private final SplittableRandom random = new SplittableRandom(3);
-    private final Observation state =
-            Observation.of(Schedule.of(Dag.of(Instances.generate(TASKS, random)), Heuristic.CRITICAL_PATH));
+    private final ScheduleFeatures state =
+            ScheduleFeatures.of(TaskSchedule.of(Dag.of(Instances.generate(TASKS, random)), Heuristic.CRITICAL_PATH));
 
     @Test
     void theGraphNetworkAgreesWithFiniteDifferences() {
@@ -47,7 +47,7 @@ class GradientTest {
         double[] returns = {1, -0.7, 0.4, -1, 2, -0.3};
         Draw[] draws = new Draw[ratios.length];
         for (int i = 0; i < draws.length; i++) {
-            Draw draw = policy.look(state).draw(random);
+            Draw draw = policy.evaluate(state).draw(random);
             draws[i] = new Draw(draw.edge(), draw.logProbability() - Math.log(ratios[i]));
         }
         Step step = new Step(state, draws, returns, 0.1);

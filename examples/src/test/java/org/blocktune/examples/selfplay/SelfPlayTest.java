@@ -28,7 +28,7 @@ class SelfPlayTest {
                 .args(Map.of("iterations", 4, "games", 160, "steps", 120, "score_games", 2))
                 .run(Map.of("lr", 0.005, "hidden", 32), folder);
         Agent agent = Agent.read(folder.resolve(Agent.FILE));
-        Match.Result result = new Match(agent.board(), 200, 99)
+        Match.MatchResult result = new Match(agent.board(), 200, 99)
                 .play(agent.player(), agent.untrained(99).player());
         assertThat(result.score()).isGreaterThan(0.65);
     }
