@@ -15,6 +15,7 @@
     <module>optimizer</module>
     <module>model</module>
     <module>storage</module>
+    <module>report</module>
     <module>transport</module>
     <module>transport-mpi</module>
     <module>worker</module>
@@ -42,6 +43,7 @@
       <dependency><groupId>com.fasterxml.jackson</groupId><artifactId>jackson-bom</artifactId><version>2.21.9</version><type>pom</type><scope>import</scope></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.17</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.17</version></dependency>
+      <dependency><groupId>org.apache.commons</groupId><artifactId>commons-text</artifactId><version>1.15.0</version></dependency>
       <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
     </dependencies>
   </dependencyManagement>

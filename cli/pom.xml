@@ -3,9 +3,10 @@
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>org.blocktune</groupId><artifactId>blocktune</artifactId><version>0.1.0</version></parent>
   <artifactId>blocktune-cli</artifactId>
-  <description>The command line, the sweep file, the report and the distribution.</description>
+  <description>The commands, the sweep file, starting jobs, and the distribution.</description>
 
   <dependencies>
+    <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-report</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-coordinator</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-worker</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-transport-mpi</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
@@ -14,9 +15,7 @@
     <dependency><groupId>org.snakeyaml</groupId><artifactId>snakeyaml-engine</artifactId><version>3.0.1</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>runtime</scope></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
-    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId><version>1.14.1</version></dependency>
-    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-text</artifactId><version>1.15.0</version></dependency>
-    <dependency><groupId>org.webjars.npm</groupId><artifactId>echarts</artifactId><version>5.3.1</version><scope>runtime</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-text</artifactId></dependency>
   </dependencies>
 
   <build>
@@ -82,6 +81,7 @@
       <id>test-libraries</id>
       <activation><property><name>!maven.test.skip</name></property></activation>
       <dependencies>
+        <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-report</artifactId><version>${project.version}</version><type>test-jar</type><scope>test</scope></dependency>
         <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit-junit5</artifactId><version>1.5.0</version><scope>test</scope></dependency>
         <dependency><groupId>org.seleniumhq.selenium</groupId><artifactId>selenium-chrome-driver</artifactId><version>4.53.0</version><scope>test</scope></dependency>
         <dependency><groupId>com.networknt</groupId><artifactId>json-schema-validator</artifactId><version>2.0.8</version><scope>test</scope></dependency>

@@ -1,7 +1,5 @@
 package org.blocktune.cli;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -13,17 +11,17 @@ import java.util.Optional;
 import org.blocktune.cli.asktell.AskTellCommand;
 import org.blocktune.cli.author.CheckCommand;
 import org.blocktune.cli.author.InitCommand;
-import org.blocktune.cli.dashboard.DashboardCommand;
 import org.blocktune.cli.inspect.BestCommand;
+import org.blocktune.cli.inspect.DashboardCommand;
+import org.blocktune.cli.inspect.ReportCommand;
 import org.blocktune.cli.inspect.StatusCommand;
 import org.blocktune.cli.inspect.TrialsCommand;
 import org.blocktune.cli.install.ClasspathCommand;
 import org.blocktune.cli.install.CompletionCommand;
 import org.blocktune.cli.install.DoctorCommand;
+import org.blocktune.cli.launch.LaunchContext;
 import org.blocktune.cli.launch.MpiRank;
-import org.blocktune.cli.launch.NodeReport;
-import org.blocktune.cli.launch.Site;
-import org.blocktune.cli.report.ReportCommand;
+import org.blocktune.cli.launch.SlurmNodeReport;
 import org.blocktune.cli.run.ResumeCommand;
 import org.blocktune.cli.run.RunCommand;
 import org.blocktune.model.BadInputException;
@@ -59,20 +57,20 @@ import picocli.CommandLine.ParseResult;
             DoctorCommand.class,
             CompletionCommand.class
         })
-public final class Main implements Site {
-    private final Site site;
+public final class Main implements LaunchContext {
+    private final LaunchContext context;
 
-    private Main(Site site) {
-        this.site = site;
+    private Main(LaunchContext context) {
+        this.context = context;
     }
 
     public static void main(String[] args) {
-        if (args.length == 2 && args[0].equals(NodeReport.COMMAND)) {
-            NodeReport.print(Boolean.parseBoolean(args[1]));
+        if (args.length == 2 && args[0].equals(SlurmNodeReport.COMMAND)) {
+            SlurmNodeReport.print(Boolean.parseBoolean(args[1]));
             return;
         }
         System.exit(MpiRank.detect()
-                .map(rank -> rank.run(List.of(args), site -> execute(site, args)))
+                .map(rank -> rank.run(List.of(args), context -> execute(context, args)))
                 .orElseGet(() -> execute(Optional::empty, args)));
     }
 
@@ -83,24 +81,24 @@ public final class Main implements Site {
 
     @Override
     public Optional<MpiJob> mpiJob() {
-        return site.mpiJob();
+        return context.mpiJob();
     }
 
     /** A sweep prints its progress to {@code System.out} instead, so losing that never fails it. */
-    private static int execute(Site site, String[] args) {
-        StandardOutput stream = new StandardOutput(new FileOutputStream(FileDescriptor.out));
+    private static int execute(LaunchContext context, String[] args) {
+        StandardOutput stream = new StandardOutput();
         // Java sets this for a terminal, and picocli's own writer follows it too.
         Charset charset = Charset.forName(System.getProperty("sun.stdout.encoding", "UTF-8"));
         PrintWriter out = new PrintWriter(stream, true, charset);
-        int status = commandLine(site).setOut(out).execute(args);
+        int status = commandLine(context).setOut(out).execute(args);
         out.flush();
         Optional<String> problem = stream.problem();
         problem.ifPresent(cause -> System.err.println("blocktune: cannot write to standard output: " + cause));
         return problem.isPresent() && status == 0 ? 1 : status;
     }
 
-    private static CommandLine commandLine(Site site) {
-        CommandLine commands = new CommandLine(new Main(site))
+    private static CommandLine commandLine(LaunchContext context) {
+        CommandLine commands = new CommandLine(new Main(context))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Path.class, text -> Path.of(HomeFolder.expand(text)))

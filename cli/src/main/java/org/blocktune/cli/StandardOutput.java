@@ -1,21 +1,23 @@
 package org.blocktune.cli;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.Pipe;
-import java.util.Objects;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers why a write failed, which a {@code PrintWriter} does not. The stream below must have no buffer. */
+/** Remembers why a write failed, which a {@code PrintWriter} does not.  */
 final class StandardOutput extends OutputStream {
-    private final OutputStream out;
-    private @Nullable IOException failure;
+    // The file types of stat(2).
+    private static final int S_IFMT = 0xF000;
+    private static final int S_IFIFO = 0x1000;
+    private static final int S_IFSOCK = 0xC000;
 
-    StandardOutput(OutputStream out) {
-        this.out = out;
-    }
+    private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+    private @Nullable IOException failure;
 
     @Override
     public void write(int b) throws IOException {
@@ -34,22 +36,16 @@ final class StandardOutput extends OutputStream {
 
     /** Why output was lost, unless only because its reader had seen enough, as {@code head} has. */
     Optional<String> problem() {
-        return Optional.ofNullable(failure)
-                .map(IOException::getMessage)
-                .filter(message -> !message.equals(brokenPipe()));
+        return failure == null || isPipeOrSocket() ? Optional.empty() : Optional.ofNullable(failure.getMessage());
     }
 
-    /** Java tells the error by its message alone, which is in the user's language. So this provokes one to compare with. */
-    private static String brokenPipe() {
+    /** A write to one fails when its reader has gone. The error's message is in the user's language, so it cannot tell. */
+    private static boolean isPipeOrSocket() {
         try {
-            Pipe pipe = Pipe.open();
-            try (Pipe.SinkChannel sink = pipe.sink()) {
-                pipe.source().close();
-                sink.write(ByteBuffer.allocate(1));
-            }
-            return "";
-        } catch (IOException e) {
-            return Objects.requireNonNullElse(e.getMessage(), "");
+            int type = (int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & S_IFMT;
+            return type == S_IFIFO || type == S_IFSOCK;
+        } catch (IOException unknown) {
+            return false;
         }
     }
 }

@@ -7,10 +7,12 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each module must not know; docs/architecture.md has the table. */
 class ArchitectureTest {
@@ -18,16 +20,79 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("org.blocktune");
 
+    /** Each module, and the packages of other modules that it may use. */
     @ParameterizedTest
     @CsvSource({
-        "optimizer.., mpi.. java.nio.file.. java.nio.channels.. java.net.. java.time.. .transport.. .worker.. .coordinator.. .cli..",
-        "transport.., .storage.. .optimizer.. .worker.. .coordinator.. .cli.. smile..",
-        "worker.., mpi.. .optimizer.. .coordinator.. .cli.. smile.. io.jenetics..",
-        "coordinator.., mpi.. .transport.mpi.. .worker.. .cli.. smile.. io.jenetics..",
+        "optimizer, ''",
+        "model, optimizer..",
+        "storage, model.. optimizer..",
+        "transport, model..",
+        "worker, transport.. model.. storage.file..",
+        "coordinator, storage.. transport.. model.. optimizer..",
+        "report, storage.. model.. optimizer..",
+        "cli, report.. coordinator.. worker.. storage.. transport.. model.. optimizer..",
+        "examples, worker"
+    })
+    void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
+        String[] packages = Stream.of((module + ".. " + allowed).split(" "))
+                .map(name -> "org.blocktune." + name)
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage(packages[0])
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("org.blocktune..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(packages)))
+                .check(CLASSES);
+    }
+
+    /** The rule above leaves no cycle between modules, so any other would be inside one. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "optimizer",
+                "model",
+                "storage",
+                "transport",
+                "worker",
+                "coordinator",
+                "report",
+                "cli",
+                "examples"
+            })
+    void noPackagesFormACycle(String module) {
+        SlicesRuleDefinition.slices()
+                .matching("org.blocktune.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(CLASSES.that(JavaClass.Predicates.resideInAPackage("org.blocktune." + module + "..")));
+    }
+
+    @Test
+    void theModelDoesNoInputOrOutputButForItsHostPackage() {
+        noClasses()
+                .that()
+                .resideInAPackage("org.blocktune.model..")
+                .and()
+                .resideOutsideOfPackage("org.blocktune.model.host..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.io\\.(RandomAccess)?File.*|java\\.nio\\.(file\\.Files|channels\\..*)|java\\.net\\..*|java\\.lang\\.Process.*")
+                .check(CLASSES);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "optimizer.., mpi.. java.nio.file.. java.nio.channels.. java.net.. java.time..",
+        "transport.., .optimizer.. smile..",
+        "worker.., .optimizer.. smile.. io.jenetics..",
+        "coordinator.., .transport.mpi.. smile.. io.jenetics..",
         "coordinator.core.., java.nio.. java.net.. java.time.. java.util.concurrent.. .storage..",
-        "model.state.., java.nio.. java.net.. java.time.. java.util.concurrent.. .storage.. .coordinator.core..",
-        "cli.., mpi.. .transport.mpi.. .examples.. smile.. io.jenetics.. org.apache.commons.math3..",
-        "examples.., .optimizer.. .transport.. .coordinator.. .cli.. .worker.*.."
+        "model.state.., java.nio.. java.net.. java.time.. java.util.concurrent..",
+        "report.., org.snakeyaml.. picocli.. smile.. io.jenetics..",
+        "cli.., .transport.mpi.. smile.. io.jenetics.. org.apache.commons.math3..",
+        "examples.., .worker.*.."
     })
     void aPackageDoesNotKnow(String own, String forbidden) {
         String[] packages = Stream.of(forbidden.split(" "))

@@ -41,15 +41,15 @@ public final class AskTellCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         SweepFile sweepFile = SweepFile.read(file, options.settings(), SweepFile.EarlierLaunches.NONE);
-        sweepFile.checkFirst();
+        sweepFile.checks().checkFirst();
         Sweep sweep = sweepFile.sweep();
         Optimizer optimizer = sweep.optimizer().get();
-        sweepFile.warmStart().forEach(result -> optimizer.observe(result.point(), result.value()));
-        AskTellProtocol dialogue = new AskTellProtocol(optimizer, sweep.first());
+        sweepFile.checks().warmStart().forEach(result -> optimizer.observe(result.point(), result.value()));
+        AskTellProtocol protocol = new AskTellProtocol(optimizer, sweep.first());
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         PrintWriter out = spec.commandLine().getOut();
         for (String line = in.readLine(); line != null; line = in.readLine()) {
-            out.println(Json.MAPPER.writeValueAsString(dialogue.answer(line)));
+            out.println(Json.MAPPER.writeValueAsString(protocol.answer(line)));
             if (out.checkError()) {
                 return 1;
             }

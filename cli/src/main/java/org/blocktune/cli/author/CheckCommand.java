@@ -4,7 +4,6 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.progress.Formats;
 import org.blocktune.cli.sweepfile.SettingOptions;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
@@ -14,6 +13,7 @@ import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.optimizer.Optimizers;
+import org.blocktune.report.format.Formats;
 import org.blocktune.storage.StoredSweep;
 import org.blocktune.worker.command.CommandCheck;
 import org.jspecify.annotations.Nullable;
@@ -58,20 +58,20 @@ public final class CheckCommand implements Callable<Integer> {
             return 0;
         }
         if (sweep.objective() == null) {
-            sweepFile.checkFirst();
-            sweepFile.warmStart();
+            sweepFile.checks().checkFirst();
+            sweepFile.checks().warmStart();
             warn("there is no objective, so this file serves ask-tell only.");
         } else {
-            sweepFile.checkRunnable(stored(sweep.label()).trials().isEmpty());
+            sweepFile.checks().checkRunnable(stored(sweep.label()).trials().isEmpty());
         }
-        sweepFile.warnings().forEach(this::warn);
+        sweepFile.checks().warnings().forEach(this::warn);
 
         PrintWriter out = spec.commandLine().getOut();
         out.println(TerminalEscaper.line("%s is valid. Sweep '%s': %s of %s search over %s, to %s %s."
                 .formatted(
                         file,
                         sweep.label(),
-                        Formats.count(sweepFile.plannedTrials(), "trial"),
+                        Formats.count(sweepFile.plan().plannedTrials(), "trial"),
                         sweep.optimizerType(),
                         Formats.count(sweep.parameters().size(), "parameter"),
                         Formats.goal(sweep.goal()),

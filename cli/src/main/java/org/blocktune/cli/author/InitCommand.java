@@ -78,7 +78,7 @@ public final class InitCommand implements Callable<Integer> {
             throw new BadInputException("the command or the metric is empty. Try: blocktune init python3 train.py");
         }
         Path here = Path.of("").toAbsolutePath();
-        SweepFileTemplate draft = new SweepFileTemplate(words, here);
+        SweepFileTemplate template = new SweepFileTemplate(words, here);
         Goal goal = goal();
         try {
             Path folder = Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
@@ -86,7 +86,7 @@ public final class InitCommand implements Callable<Integer> {
                             folder.toFile().getCanonicalFile().toPath())
                     .relativize(Path.of("").toRealPath())
                     .toString();
-            String text = draft.text(workdir, Objects.requireNonNullElse(metric, "loss"), goal);
+            String text = template.text(workdir, Objects.requireNonNullElse(metric, "loss"), goal);
             Secrets secrets = new Secrets();
             secrets.conceal(String.join(" ", words));
             String mode = secrets.values().isEmpty() ? "rw-rw-rw-" : "rw-------"; // The umask applies too.
@@ -103,7 +103,7 @@ public final class InitCommand implements Callable<Integer> {
                         Wrote %s, which tunes %s. Edit its space and metric, then:
                           blocktune check %s
                           blocktune run %s""".formatted(
-                        file, String.join(", ", draft.parameters()), quoted, quoted)));
+                        file, String.join(", ", template.parameters()), quoted, quoted)));
         return 0;
     }
 

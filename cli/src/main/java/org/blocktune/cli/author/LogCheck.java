@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import org.blocktune.cli.progress.Formats;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.TerminalEscaper;
@@ -18,6 +17,7 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.report.format.Formats;
 import org.blocktune.storage.file.JsonFile;
 import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.LineSplitter;
@@ -30,13 +30,13 @@ final class LogCheck implements MetricReader.Listener {
     private static final int FIRST_STEPS = 100;
     private static final int LAST_STEPS = 20;
 
-    private record Row(StepValue value, Line line) {}
+    private record StepLine(StepValue value, Line line) {}
 
     private final Sweep sweep;
     private final Redactor redactor;
     private final MetricReader reader;
-    private final List<Row> first = new ArrayList<>();
-    private final Deque<Row> last = new ArrayDeque<>();
+    private final List<StepLine> first = new ArrayList<>();
+    private final Deque<StepLine> last = new ArrayDeque<>();
     private long steps;
 
     LogCheck(Sweep sweep, ObjectiveSpec.Command command) {
@@ -78,7 +78,7 @@ final class LogCheck implements MetricReader.Listener {
 
     @Override
     public void valueRead(StepValue value, Line line) {
-        Row latest = last.peekLast();
+        StepLine latest = last.peekLast();
         if (latest != null && latest.value().series() != value.series()) {
             first.clear();
             last.clear();
@@ -87,12 +87,12 @@ final class LogCheck implements MetricReader.Listener {
             last.removeLast();
             steps--;
         } else if (last.size() == LAST_STEPS) {
-            Row oldest = last.removeFirst();
+            StepLine oldest = last.removeFirst();
             if (first.size() < FIRST_STEPS) {
                 first.add(oldest);
             }
         }
-        last.add(new Row(value, line));
+        last.add(new StepLine(value, line));
         steps++;
     }
 
@@ -111,7 +111,7 @@ final class LogCheck implements MetricReader.Listener {
         last.forEach(row -> print(row, out));
     }
 
-    private void print(Row row, PrintWriter out) {
+    private void print(StepLine row, PrintWriter out) {
         out.println(TerminalEscaper.line("  step " + Formats.exact(row.value().step()) + ": " + sweep.metric() + "="
                         + Formats.exact(row.value().value()))
                 + "   from " + quote(row.line()));

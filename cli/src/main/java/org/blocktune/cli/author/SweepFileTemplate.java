@@ -12,16 +12,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.blocktune.cli.install.Installation;
-import org.blocktune.cli.progress.Formats;
 import org.blocktune.model.Json;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.report.format.Formats;
 import org.blocktune.worker.command.CommandCheck;
 import org.jspecify.annotations.Nullable;
 
 /** A first sweep file for a command. It is written as text, since a YAML library would not keep the comments. */
 final class SweepFileTemplate {
     /** A parameter that most training scripts have, and the range that people usually try. */
-    private record Usual(String names, String type, String low, String high, boolean log) {
+    private record CommonParameter(String names, String type, String low, String high, boolean log) {
         /** The range, widened to hold the value that the user runs with today. */
         String around(@Nullable BigDecimal value) {
             return "{type: %s, low: %s, high: %s%s}"
@@ -37,28 +37,28 @@ final class SweepFileTemplate {
         }
     }
 
-    private static final List<Usual> USUAL = List.of(
-            new Usual("lr|learning_rate", "real", "1e-5", "1e-1", true),
-            new Usual("wd|weight_decay", "real", "1e-6", "1e-1", true),
-            new Usual("dropout", "real", "0", "0.5", false),
-            new Usual("momentum", "real", "0.5", "0.99", false),
-            new Usual("batch|batch_size", "int", "16", "256", true),
-            new Usual("(n_|num_)?layers|(max_)?depth", "int", "1", "12", false),
-            new Usual("width|hidden(_size|_dim)?", "int", "16", "1024", true));
+    private static final List<CommonParameter> COMMON = List.of(
+            new CommonParameter("lr|learning_rate", "real", "1e-5", "1e-1", true),
+            new CommonParameter("wd|weight_decay", "real", "1e-6", "1e-1", true),
+            new CommonParameter("dropout", "real", "0", "0.5", false),
+            new CommonParameter("momentum", "real", "0.5", "0.99", false),
+            new CommonParameter("batch|batch_size", "int", "16", "256", true),
+            new CommonParameter("(n_|num_)?layers|(max_)?depth", "int", "1", "12", false),
+            new CommonParameter("width|hidden(_size|_dim)?", "int", "16", "1024", true));
     private static final String NUMBER = "(?:[0-9]{1,9}(?:\\.[0-9]*)?|\\.[0-9]+)(?:[eE]-[0-9]{1,2})?";
     private static final Pattern OPTION = Pattern.compile("(-{0,2}([A-Za-z][\\w.-]*))(?:=(" + NUMBER + "))?");
     private static final Pattern BARE = Pattern.compile("(?!(?i:null|true|false)$)-{0,2}[A-Za-z_/][\\w./=-]*");
 
     private final List<String> words;
     private final Map<String, String> space = new LinkedHashMap<>();
-    private final Map<String, BigDecimal> today = new LinkedHashMap<>();
+    private final Map<String, BigDecimal> currentValues = new LinkedHashMap<>();
 
     /** Tunes the command's placeholders; or, if it has none, its well-known options; or else a learning rate. */
     SweepFileTemplate(List<String> command, Path workdir) {
         words = new ArrayList<>(CommandCheck.withOwnOutput(command, workdir));
         boolean hydra = CommandCheck.usesHydra(command, workdir);
         for (String name : CommandCheck.placeholders(words)) {
-            space.put(name, usual(name).map(usual -> usual.around(null)).orElse("{type: real, low: 0, high: 1}"));
+            space.put(name, common(name).map(common -> common.around(null)).orElse("{type: real, low: 0, high: 1}"));
         }
         if (space.isEmpty() && !words.contains("{args}")) {
             for (int i = 1; i < words.size(); i++) {
@@ -69,7 +69,7 @@ final class SweepFileTemplate {
             }
         }
         if (space.isEmpty()) {
-            space.put("lr", USUAL.get(0).around(null));
+            space.put("lr", COMMON.get(0).around(null));
         }
     }
 
@@ -85,17 +85,17 @@ final class SweepFileTemplate {
             return;
         }
         BigDecimal value = new BigDecimal(joined ? option.group(3) : next);
-        usual(name).filter(usual -> usual.takes(value)).ifPresent(usual -> {
-            space.put(name, usual.around(value));
-            today.put(name, value);
+        common(name).filter(common -> common.takes(value)).ifPresent(common -> {
+            space.put(name, common.around(value));
+            currentValues.put(name, value);
             words.set(joined ? index : index + 1, (joined ? option.group(1) + "=" : "") + "{" + name + "}");
         });
     }
 
-    private static Optional<Usual> usual(String name) {
+    private static Optional<CommonParameter> common(String name) {
         String last =
                 name.substring(name.lastIndexOf('.') + 1).replace('-', '_').toLowerCase(Locale.ROOT);
-        return USUAL.stream().filter(usual -> last.matches(usual.names())).findFirst();
+        return COMMON.stream().filter(common -> last.matches(common.names())).findFirst();
     }
 
     List<String> parameters() {
@@ -104,7 +104,7 @@ final class SweepFileTemplate {
 
     /** The file. {@code workdir} is empty where the command runs in the file's own folder. */
     String text(String workdir, String metric, @Nullable Goal goal) {
-        String first = today.entrySet().stream()
+        String first = currentValues.entrySet().stream()
                 .map(entry -> yaml(entry.getKey()) + ": " + entry.getValue())
                 .collect(Collectors.joining(
                         ", ",
@@ -146,7 +146,7 @@ final class SweepFileTemplate {
                         space.entrySet().stream()
                                 .map(entry -> "  " + yaml(entry.getKey()) + ": " + entry.getValue() + "\n")
                                 .collect(Collectors.joining()),
-                        today.isEmpty() ? "" : first);
+                        currentValues.isEmpty() ? "" : first);
     }
 
     /** A JSON string is a YAML one too. */

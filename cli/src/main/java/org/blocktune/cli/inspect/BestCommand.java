@@ -5,11 +5,13 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.progress.Formats;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.secret.Secrets;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.report.SweepView;
+import org.blocktune.report.format.Formats;
+import org.blocktune.report.text.JsonOutput;
 import org.blocktune.storage.history.HistoryJson;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,9 +41,9 @@ public final class BestCommand implements Callable<Integer> {
         if (json && command) {
             throw new BadInputException("--json and --command cannot go together. Give one.");
         }
-        SweepView view = SweepView.of(sweep.path());
-        if (command && view.program().isEmpty()) {
-            throw new BadInputException((view.file() == null
+        SweepView view = SweepViews.open(sweep.path());
+        if (command && view.rerunLine() == null) {
+            throw new BadInputException((view.plan() == null
                             ? "this file does not say what its trials ran"
                             : "this sweep runs a Java class")
                     + ", so there is no command line. Leave out --command to see the parameters.");
@@ -49,9 +51,10 @@ public final class BestCommand implements Callable<Integer> {
         PrintWriter out = spec.commandLine().getOut();
         TrialRecord best = view.history().best().orElse(null);
         if (json) {
-            JsonAnswer.print(out, HistoryJson.best(view.history()));
+            JsonOutput.print(out, HistoryJson.best(view.history()));
         } else if (best != null && command) {
-            out.println(TerminalEscaper.text(view.commandLine(best).orElseThrow()));
+            out.println(TerminalEscaper.text(
+                    Objects.requireNonNull(view.rerunLine()).apply(best)));
             List<String> secrets =
                     Secrets.variables(Objects.requireNonNull(view.history().sweep()));
             if (!secrets.isEmpty()) {
@@ -61,7 +64,7 @@ public final class BestCommand implements Callable<Integer> {
                                 + " in the environment.");
             }
         } else if (best != null) {
-            out.print(result(view, best) + "\n" + Formats.paramLines(best.params()));
+            out.print(Formats.bestResult(view.history(), best) + "\n" + Formats.paramLines(best.params()));
             Formats.tie(view.history()).ifPresent(out::println);
             if (best.seed() != null) {
                 out.println("Its seed: " + best.seed());
@@ -75,10 +78,5 @@ public final class BestCommand implements Callable<Integer> {
             spec.commandLine().getErr().println("blocktune: no trial has succeeded. 'blocktune status' says more.");
         }
         return best == null ? 1 : 0;
-    }
-
-    static String result(SweepView view, TrialRecord best) {
-        return TerminalEscaper.line(view.history().metric()) + "=" + Formats.exact(Objects.requireNonNull(best.value()))
-                + ", from trial " + best.id() + Formats.atStep(best.readout());
     }
 }

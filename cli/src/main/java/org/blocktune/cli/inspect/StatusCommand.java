@@ -3,7 +3,9 @@ package org.blocktune.cli.inspect;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.advice.SweepAnalysis;
+import org.blocktune.report.advice.SweepAnalysis;
+import org.blocktune.report.text.JsonOutput;
+import org.blocktune.report.text.SweepStatus;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,10 +29,10 @@ public final class StatusCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         SweepAnalysis.warmUp();
-        Status status = new Status(SweepView.of(sweep.path()), System.currentTimeMillis());
+        SweepStatus status = new SweepStatus(SweepViews.open(sweep.path()), System.currentTimeMillis());
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
-            JsonAnswer.print(out, status.json());
+            JsonOutput.print(out, status.json());
         } else {
             out.print(status.text());
         }

@@ -4,11 +4,11 @@ import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 
 /** The argument of every command that reads a sweep. */
-public final class SweepArgument {
+final class SweepArgument {
     @Parameters(paramLabel = "DIR", description = "A sweep's directory, its coordinator-*.json, or its snapshot.")
     private Path path = Path.of("");
 
-    public Path path() {
+    Path path() {
         return path;
     }
 }

@@ -4,14 +4,15 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.blocktune.model.BadInputException;
-import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
-import org.blocktune.optimizer.Goal;
+import org.blocktune.report.SweepView;
+import org.blocktune.report.text.JsonOutput;
+import org.blocktune.report.text.TrialColumn;
+import org.blocktune.report.text.TrialTables;
 import org.blocktune.storage.history.HistoryJson;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,16 +63,16 @@ public final class TrialsCommand implements Callable<Integer> {
         if (limit < 0) {
             throw new BadInputException("--limit is " + limit + ". Give 0 or more.");
         }
-        SweepView view = SweepView.of(sweep.path());
-        List<Column> columns = Column.of(view, System.currentTimeMillis());
+        SweepView view = SweepViews.open(sweep.path());
+        List<TrialColumn> columns = TrialColumn.of(view, System.currentTimeMillis());
         List<TrialRecord> trials = view.history().trials().stream()
                 .filter(trial -> states.isEmpty() || states.contains(view.stateOf(trial)))
-                .sorted(order(columns, view.history()))
+                .sorted(TrialColumn.order(columns, view.history(), sort, reverse))
                 .limit(limit)
                 .toList();
         PrintWriter out = new PrintWriter(new BufferedWriter(spec.commandLine().getOut()));
         if (json) {
-            JsonAnswer.print(
+            JsonOutput.print(
                     out,
                     trials.stream()
                             .map(trial -> HistoryJson.trial(trial)
@@ -84,20 +85,5 @@ public final class TrialsCommand implements Callable<Integer> {
         }
         out.flush();
         return 0;
-    }
-
-    private Comparator<TrialRecord> order(List<Column> columns, History history) {
-        String name = sort.equals(history.metric()) ? Column.VALUE : sort;
-        Column column = columns.stream()
-                .filter(candidate -> candidate.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new BadInputException("--sort: there is no column '" + sort + "'. Give one of "
-                        + String.join(", ", columns.stream().map(Column::name).toList()) + "."));
-        if (!name.equals(Column.VALUE)) {
-            return column.order(reverse);
-        }
-        // A pruned trial's value is not its result, so it never outranks one that is.
-        return Comparator.comparing((TrialRecord trial) -> trial.state() != TrialState.COMPLETE)
-                .thenComparing(column.order(reverse != (history.goal() == Goal.MAXIMIZE)));
     }
 }

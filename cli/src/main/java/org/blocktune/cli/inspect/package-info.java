@@ -1,2 +1,2 @@
-/** Internal. Reads a sweep without changing it, and answers {@code status}, {@code best} and {@code trials}. */
+/** Internal. The commands that read a sweep without changing it. */
 package org.blocktune.cli.inspect;

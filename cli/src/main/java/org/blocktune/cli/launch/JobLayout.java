@@ -26,12 +26,12 @@ record JobLayout(int ranks, Map<String, Integer> workersByHost, boolean inTurn) 
     }
 
     /** For {@code auto}: on each node as many workers as its GPUs serve, or as it has cores where no GPU is used. */
-    static JobLayout filling(List<Node> nodes, @Nullable Double gpusPerRank, int blockSize) {
+    static JobLayout filling(List<JobHost> nodes, @Nullable Double gpusPerRank, int blockSize) {
         GpuDemand demand = GpuDemand.of(gpusPerRank == null ? 1 : gpusPerRank);
         boolean byGpus = demand.each() > 0
                 && (gpusPerRank != null
                         || nodes.stream()
-                                .map(Node::gpus)
+                                .map(JobHost::gpus)
                                 .anyMatch(gpus -> gpus.status() == GpuInventory.Status.FAILED
                                         || !gpus.usable(null).ids().isEmpty()));
         int[] workers = nodes.stream()

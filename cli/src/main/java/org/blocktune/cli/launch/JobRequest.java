@@ -4,13 +4,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.blocktune.model.BadInputException;
-import org.blocktune.model.host.ThisHost;
-import org.blocktune.transport.message.GpuInventory;
-import org.blocktune.worker.machine.Gpus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job that {@code --ranks} or {@code --local} asks for.
+ * The job that {@code --ranks} asks for.
  *
  * @param count a number, or {@code auto}
  * @param arguments Blocktune's own, for every rank
@@ -29,16 +26,6 @@ public record JobRequest(
             throw new BadInputException("--ranks " + count
                     + ": give auto, or a count of at least 2, since rank 0 coordinates and runs no trial");
         }
-    }
-
-    /** For {@code --local}: the number of workers on this host. */
-    public int localWorkers() {
-        if (!isAuto()) {
-            return Integer.parseInt(count);
-        }
-        GpuInventory gpus = countsGpus() ? Gpus.find(System.getenv()) : GpuInventory.NONE;
-        Node here = new Node("", ThisHost.name(), gpus, Runtime.getRuntime().availableProcessors());
-        return JobLayout.filling(List.of(here), gpusPerRank, blockSize).ranks() - 1;
     }
 
     boolean isAuto() {

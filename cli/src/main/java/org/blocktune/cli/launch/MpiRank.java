@@ -37,49 +37,47 @@ public final class MpiRank {
         return ServiceLoader.load(TransportProvider.class).findFirst().orElseThrow();
     }
 
-    /** Plays this rank's part, and gives its exit status. {@code command} runs the command line, on rank 0. */
-    public int run(List<String> args, ToIntFunction<Site> command) {
+    /** Runs this rank, and returns its exit status. {@code command} runs the command line, on rank 0. */
+    public int run(List<String> args, ToIntFunction<LaunchContext> command) {
         boolean doctor = args.equals(List.of("doctor"));
         if (!doctor && (args.isEmpty() || !List.of("run", "resume").contains(args.get(0)))) {
             return launched.rank() == 0 ? command.applyAsInt(Optional::empty) : 0;
         }
         Signals signals = Signals.catchAll();
-        Optional<SupervisorLink> link = launched.rank() == 0 ? SupervisorLink.hold(signals) : Optional.empty();
-        int status;
+        Optional<SupervisorLink> link = SupervisorLink.find();
+        Optional<SupervisorLink> rankZeroLink = link.filter(any -> launched.rank() == 0);
+        rankZeroLink.ifPresent(own -> own.start(signals));
         try {
             Transport transport = provider.open();
             signals.install();
-            link.ifPresent(SupervisorLink::joined);
+            rankZeroLink.ifPresent(SupervisorLink::joined);
             if (doctor) {
-                status = JobCheck.run(transport, provider.describe(), System.out);
-            } else {
-                status =
-                        launched.rank() == 0 ? coordinate(transport, signals, link, command) : work(transport, signals);
+                return report(JobCheck.run(transport, provider.describe(), System.out), rankZeroLink, signals);
             }
+            return launched.rank() == 0 ? coordinate(transport, signals, link, command) : work(transport, signals);
         } catch (BadInputException e) {
-            status = refuse(e, signals);
+            return refuse(e, link, signals);
         }
-        // A supervisor returns the status itself, and any but 0 would only make mpirun print a page about it.
-        return report(status, link, signals) ? 0 : status;
     }
 
-    /** Says whether a supervisor has the status. */
-    private static boolean report(int status, Optional<SupervisorLink> link, Signals signals) {
-        return link.isPresent()
+    /** Sends the status to the supervisor, if there is one, and returns the status that this rank exits with. */
+    private int report(int status, Optional<SupervisorLink> link, Signals signals) {
+        boolean sent = link.isPresent()
                 && link.get().exit(status, status == SupervisedJob.STOPPED_EARLY && signals.halt.isDone());
+        // The supervisor returns the status itself, and any but 0 here would only make mpirun print a page about it.
+        return sent && launched.rank() == 0 ? 0 : status;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The action only prints a line.
     private int coordinate(
-            Transport transport, Signals signals, Optional<SupervisorLink> link, ToIntFunction<Site> command) {
+            Transport transport, Signals signals, Optional<SupervisorLink> link, ToIntFunction<LaunchContext> command) {
         try (WorkerConnections connections = new WorkerConnections(transport)) {
-            link.ifPresent(held -> connections.begun().thenAccept(held::begun));
+            link.ifPresent(own -> connections.begun().thenAccept(own::begun));
             signals.forward(connections::drain, connections::halt);
-            int status = command.applyAsInt(() -> Optional.of(new Site.MpiJob(connections, provider.describe())));
-            report(
-                    status, link,
-                    signals); // Already now, since Hydra may kill this rank as soon as a worker has exited.
-            return status;
+            int status =
+                    command.applyAsInt(() -> Optional.of(new LaunchContext.MpiJob(connections, provider.describe())));
+            // Before the connections close, since Hydra may kill this rank as soon as a worker has exited.
+            return report(status, link, signals);
         }
     }
 
@@ -91,7 +89,7 @@ public final class MpiRank {
         return 0;
     }
 
-    private int refuse(BadInputException problem, Signals signals) {
+    private int refuse(BadInputException problem, Optional<SupervisorLink> link, Signals signals) {
         if (launched.rank() > 0) {
             signals.awaitHalt(WAIT_FOR_RANK_ZERO);
             if (signals.halt.isDone()) {
@@ -100,11 +98,9 @@ public final class MpiRank {
         }
         String where = launched.rank() == 0 ? "" : "rank " + launched.rank() + " on " + ThisHost.name() + ": ";
         System.err.println(TerminalEscaper.text("blocktune: " + where + problem.getMessage()));
-        if (SupervisorLink.isHeld()) {
-            new SupervisorLink().exit(2, false);
-        } else {
+        if (link.isEmpty()) {
             provider.abort(2);
         }
-        return 2;
+        return report(2, link, signals);
     }
 }

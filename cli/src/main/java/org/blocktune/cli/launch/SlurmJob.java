@@ -62,7 +62,7 @@ final class SlurmJob {
     }
 
     /** The job's nodes in Slurm's order, or outside a job, this host. */
-    static List<Node> nodes(Map<String, String> env, boolean wantGpus) {
+    static List<JobHost> nodes(Map<String, String> env, boolean wantGpus) {
         int count = nodeCount(env);
         // One task a node is how a job script asks for whole nodes, so it says nothing about workers.
         boolean byTasks = counts(env, "SLURM_NTASKS").stream().anyMatch(tasks -> tasks > count);
@@ -72,18 +72,18 @@ final class SlurmJob {
                 : Runtime.getRuntime().availableProcessors();
         if (hasOtherHosts(env) && canStartSteps(env)) {
             return askEachNode(env, count, wantGpus).stream()
-                    .map(report -> new Node(
+                    .map(report -> new JobHost(
                             report.name(), report.hostName(), report.gpus(), workersOf.applyAsInt(report.index())))
                     .toList();
         }
         GpuInventory here = wantGpus ? Gpus.find(env) : GpuInventory.NONE;
         return IntStream.range(0, count)
-                .mapToObj(index -> new Node("", ThisHost.name(), here, workersOf.applyAsInt(index)))
+                .mapToObj(index -> new JobHost("", ThisHost.name(), here, workersOf.applyAsInt(index)))
                 .toList();
     }
 
     /** Starts a step as the launcher will. Open MPI hides what its own srun prints, so this is also where a failure shows. */
-    private static List<NodeReport> askEachNode(Map<String, String> inherited, int count, boolean wantGpus) {
+    private static List<SlurmNodeReport> askEachNode(Map<String, String> inherited, int count, boolean wantGpus) {
         Map<String, String> env = new HashMap<>(inherited);
         prepareForDaemons(env);
         List<String> command = List.of(
@@ -93,14 +93,14 @@ final class SlurmJob {
                 "--ntasks-per-node=1",
                 "--input=none",
                 LaunchCommand.blocktune(),
-                NodeReport.COMMAND,
+                SlurmNodeReport.COMMAND,
                 Boolean.toString(wantGpus));
         ProgramOutput output = ProgramOutput.of(command, env, PATIENCE);
-        List<NodeReport> reports = NodeReport.in(output.text());
+        List<SlurmNodeReport> reports = SlurmNodeReport.in(output.text());
         if (!output.succeeded() || reports.size() != count) {
             throw new BadInputException("srun could not start Blocktune on each of the job's nodes"
                     + (output.status() == null ? " within " + PATIENCE.toMinutes() + " minutes" : "") + ":\n"
-                    + NodeReport.without(output.text())
+                    + SlurmNodeReport.without(output.text())
                     + "\nEvery node needs Blocktune and Java at the same paths, and the job must allow a step of one task a node."
                     + " Look for a SLURM_ variable that your script sets, and try: srun --ntasks-per-node=1 "
                     + LaunchCommand.blocktune() + " --version");

@@ -32,7 +32,7 @@ public final class SupervisedJob {
     private final JobRequest request;
     private final MpiLauncher launcher = MpiLauncher.find();
     private final LaunchCommand command = new LaunchCommand(launcher, System.getenv());
-    private final List<Node> nodes;
+    private final List<JobHost> nodes;
 
     /** Throws {@link BadInputException} if there is no launcher, or if srun fails. */
     public SupervisedJob(JobRequest request) {
@@ -49,12 +49,12 @@ public final class SupervisedJob {
                     layout,
                     SupervisorLink.variables(restarts > 0),
                     restarts > 0 ? request.restartArguments() : request.arguments());
-            Supervisor.Ending ending = new Supervisor(job, request.heartbeatTimeout()).run(signals);
+            Supervisor.LaunchEnd end = new Supervisor(job, request.heartbeatTimeout()).run(signals);
             Optional<JobLayout> next =
-                    restarts < MOST_RESTARTS && !signals.askToStop() ? nextLayout(ending, layout) : Optional.empty();
+                    restarts < MOST_RESTARTS && !signals.askToStop() ? nextLayout(end, layout) : Optional.empty();
             next.ifPresent(planned -> signals.awaitHalt(GUARD_PATIENCE));
             if (next.isEmpty() || signals.askToStop()) {
-                return status(ending, restarts, signals);
+                return status(end, restarts, signals);
             }
             layout = next.get();
             warn(
@@ -66,7 +66,7 @@ public final class SupervisedJob {
 
     private JobLayout automaticLayout() {
         String ownName = System.getenv("SLURMD_NODENAME");
-        for (Node node : nodes) {
+        for (JobHost node : nodes) {
             if (nodes.size() > 1 && node.gpus().status() == GpuInventory.Status.FAILED) {
                 warn(node.hostName() + " takes no trials, since it has no GPU that works: "
                         + node.gpus().problem());
@@ -80,7 +80,7 @@ public final class SupervisedJob {
     }
 
     /** Slurm sets the list anew on each node, so a job script's own would hold on one node at most. */
-    private static void requireSlurmsList(Node node) {
+    private static void requireSlurmsList(JobHost node) {
         List<String> here = Gpus.find(System.getenv()).ids();
         if (here.size() < node.gpus().ids().size()) {
             throw new BadInputException(
@@ -91,19 +91,19 @@ public final class SupervisedJob {
     }
 
     /** Empty unless the MPI has ended a sweep that could go on. */
-    private Optional<JobLayout> nextLayout(Supervisor.Ending ending, JobLayout layout) {
-        boolean killed = ending.status() == null;
-        if (ending.hosts().isEmpty() || !(killed || ending.signalled())) {
+    private Optional<JobLayout> nextLayout(Supervisor.LaunchEnd end, JobLayout layout) {
+        boolean killed = end.status() == null;
+        if (end.hosts().isEmpty() || !(killed || end.signalled())) {
             return Optional.empty();
         }
         // The first is rank 0's.
-        List<String> hosts = ending.hosts();
+        List<String> hosts = end.hosts();
         Set<String> lost = unreachable(hosts);
         // If none answers, a hostfile may know them by other names than their own, so that they only seem lost.
         boolean noneAnswers = hosts.stream().allMatch(host -> lost.contains(host) || host.equals(ThisHost.name()));
         if (lost.isEmpty()
                 || (noneAnswers && layout.workersByHost().isEmpty() && command.canStart(layout, HOST_PATIENCE))) {
-            boolean byTheMpi = killed && (ending.launcherQuit() || launcher.family() == MpiLauncher.Family.HYDRA);
+            boolean byTheMpi = killed && (end.launcherQuit() || launcher.family() == MpiLauncher.Family.HYDRA);
             return byTheMpi ? Optional.of(layout) : Optional.empty();
         }
         warn("cannot reach " + String.join(", ", lost) + " any more.");
@@ -133,19 +133,19 @@ public final class SupervisedJob {
     private String nameOf(String hostName) {
         return nodes.stream()
                 .filter(node -> node.hostName().equals(hostName) && !node.name().isEmpty())
-                .map(Node::name)
+                .map(JobHost::name)
                 .findFirst()
                 .orElse(hostName);
     }
 
-    private static int status(Supervisor.Ending ending, int restarts, Signals signals) {
-        Integer reported = ending.status();
+    private static int status(Supervisor.LaunchEnd end, int restarts, Signals signals) {
+        Integer reported = end.status();
         if (reported != null) {
             // A restart that is refused, as for too few ranks, may well run in the next allocation.
             return restarts > 0 && reported == 2 ? STOPPED_EARLY : reported;
         }
-        boolean began = ending.joined() || restarts > 0 || signals.halt.isDone();
-        System.err.println("blocktune: " + ending.trouble() + (restarts > 0 ? ", after " + restarts + " restarts" : "")
+        boolean began = end.joined() || restarts > 0 || signals.halt.isDone();
+        System.err.println("blocktune: " + end.trouble() + (restarts > 0 ? ", after " + restarts + " restarts" : "")
                 + (began
                         ? ". Every finished trial is safe; run the same command to go on."
                         : ", before all ranks had started. See any message above, and `blocktune doctor`."));

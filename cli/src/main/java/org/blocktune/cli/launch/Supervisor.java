@@ -28,7 +28,7 @@ final class Supervisor {
 
     private static final long LEAST_START_PATIENCE_MILLIS = 120_000;
     /** For lines that were on their way through mpirun when rank 0 ended. */
-    private static final long LAST_WORDS_MILLIS = 1000;
+    private static final long LATE_OUTPUT_MILLIS = 1000;
 
     /**
      * Ends mpirun if this process is killed. Rank 0 then stops the sweep, but mpirun would wait for ever for a rank that is
@@ -60,7 +60,7 @@ final class Supervisor {
      * @param joined whether all ranks had started
      * @param hosts of each rank; empty unless the sweep had begun
      */
-    record Ending(@Nullable Integer status, boolean signalled, String trouble, boolean joined, List<String> hosts) {
+    record LaunchEnd(@Nullable Integer status, boolean signalled, String trouble, boolean joined, List<String> hosts) {
         boolean launcherQuit() {
             return trouble.equals(LAUNCHER_QUIT);
         }
@@ -85,7 +85,7 @@ final class Supervisor {
         patience = Math.max(3 * heartbeatTimeout.toMillis(), 5000);
     }
 
-    Ending run(Signals signals) throws InterruptedException {
+    LaunchEnd run(Signals signals) throws InterruptedException {
         Process mpirun;
         Process watchdog;
         try {
@@ -99,21 +99,21 @@ final class Supervisor {
             throw new BadInputException(
                     "cannot start mpirun: " + e.getMessage() + ". `blocktune doctor` says what is missing.", e);
         }
-        PrintStream orders = new PrintStream(mpirun.getOutputStream(), true, StandardCharsets.UTF_8);
-        signals.forward(() -> orders.println(SupervisorLink.DRAIN), () -> orders.println(SupervisorLink.HALT));
+        PrintStream commands = new PrintStream(mpirun.getOutputStream(), true, StandardCharsets.UTF_8);
+        signals.forward(() -> commands.println(SupervisorLink.DRAIN), () -> commands.println(SupervisorLink.HALT));
         Thread reader = Threads.start("mpirun-stderr", () -> read(mpirun));
         String trouble = watch(mpirun, signals);
         List<ProcessHandle> ranks =
                 mpirun.descendants().filter(this::isOfThisLaunch).toList();
-        mpirun.waitFor(status != null && joined ? EXIT_PATIENCE_MILLIS : LAST_WORDS_MILLIS, TimeUnit.MILLISECONDS);
-        end(mpirun, ranks);
+        mpirun.waitFor(status != null && joined ? EXIT_PATIENCE_MILLIS : LATE_OUTPUT_MILLIS, TimeUnit.MILLISECONDS);
+        terminate(mpirun, ranks);
         watchdog.destroyForcibly();
-        reader.join(LAST_WORDS_MILLIS);
+        reader.join(LATE_OUTPUT_MILLIS);
         if (status == null || signalled) {
             // A batch system signals the job's processes one by one, and this one may be the last.
-            signals.awaitHalt(Duration.ofMillis(LAST_WORDS_MILLIS));
+            signals.awaitHalt(Duration.ofMillis(LATE_OUTPUT_MILLIS));
         }
-        return new Ending(status, signalled, trouble, joined, hosts);
+        return new LaunchEnd(status, signalled, trouble, joined, hosts);
     }
 
     /** The launcher's own helpers and the ranks have the mark. Guards and commands do not. */
@@ -145,7 +145,7 @@ final class Supervisor {
     }
 
     /** TERM makes mpirun end the ranks on every host. Only ranks are killed here: their guards must live to end the commands. */
-    private static void end(Process mpirun, List<ProcessHandle> ranks) throws InterruptedException {
+    private static void terminate(Process mpirun, List<ProcessHandle> ranks) throws InterruptedException {
         mpirun.toHandle().destroy(); // Process.destroy would close the streams too.
         if (!mpirun.waitFor(5, TimeUnit.SECONDS)) {
             mpirun.destroyForcibly().waitFor();
@@ -161,7 +161,7 @@ final class Supervisor {
                     System.err.println(line);
                 } else {
                     System.err.print(line.substring(0, at));
-                    hear(line.substring(at + mark.length()));
+                    receive(line.substring(at + mark.length()));
                 }
             }
         } catch (IOException closed) {
@@ -170,11 +170,11 @@ final class Supervisor {
     }
 
     /** mpirun may splice another rank's output into a line, which then counts only as a sign of life. */
-    private void hear(String words) {
+    private void receive(String message) {
         silence.set(0);
-        Matcher exited = EXITED.matcher(words);
-        Matcher alive = ALIVE.matcher(words);
-        Matcher begun = BEGUN.matcher(words);
+        Matcher exited = EXITED.matcher(message);
+        Matcher alive = ALIVE.matcher(message);
+        Matcher begun = BEGUN.matcher(message);
         if (exited.matches()) {
             signalled = exited.group(2) != null;
             status = Integer.valueOf(exited.group(1));

@@ -16,7 +16,7 @@ import org.blocktune.model.host.ThisHost;
 
 /**
  * Rank 0's end of its link to the {@link Supervisor}, through the streams that mpirun forwards, so it needs no shared file
- * and no port. Orders come as lines of standard input. Marked lines of standard error say that it lives, and how it ended.
+ * and no port. Commands come as lines of standard input. Marked lines of standard error are its heartbeats and its exit status.
  */
 public final class SupervisorLink {
     /** Holds the mark, which is new for each launch. */
@@ -40,8 +40,7 @@ public final class SupervisorLink {
     private final String mark = System.getenv(VARIABLE);
     private volatile String state = STARTING;
 
-    /** Any rank may make one, to say that the job cannot start. */
-    SupervisorLink() {}
+    private SupervisorLink() {}
 
     /** The variables of a new launch. */
     static Map<String, String> variables(boolean restart) {
@@ -61,55 +60,56 @@ public final class SupervisorLink {
                 .map(millis -> Duration.ofMillis(Long.parseLong(millis)));
     }
 
-    public static boolean isHeld() {
+    public static boolean isSupervised() {
         return System.getenv(VARIABLE) != null;
     }
 
-    /** Empty under a plain mpirun. */
-    static Optional<SupervisorLink> hold(Signals signals) {
-        return Optional.ofNullable(System.getenv(VARIABLE)).map(mark -> {
-            SupervisorLink link = new SupervisorLink();
-            Threads.start("orders", () -> obey(signals));
-            Threads.start("pulse", () -> {
-                while (link.sayAlive()) {
-                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
-                }
-            });
-            return link;
+    /** Empty under a plain mpirun. Any rank may use its link to say that the job cannot start. */
+    static Optional<SupervisorLink> find() {
+        return isSupervised() ? Optional.of(new SupervisorLink()) : Optional.empty();
+    }
+
+    /** On rank 0: starts to read the supervisor's commands, and to send heartbeats. */
+    void start(Signals signals) {
+        Threads.start("supervisor-commands", () -> readCommands(signals));
+        Threads.start("supervisor-heartbeat", () -> {
+            while (sendHeartbeat()) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
+            }
         });
     }
 
     /** All ranks have joined the job. */
     void joined() {
         state = JOINED;
-        sayAlive();
+        sendHeartbeat();
     }
 
     /** The launch is in the journal, so that another launch could go on with it. */
     void begun(List<String> hostsOfWorkers) {
-        say(BEGUN + " " + ThisHost.name() + "," + String.join(",", hostsOfWorkers));
+        send(BEGUN + " " + ThisHost.name() + "," + String.join(",", hostsOfWorkers));
     }
 
     /** Says whether the status could be sent. */
     boolean exit(int status, boolean signalled) {
         System.out.flush();
-        return say(EXIT + " " + status + (signalled ? SIGNALLED : ""));
+        return send(EXIT + " " + status + (signalled ? SIGNALLED : ""));
     }
 
-    private boolean sayAlive() {
-        return say(state + " " + ProcessHandle.current().pid() + " " + ThisHost.name());
+    private boolean sendHeartbeat() {
+        return send(state + " " + ProcessHandle.current().pid() + " " + ThisHost.name());
     }
 
-    private boolean say(String words) {
-        System.err.print(mark + words + "\n");
+    private boolean send(String message) {
+        System.err.print(mark + message + "\n");
         return !System.err.checkError();
     }
 
-    private static void obey(Signals signals) {
+    private static void readCommands(Signals signals) {
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
                 .lines()
                 .takeWhile(DRAIN::equals)
-                .forEach(order -> signals.drain.complete(null));
+                .forEach(command -> signals.drain.complete(null));
         signals.halt.complete(null); // It was told to, or the input ended because the launcher was killed.
     }
 }

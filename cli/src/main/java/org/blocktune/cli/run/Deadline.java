@@ -1,12 +1,12 @@
 package org.blocktune.cli.run;
 
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.blocktune.cli.launch.SupervisorLink;
+import org.blocktune.transport.launcher.ProgramOutput;
 import org.jspecify.annotations.Nullable;
 
 /** When a launch must end: at its {@code time_limit}, and in any case shortly before its Slurm job does. */
@@ -39,27 +39,15 @@ final class Deadline {
         if (env.containsKey("SLURM_JOB_END_TIME") || !job.matches("\\d+")) {
             return env.getOrDefault("SLURM_JOB_END_TIME", "");
         }
-        ProcessBuilder squeue = new ProcessBuilder("squeue", "--noheader", "--jobs=" + job, "--format=%A %e")
-                .redirectError(ProcessBuilder.Redirect.DISCARD);
-        squeue.environment().put("SLURM_TIME_FORMAT", "%s");
-        try {
-            Process process = squeue.start();
-            if (process.onExit()
-                    .completeOnTimeout(process, 10, TimeUnit.SECONDS)
-                    .join()
-                    .isAlive()) {
-                process.destroyForcibly();
-                return "";
-            }
-            return process.inputReader(StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> line.startsWith(job + " "))
-                    .map(line -> line.substring(job.length()).strip())
-                    .filter(end -> end.matches("\\d+"))
-                    .findFirst()
-                    .orElse("");
-        } catch (IOException noSlurm) {
-            return "";
-        }
+        Map<String, String> withSeconds = new HashMap<>(env);
+        withSeconds.put("SLURM_TIME_FORMAT", "%s");
+        List<String> squeue = List.of("squeue", "--noheader", "--jobs=" + job, "--format=%A %e");
+        return ProgramOutput.of(squeue, withSeconds, Duration.ofSeconds(10))
+                .text()
+                .lines()
+                .filter(line -> line.matches(job + " +\\d+ *"))
+                .map(line -> line.substring(job.length()).strip())
+                .findFirst()
+                .orElse("");
     }
 }

@@ -11,7 +11,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.stream.Collectors;
 
-/** Names what takes the room in a sweep's directory, for the message of a full disk. */
+/** Lists the largest files in a sweep's directory, for the error that reports a full disk. */
 final class LargestFiles extends SimpleFileVisitor<Path> {
     private static final int SHOWN = 5;
     private static final long WORTH_NAMING = 1 << 20;
@@ -31,7 +31,7 @@ final class LargestFiles extends SimpleFileVisitor<Path> {
         try {
             Files.walkFileTree(directory.toRealPath(), files);
         } catch (IOException e) {
-            // Those found so far are named.
+            // The files that were found so far are still listed.
         }
         return files.largest.isEmpty()
                 ? ""

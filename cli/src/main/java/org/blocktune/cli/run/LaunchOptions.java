@@ -3,6 +3,7 @@ package org.blocktune.cli.run;
 import java.nio.file.Path;
 import java.util.List;
 import org.blocktune.cli.launch.JobRequest;
+import org.blocktune.cli.launch.LaunchContext;
 import org.blocktune.cli.sweepfile.SettingOptions;
 import org.blocktune.model.BadInputException;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,11 @@ final class LaunchOptions {
     /** The whole command line, as it was typed. */
     List<String> arguments() {
         return command.root().commandLine().getParseResult().originalArgs();
+    }
+
+    /** Whether this process must start an MPI job, and is not a rank of one. */
+    boolean startsJob(LaunchContext context) {
+        return ranks != null && context.mpiJob().isEmpty();
     }
 
     void check() {

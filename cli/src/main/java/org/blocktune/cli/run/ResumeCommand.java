@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.blocktune.cli.launch.Site;
+import org.blocktune.cli.launch.LaunchContext;
 import org.blocktune.cli.sweepfile.SweepFile;
+import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.storage.Journal;
@@ -24,7 +25,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(name = "resume", description = "Continue a sweep from its directory, or from its snapshot alone.")
 public final class ResumeCommand implements Callable<Integer> {
     @ParentCommand
-    private Site site = Optional::empty;
+    private LaunchContext context = Optional::empty;
 
     @Parameters(
             paramLabel = "DIR_OR_SNAPSHOT",
@@ -50,17 +51,23 @@ public final class ResumeCommand implements Callable<Integer> {
         boolean whole = Files.isDirectory(source);
         Path home = whole ? source : Objects.requireNonNullElse(source.getParent(), Path.of("."));
         boolean history = source.toString().endsWith(".json") && StoredSweep.existsIn(home);
-        StoredSweep stored = whole || history ? StoredSweep.ofDirectory(home) : StoredSweep.ofSnapshot(source);
-        String label = stored.state()
-                .definition()
-                .orElseThrow(
-                        () -> new BadInputException(
-                                source
-                                        + " holds no journal and no snapshot, so there is nothing to resume. Start a sweep with `blocktune run`."))
-                .label();
+        Path origin = whole || history ? home : source;
         Path directory = Objects.requireNonNullElse(options.out, home);
+        if (options.startsJob(context)) {
+            SweepSettings last = Optional.of(directory)
+                    .filter(out -> Files.exists(out.resolve(Journal.NAME)))
+                    .flatMap(RanksLaunch::lastSettings)
+                    .or(() -> RanksLaunch.lastSettings(origin))
+                    .orElseThrow(this::nothingToResume);
+            Sweep sweep = SweepFile.stored(last.sweep(), Path.of(last.folder()), options.overrides.settings())
+                    .sweep();
+            return RanksLaunch.run(sweep, Optional.of(last), options, directory);
+        }
+        StoredSweep stored = whole || history ? StoredSweep.ofDirectory(origin) : StoredSweep.ofSnapshot(origin);
+        String label =
+                stored.state().definition().orElseThrow(this::nothingToResume).label();
         if (!stored.source().equals(directory) && Files.exists(directory.resolve(Journal.NAME))) {
-            // The journal is the truth, so the same command again goes on from there, and not from an older snapshot.
+            // The same command again goes on from that journal, which is newer than the snapshot that it began with.
             StoredSweep there = StoredSweep.ofDirectory(directory);
             LaunchOptions.refuse(
                     there.state().definition().isPresent() && !there.isSameSweepAs(stored),
@@ -72,7 +79,13 @@ public final class ResumeCommand implements Callable<Integer> {
         List<String> warnings = new ArrayList<>();
         SweepFile sweepFile = SweepFile.resumed(
                 last, folder(last, warnings), stored.state().storedSecrets(), options.overrides.settings());
-        return new SweepLaunch(sweepFile, options, directory, stored, false, warnings).run(site);
+        return new SweepLaunch(sweepFile, options, directory, stored, false, warnings).run(context);
+    }
+
+    private BadInputException nothingToResume() {
+        return new BadInputException(
+                source
+                        + " holds no journal and no snapshot, so there is nothing to resume. Start a sweep with `blocktune run`.");
     }
 
     private Path folder(SweepSettings last, List<String> warnings) {

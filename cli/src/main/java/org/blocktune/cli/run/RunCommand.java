@@ -1,5 +1,6 @@
 package org.blocktune.cli.run;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -8,9 +9,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import org.blocktune.cli.launch.Site;
+import org.blocktune.cli.launch.LaunchContext;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.storage.StoredSweep;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +24,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(name = "run", description = "Run a sweep. The same command again continues it.")
 public final class RunCommand implements Callable<Integer> {
     @ParentCommand
-    private Site site = Optional::empty;
+    private LaunchContext context = Optional::empty;
 
     @Parameters(paramLabel = "SWEEP_FILE", description = "The sweep file, in YAML or JSON.")
     private Path file;
@@ -36,24 +38,36 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         options.check();
-        Map<String, StoredSweep> read = new HashMap<>();
-        Function<String, StoredSweep> stored = label -> read.computeIfAbsent(
+        if (options.startsJob(context)) {
+            Function<String, Optional<SweepSettings>> last = label -> Optional.of(directory(label))
+                    .filter(directory -> !fresh && Files.isDirectory(directory))
+                    .flatMap(RanksLaunch::lastSettings);
+            SweepFile sweepFile = read(last::apply);
+            Sweep sweep = sweepFile.sweep();
+            sweepFile.checks().checkObjective(false); // A mistake then shows without the wait for MPI.
+            return RanksLaunch.run(sweep, last.apply(sweep.label()), options, directory(sweep.label()));
+        }
+        Map<String, StoredSweep> replayed = new HashMap<>();
+        Function<String, StoredSweep> stored = label -> replayed.computeIfAbsent(
                 label, key -> fresh ? StoredSweep.empty(directory(label)) : StoredSweep.ofDirectory(directory(label)));
-        SweepFile sweepFile = SweepFile.read(
-                file,
-                options.overrides.settings(),
-                label -> stored.apply(label).state().definition());
-        Sweep sweep = sweepFile.sweep();
-        Path directory = directory(sweep.label());
+        SweepFile sweepFile = read(label -> stored.apply(label).state().definition());
+        String label = sweepFile.sweep().label();
+        return new SweepLaunch(sweepFile, options, directory(label), stored.apply(label), fresh, List.of())
+                .run(context);
+    }
+
+    private SweepFile read(SweepFile.EarlierLaunches earlier) {
+        SweepFile sweepFile = SweepFile.read(file, options.overrides.settings(), earlier);
+        Path directory = directory(sweepFile.sweep().label());
         if (fresh && StoredSweep.existsIn(directory)) {
             Path whole = directory.toAbsolutePath().normalize();
             LaunchOptions.refuse(
-                    sweep.folder().startsWith(whole)
+                    sweepFile.sweep().folder().startsWith(whole)
                             || Path.of("").toAbsolutePath().startsWith(whole),
                     "--fresh would move " + whole
                             + " aside, and your own files with it. Give the new sweep another --out.");
         }
-        return new SweepLaunch(sweepFile, options, directory, stored.apply(sweep.label()), fresh, List.of()).run(site);
+        return sweepFile;
     }
 
     private Path directory(String label) {

@@ -8,22 +8,23 @@ import java.util.regex.Pattern;
 
 /** Lengths of time as people and Slurm write them. {@code Duration.parse} reads only ISO 8601's PT11H30M. */
 final class Durations {
-    private record Unit(String symbol, long millis, String spellings) {}
+    private record Unit(String symbol, long millis) {}
 
     private static final List<Unit> UNITS = List.of(
-            new Unit("d", 86_400_000, "d|days?"),
-            new Unit("h", 3_600_000, "h|hrs?|hours?"),
-            new Unit("m", 60_000, "m|mins?|minutes?"),
-            new Unit("s", 1000, "s|secs?|seconds?"),
-            new Unit("ms", 1, "ms"));
+            new Unit("d", 86_400_000),
+            new Unit("h", 3_600_000),
+            new Unit("m", 60_000),
+            new Unit("s", 1000),
+            new Unit("ms", 1));
     private static final String NUMBER = "(?:[0-9]++\\.?+[0-9]*+|\\.[0-9]++)(?:e[-+]?[0-9]++)?";
     private static final Pattern PART = Pattern.compile("\\G\\s*(" + NUMBER + ")\\s*([a-z]+)");
     private static final Pattern CLOCK = Pattern.compile("(?:([0-9]+)-)?([0-9]+):([0-5][0-9]):([0-5][0-9])");
-    private static final String WANTED = "a time from 1ms to 3650d, such as 90 (seconds), 20m, 11h30m or 11:30:00";
+    private static final String WANTED =
+            "a time from 1ms to 3650d, such as 90 (seconds), 20m, 11h30m or 11:30:00; the units are d, h, m, s and ms";
 
     private Durations() {}
 
-    static Duration read(Field field) {
+    static Duration read(KeyedNode field) {
         String text = field.scalar(WANTED).strip().toLowerCase(Locale.ROOT);
         Matcher clock = CLOCK.matcher(text);
         if (clock.matches()) {
@@ -35,7 +36,7 @@ final class Durations {
         int end = 0;
         for (Matcher part = PART.matcher(text); part.find(); end = part.end()) {
             Unit unit = UNITS.stream()
-                    .filter(candidate -> part.group(2).matches(candidate.spellings()))
+                    .filter(candidate -> part.group(2).equals(candidate.symbol()))
                     .findFirst()
                     .orElseThrow(() -> field.expected(WANTED));
             millis += Double.parseDouble(part.group(1)) * unit.millis();

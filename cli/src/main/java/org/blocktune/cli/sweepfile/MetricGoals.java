@@ -8,7 +8,7 @@ import org.blocktune.optimizer.Goal;
 
 /** Tells from a metric's name whether lower or higher is better, where the name leaves no doubt. */
 public final class MetricGoals {
-    /** Parts {@code evalLoss} and {@code mAP50-95}, but not {@code mAP} or {@code mIoU}. */
+    /** Splits {@code evalLoss} and {@code mAP50-95}, but not {@code mAP} or {@code mIoU}. */
     private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9]{2})(?=[A-Z][a-z]|[A-Z]{2})");
 
     private static final Pattern LOSS = words("loss losses error errors err");
@@ -19,7 +19,7 @@ public final class MetricGoals {
             + " precision recall r2 bleu sacrebleu rouge rougel rougelsum meteor cider iou miou dice jaccard psnr ssim"
             + " ndcg mrr mcc kappa pearson pearsonr spearman spearmanr hits top1 top5 em exactmatch reward rewards"
             + " return returns winrate throughput");
-    /** These turn a quantity round, or into another one. */
+    /** These words reverse a quantity, or turn it into another one. */
     private static final Pattern CHANGING = words("neg negative negated minus inv inverse one drop gap diff delta gain"
             + " reduction improvement decrease increase std var variance scale weight ratio");
 

@@ -34,7 +34,7 @@ final class ObjectiveSection {
     private final ObjectiveSpec spec;
 
     /** {@code spellings} are those of the space's booleans. */
-    ObjectiveSection(Field whole, Path folder, Map<String, Map<String, String>> spellings) {
+    ObjectiveSection(KeyedNode whole, Path folder, Map<String, Map<String, String>> spellings) {
         section = new Section(whole, EXAMPLE)
                 .allow(Stream.concat(COMMAND_KEYS.stream(), CLASS_KEYS.stream()).toList());
         boolean command = section.find("command").isPresent();
@@ -88,16 +88,16 @@ final class ObjectiveSection {
         return spec instanceof ObjectiveSpec.Command command ? CommandCheck.warnings(command, parameters) : List.of();
     }
 
-    static BadInputException missing(Field field, Path path) {
+    static BadInputException missing(KeyedNode field, Path path) {
         return field.problem(path + " does not exist. A relative path starts from the sweep file's folder.");
     }
 
     /** A key's list of paths, made absolute. */
     static List<Path> paths(Section section, String key, Path folder) {
         List<String> written = section.unlessDefault(
-                key, field -> field.items().stream().map(Field::name).toList(), List.<String>of());
+                key, field -> field.items().stream().map(KeyedNode::name).toList(), List.<String>of());
         return section.at(key)
-                .blame(() -> written.stream()
+                .locateErrors(() -> written.stream()
                         .map(HomeFolder::expand)
                         .map(folder::resolve)
                         .toList());
@@ -116,10 +116,10 @@ final class ObjectiveSection {
     }
 
     private ObjectiveSpec.ReadingRules readingRules() {
-        String step = section.optional("step", Field::name);
-        String pattern = section.optional("pattern", Field::text);
+        String step = section.optional("step", KeyedNode::name);
+        String pattern = section.optional("pattern", KeyedNode::text);
         if (pattern != null) {
-            section.at("pattern").blame(() -> UserPattern.compile(pattern));
+            section.at("pattern").locateErrors(() -> UserPattern.compile(pattern));
         }
         String reduce = section.unlessDefault("reduce", field -> field.keyword("last", "best"), "last");
         String restarts = section.unlessDefault("restarts", field -> field.keyword("auto", "mean", "last"), "auto");
@@ -141,7 +141,7 @@ final class ObjectiveSection {
                         .toList(),
                 List.<String>of());
         return new ObjectiveSpec.StartRules(
-                section.unlessDefault("torchrun_env", Field::flag, false),
+                section.unlessDefault("torchrun_env", KeyedNode::flag, false),
                 allowed.stream()
                         .map(word -> ObjectiveSpec.Allowance.valueOf(word.toUpperCase(Locale.ROOT)))
                         .collect(Collectors.toSet()),
@@ -153,10 +153,10 @@ final class ObjectiveSection {
         if (!(spec instanceof ObjectiveSpec.Command command)) {
             return;
         }
-        BiConsumer<Field, ObjectiveSpec.Command> check =
+        BiConsumer<KeyedNode, ObjectiveSpec.Command> check =
                 (field, part) -> field.check(() -> CommandCheck.checkTemplate(part, parameters));
-        Field list = section.at("command");
-        for (Field word : list.items()) {
+        KeyedNode list = section.at("command");
+        for (KeyedNode word : list.items()) {
             if (!word.node().place().equals(list.node().place()) && word.text().contains("{")) {
                 check.accept(word, ObjectiveSpec.Command.of(List.of("program", word.text()), "", null, Map.of()));
             }
@@ -166,16 +166,16 @@ final class ObjectiveSection {
         check.accept(section.at("env"), ObjectiveSpec.Command.of(command.words(), "", null, command.env()));
     }
 
-    private static List<String> words(Field field) {
-        if (field.node() instanceof Node.Scalar) {
+    private static List<String> words(KeyedNode field) {
+        if (field.node() instanceof YamlNode.Scalar) {
             String line = field.text().strip();
-            return field.blame(() -> CommandCheck.split(line));
+            return field.locateErrors(() -> CommandCheck.split(line));
         }
-        SplitLists.checkArguments(field);
-        return field.items().stream().map(Field::text).toList();
+        ListMistakes.checkArguments(field);
+        return field.items().stream().map(KeyedNode::text).toList();
     }
 
-    private static Map<String, String> env(Field field) {
+    private static Map<String, String> env(KeyedNode field) {
         Map<String, String> env = new LinkedHashMap<>();
         field.entries("{NAME: value}").forEach((name, value) -> env.put(name, value.text()));
         return env;
@@ -183,7 +183,7 @@ final class ObjectiveSection {
 
     private ObjectiveSpec javaClass(Path folder) {
         return new ObjectiveSpec.JavaClass(
-                section.required("class", Field::name, ""),
+                section.required("class", KeyedNode::name, ""),
                 paths(section, "classpath", folder).stream().map(Path::toString).toList(),
                 withHomeFolder(section.unlessDefault("args", ObjectiveSection::arguments, Map.of())));
     }
@@ -204,7 +204,7 @@ final class ObjectiveSection {
         return value instanceof String text ? HomeFolder.expand(text) : value;
     }
 
-    private static Map<String, Object> arguments(Field field) {
+    private static Map<String, Object> arguments(KeyedNode field) {
         Map<String, Object> arguments = new LinkedHashMap<>();
         field.entries("{epochs: 20}").forEach((name, value) -> {
             if (!value.node().isNull()) {
@@ -214,10 +214,10 @@ final class ObjectiveSection {
         return arguments;
     }
 
-    private static Object argument(Field field) {
-        if (field.node() instanceof Node.Sequence) {
+    private static Object argument(KeyedNode field) {
+        if (field.node() instanceof YamlNode.Sequence) {
             return field.items().stream().map(ObjectiveSection::argument).toList();
         }
-        return field.node() instanceof Node.Mapping ? arguments(field) : field.value();
+        return field.node() instanceof YamlNode.Mapping ? arguments(field) : field.value();
     }
 }

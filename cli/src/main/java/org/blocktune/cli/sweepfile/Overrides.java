@@ -13,14 +13,14 @@ final class Overrides {
 
     private Overrides() {}
 
-    static Node apply(Node file, List<Setting> settings) {
-        Node root = file;
+    static YamlNode apply(YamlNode file, List<Setting> settings) {
+        YamlNode root = file;
         for (Setting setting : settings) {
-            Node value = YamlReader.read(setting.value(), line -> setting.flag());
+            YamlNode value = YamlReader.read(setting.value(), line -> setting.flag());
             List<String> steps = List.of(setting.key().split("\\.", -1));
             if (steps.contains("") || steps.size() > YamlReader.MAX_DEPTH) {
-                throw Field.problem(
-                        setting.flag(), Field.shown(setting.key()) + " is no key. Write one as space.lr.low");
+                throw KeyedNode.problem(
+                        setting.flag(), KeyedNode.shown(setting.key()) + " is no key. Write one as space.lr.low");
             }
             root = set(root, List.of(), steps, value);
         }
@@ -33,50 +33,50 @@ final class Overrides {
     }
 
     /** A copy of {@code node}, which lies at {@code path}, with the value at {@code steps} below it. */
-    private static Node set(Node node, List<String> path, List<String> steps, Node value) {
+    private static YamlNode set(YamlNode node, List<String> path, List<String> steps, YamlNode value) {
         if (steps.isEmpty()) {
             return value;
         }
-        Map<String, Node> entries = entries(node, path, value);
-        boolean ours = !isUsers(path);
-        int taken = ours ? 1 : nameLength(path, steps, entries.keySet());
+        Map<String, YamlNode> entries = entries(node, path, value);
+        boolean builtIn = !hasUserKeys(path);
+        int taken = builtIn ? 1 : nameLength(path, steps, entries.keySet());
         String name = String.join(".", steps.subList(0, taken));
-        String meant = ours ? Spelling.key(name) : name;
+        String normalized = builtIn ? Spelling.key(name) : name;
         String key = entries.keySet().stream()
-                .filter(written -> ours && Spelling.key(written).equals(meant))
+                .filter(written -> builtIn && Spelling.key(written).equals(normalized))
                 .findFirst()
                 .orElse(name);
         List<String> below = new ArrayList<>(path);
-        below.add(meant);
-        Node old = entries.getOrDefault(key, new Node.Scalar("", false, value.place()));
-        Node changed = set(old, below, steps.subList(taken, steps.size()), value);
-        // A key of ours stays, as null, so that a misspelt one is still refused.
-        if (changed.isNull() && !ours) {
+        below.add(normalized);
+        YamlNode old = entries.getOrDefault(key, new YamlNode.Scalar("", false, value.place()));
+        YamlNode changed = set(old, below, steps.subList(taken, steps.size()), value);
+        // A key that Blocktune defines stays, as null, so that a misspelt one is still refused.
+        if (changed.isNull() && !builtIn) {
             entries.remove(key);
         } else {
             entries.put(key, changed);
         }
-        return new Node.Mapping(entries, node.place());
+        return new YamlNode.Mapping(entries, node.place());
     }
 
-    private static Map<String, Node> entries(Node node, List<String> path, Node value) {
-        Map<String, Node> entries = new LinkedHashMap<>();
-        if (node instanceof Node.Mapping map) {
+    private static Map<String, YamlNode> entries(YamlNode node, List<String> path, YamlNode value) {
+        Map<String, YamlNode> entries = new LinkedHashMap<>();
+        if (node instanceof YamlNode.Mapping map) {
             entries.putAll(map.entries());
-        } else if (node instanceof Node.Sequence
+        } else if (node instanceof YamlNode.Sequence
                 && path.size() == 2
                 && path.get(0).equals("space")) {
             entries.put("values", node);
         } else if (!node.isNull() && path.size() == 1 && TYPED.contains(path.get(0))) {
             entries.put("type", node);
         } else if (!node.isNull()) {
-            throw Field.problem(value.place(), String.join(".", path) + " has no keys. Set it whole.");
+            throw KeyedNode.problem(value.place(), String.join(".", path) + " has no keys. Set it whole.");
         }
         return entries;
     }
 
     /** Whether the keys at a path are names that the user chose. They match exactly, and may have dots in them. */
-    private static boolean isUsers(List<String> path) {
+    private static boolean hasUserKeys(List<String> path) {
         return path.equals(List.of("space"))
                 || (path.size() == 3 && path.get(0).equals("space"))
                 || (path.size() >= 2 && path.get(0).equals("objective"));

@@ -12,7 +12,7 @@ import org.blocktune.model.Json;
 import org.blocktune.model.secret.Secrets;
 import org.blocktune.model.sweep.SweepSettings;
 
-/** Finds again the secrets that a stored sweep has markers for. */
+/** Finds the values of the secrets that a stored sweep has markers for. */
 public final class SecretSource {
     private SecretSource() {}
 
@@ -55,7 +55,7 @@ public final class SecretSource {
     private static Map<String, String> in(Path file, Path folder) {
         Secrets secrets = new Secrets();
         try {
-            new Section(new Field("", YamlReader.read(Source.read(file), line -> file + ":" + line)), "")
+            new Section(new KeyedNode("", YamlReader.read(SweepFileText.read(file), line -> file + ":" + line)), "")
                     .find("objective")
                     .map(objective ->
                             Map.of("objective", new ObjectiveSection(objective, folder, Map.of()).canonical()))

@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A map whose keys are ours. It keeps each value that is read, and these together are its canonical spelling. */
+/** A map whose keys Blocktune defines. It keeps each value that is read, and these together are its canonical spelling. */
 final class Section {
-    /** What other tuners, and people's first guesses, call our keys. */
+    /** What other tuners, and people's first guesses, call these keys. */
     private static final Map<String, String> OTHER_NAMES = Map.ofEntries(
             entry("name", "label"),
             entry("direction", "goal"),
@@ -53,24 +53,25 @@ final class Section {
             "ranks", "on the command line, as --ranks",
             "out", "on the command line, as --out");
 
-    private final Field whole;
-    private final Map<String, Field> fields = new LinkedHashMap<>();
+    private final KeyedNode whole;
+    private final Map<String, KeyedNode> fields = new LinkedHashMap<>();
     private final Map<String, Object> canonical = new LinkedHashMap<>();
 
-    Section(Field whole, String example) {
+    Section(KeyedNode whole, String example) {
         this.whole = whole;
         whole.entries(example).forEach((written, field) -> {
-            Field first = fields.putIfAbsent(Spelling.key(written), field);
+            KeyedNode first = fields.putIfAbsent(Spelling.key(written), field);
             if (first != null) {
-                throw new Field(whole.key(), field.node()).problem(Field.repeated(written, first.node()));
+                throw new KeyedNode(whole.key(), field.node()).problem(KeyedNode.repeated(written, first.node()));
             }
         });
     }
 
     /** A section that may be written as its type alone, as in {@code optimizer: genetic}. */
-    static Section typed(Field whole, String example) {
-        if (whole.node() instanceof Node.Scalar type) {
-            Section section = new Section(new Field(whole.key(), new Node.Mapping(Map.of(), type.place())), example);
+    static Section typed(KeyedNode whole, String example) {
+        if (whole.node() instanceof YamlNode.Scalar type) {
+            Section section =
+                    new Section(new KeyedNode(whole.key(), new YamlNode.Mapping(Map.of(), type.place())), example);
             section.fields.put("type", whole);
             return section;
         }
@@ -92,7 +93,7 @@ final class Section {
         if (home != null) {
             return "It belongs " + home + ".";
         }
-        if (!whole.key().isEmpty() && SweepFile.KEYS.contains(key)) {
+        if (!whole.key().isEmpty() && RootSection.KEYS.contains(key)) {
             return "It belongs at the top level, with no indentation.";
         }
         if (whole.key().isEmpty() && key.equals("format")) {
@@ -111,36 +112,36 @@ final class Section {
                 .orElse("The keys here are " + String.join(", ", keys) + ".");
     }
 
-    Optional<Field> find(String key) {
+    Optional<KeyedNode> find(String key) {
         return Optional.ofNullable(fields.get(key))
                 .filter(field -> !field.node().isNull());
     }
 
-    /** The field to blame for a key: its own, or the section's if it is not given. */
-    Field at(String key) {
+    /** The node that an error about a key points to: the key's own, or the section's if the key is not given. */
+    KeyedNode at(String key) {
         return find(key).orElse(whole);
     }
 
-    Field require(String key, String example) {
+    KeyedNode require(String key, String example) {
         return find(key)
                 .orElseThrow(() -> whole.problem("'" + key + "' is missing. Add it, as in " + key + ": " + example));
     }
 
-    <T> T required(String key, Function<Field, T> reader, String example) {
+    <T> T required(String key, Function<KeyedNode, T> reader, String example) {
         return keep(key, reader.apply(require(key, example)));
     }
 
-    <T> @Nullable T optional(String key, Function<Field, T> reader) {
+    <T> @Nullable T optional(String key, Function<KeyedNode, T> reader) {
         return find(key).map(field -> keep(key, reader.apply(field))).orElse(null);
     }
 
     /** Reads a key whose default is written into the canonical spelling. */
-    <T> T filled(String key, Function<Field, T> reader, T fallback) {
+    <T> T withDefault(String key, Function<KeyedNode, T> reader, T fallback) {
         return keep(key, find(key).map(reader).orElse(fallback));
     }
 
     /** Reads a key whose default is left out of the canonical spelling. */
-    <T> T unlessDefault(String key, Function<Field, T> reader, T fallback) {
+    <T> T unlessDefault(String key, Function<KeyedNode, T> reader, T fallback) {
         T value = find(key).map(reader).orElse(fallback);
         return value.equals(fallback) ? value : keep(key, value);
     }

@@ -14,7 +14,7 @@ public record Setting(String flag, String key, String value) {
     public static Setting parse(String keyEqualsValue) {
         int equals = keyEqualsValue.indexOf('=');
         if (equals < 1) {
-            throw new BadInputException("--set: found " + Field.shown(keyEqualsValue)
+            throw new BadInputException("--set: found " + KeyedNode.shown(keyEqualsValue)
                     + ". Give key=value, as in --set optimizer.population=30");
         }
         return new Setting("--set", keyEqualsValue.substring(0, equals).strip(), keyEqualsValue.substring(equals + 1));

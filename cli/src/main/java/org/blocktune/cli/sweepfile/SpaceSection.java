@@ -30,8 +30,8 @@ final class SpaceSection {
     private final Set<String> parents = new HashSet<>();
     private final Space space;
 
-    SpaceSection(Field whole) {
-        Map<String, Field> fields = whole.entries(EXAMPLE);
+    SpaceSection(KeyedNode whole) {
+        Map<String, KeyedNode> fields = whole.entries(EXAMPLE);
         List<Parameter> parameters = new ArrayList<>();
         try {
             fields.forEach((name, field) -> parameters.add(parameter(name, field, fields)));
@@ -77,7 +77,7 @@ final class SpaceSection {
         return canonical;
     }
 
-    Point point(Field field) {
+    Point point(KeyedNode field) {
         Map<String, Object> values = new LinkedHashMap<>();
         field.entries("{lr: 0.001}").forEach((name, value) -> {
             known(name, value, space.names());
@@ -86,16 +86,16 @@ final class SpaceSection {
                 values.put(name, value.value());
             }
         });
-        return field.blame(() -> space.normalize(values));
+        return field.locateErrors(() -> space.normalize(values));
     }
 
-    private Parameter parameter(String name, Field field, Map<String, Field> all) {
+    private Parameter parameter(String name, KeyedNode field, Map<String, KeyedNode> all) {
         if (name.chars().anyMatch(Character::isISOControl) || !name.equals(name.strip())) {
             throw field.problem("the name has a control character, or a space at an end. Remove that.");
         }
-        Node node = field.node();
-        Field map = node instanceof Node.Sequence
-                ? new Field(field.key(), new Node.Mapping(Map.of("values", node), node.place()))
+        YamlNode node = field.node();
+        KeyedNode map = node instanceof YamlNode.Sequence
+                ? new KeyedNode(field.key(), new YamlNode.Mapping(Map.of("values", node), node.place()))
                 : field;
         Section section = new Section(map, "{type: real, low: 0, high: 1}, or a list of choices").allow(KEYS);
         sections.put(name, section);
@@ -128,17 +128,17 @@ final class SpaceSection {
 
     private static Parameter real(String name, Section section) {
         RealParameter real = Parameter.real(
-                name, section.required("low", Field::real, "0"), section.required("high", Field::real, "1"));
-        real = section.unlessDefault("log", Field::flag, false) ? real.logScale() : real;
-        Double step = section.optional("step", Field::real);
+                name, section.required("low", KeyedNode::real, "0"), section.required("high", KeyedNode::real, "1"));
+        real = section.unlessDefault("log", KeyedNode::flag, false) ? real.logScale() : real;
+        Double step = section.optional("step", KeyedNode::real);
         return step == null ? real : real.withStep(step);
     }
 
     private static Parameter integer(String name, Section section) {
         IntParameter integer = Parameter.integer(
-                name, section.required("low", Field::whole, "1"), section.required("high", Field::whole, "8"));
-        integer = section.unlessDefault("log", Field::flag, false) ? integer.logScale() : integer;
-        return integer.withStep(section.unlessDefault("step", Field::whole, 1L));
+                name, section.required("low", KeyedNode::whole, "1"), section.required("high", KeyedNode::whole, "8"));
+        integer = section.unlessDefault("log", KeyedNode::flag, false) ? integer.logScale() : integer;
+        return integer.withStep(section.unlessDefault("step", KeyedNode::whole, 1L));
     }
 
     private Parameter choice(String name, Section section) {
@@ -152,7 +152,7 @@ final class SpaceSection {
                         .forEach((meaning, word) -> {
                             if (words.replace(meaning.toLowerCase(Locale.ROOT), word.text()) == null) {
                                 throw word.problem(
-                                        Field.shown(meaning) + " is not a boolean among the values. Remove it.");
+                                        KeyedNode.shown(meaning) + " is not a boolean among the values. Remove it.");
                             }
                         }));
         words.entrySet().removeIf(word -> word.getKey().equals(word.getValue()));
@@ -162,17 +162,17 @@ final class SpaceSection {
         return choice;
     }
 
-    private static List<Object> values(Field field) {
-        if (field.node() instanceof Node.Scalar scalar
+    private static List<Object> values(KeyedNode field) {
+        if (field.node() instanceof YamlNode.Scalar scalar
                 && !scalar.quoted()
                 && scalar.text().contains(",")) {
             throw field.expected("a list in brackets, such as [adam, sgd]");
         }
-        SplitLists.checkChoices(field);
-        return field.items().stream().map(Field::value).toList();
+        ListMistakes.checkChoices(field);
+        return field.items().stream().map(KeyedNode::value).toList();
     }
 
-    private static Map<String, List<Object>> conditions(Field when, List<String> names) {
+    private static Map<String, List<Object>> conditions(KeyedNode when, List<String> names) {
         Map<String, List<Object>> conditions = new LinkedHashMap<>();
         when.entries("{solver: [sgd]}").forEach((parent, field) -> {
             known(parent, field, names);
@@ -181,9 +181,9 @@ final class SpaceSection {
         return conditions;
     }
 
-    private static void known(String name, Field field, List<String> names) {
+    private static void known(String name, KeyedNode field, List<String> names) {
         if (!names.contains(name)) {
-            throw field.problem(Field.shown(name) + " is not a parameter. "
+            throw field.problem(KeyedNode.shown(name) + " is not a parameter. "
                     + Spelling.nearest(name, names)
                             .map(near -> "Did you mean '" + near + "'?")
                             .orElse("Name one of " + String.join(", ", names) + "."));

@@ -6,20 +6,20 @@ import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
-/** What a word was meant to be. */
+/** Normalizes keys, and finds the known word that a misspelt one is nearest to. */
 final class Spelling {
     private Spelling() {}
 
-    /** A key of ours as the docs write it: {@code Block-Size} is {@code block_size}. */
+    /** A key of the sweep file as the docs write it: {@code Block-Size} is {@code block_size}. */
     static String key(String written) {
-        return written.strip().toLowerCase(Locale.ROOT).replace('-', '_').replace(' ', '_');
+        return written.strip().toLowerCase(Locale.ROOT).replace('-', '_');
     }
 
-    /** The known word that is fewest slips away, if that is few for its length. */
+    /** The known word that is the fewest typing errors away, if they are few for its length. */
     static Optional<String> nearest(String word, Collection<String> known) {
-        DamerauLevenshteinDistance slips = new DamerauLevenshteinDistance(Math.min(3, 1 + word.length() / 4));
+        DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(Math.min(3, 1 + word.length() / 4));
         return known.stream()
-                .filter(candidate -> slips.apply(word, candidate) >= 0)
-                .min(Comparator.comparing(candidate -> slips.apply(word, candidate)));
+                .filter(candidate -> distance.apply(word, candidate) >= 0)
+                .min(Comparator.comparing(candidate -> distance.apply(word, candidate)));
     }
 }

@@ -6,7 +6,7 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 
-/** Turns what the YAML parser throws into a line and a mend. */
+/** Turns what the YAML parser throws into an error that names the line and the fix. */
 final class SyntaxErrors {
     private SyntaxErrors() {}
 
@@ -14,13 +14,13 @@ final class SyntaxErrors {
         if (error instanceof ReaderException unreadable) {
             int before = Math.max(0, text.indexOf(unreadable.getCodePoint()));
             int line = (int) text.chars().limit(before).filter(c -> c == '\n').count() + 1;
-            return Field.problem(
+            return KeyedNode.problem(
                     places.apply(line),
                     "the character U+%04X is not text. Remove it, or save the file as UTF-8, or check that this is the sweep file."
                             .formatted(unreadable.getCodePoint()));
         }
         if (!(error instanceof MarkedYamlEngineException marked)) {
-            return Field.problem(places.apply(1), "this is not YAML or JSON (" + error.getMessage() + ").");
+            return KeyedNode.problem(places.apply(1), "this is not YAML or JSON (" + error.getMessage() + ").");
         }
         int line = marked.getProblemMark().map(Mark::getLine).orElse(0);
         int opened = marked.getContextMark().map(Mark::getLine).orElse(line);
@@ -30,13 +30,14 @@ final class SyntaxErrors {
             line = opened;
         }
         String source = text.lines().skip(line).findFirst().orElse("");
-        String mend = unclosed
+        String fix = unclosed
                 ? "Check the commas, quotes and closing bracket of what opens at " + places.apply(opened + 1) + "."
-                : mend(source, context, text);
-        return Field.problem(places.apply(line + 1), "this is not valid YAML (" + marked.getProblem() + "). " + mend);
+                : fix(source, context, text);
+        return KeyedNode.problem(
+                places.apply(line + 1), "this is not valid YAML (" + marked.getProblem() + "). " + fix);
     }
 
-    private static String mend(String line, String context, String text) {
+    private static String fix(String line, String context, String text) {
         if (line.startsWith("```")) {
             return "Remove the lines of backticks.";
         }

@@ -29,7 +29,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 final class YamlReader {
     static final int MAX_DEPTH = 32;
     /** Counted with aliases expanded: one for each node, and one for each character of a scalar. */
-    static final int MAX_SIZE = 2 * Source.MAX_BYTES;
+    static final int MAX_SIZE = 2 * SweepFileText.MAX_BYTES;
 
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][^\\s{}]*");
 
@@ -40,7 +40,7 @@ final class YamlReader {
 
     private static final Pattern HALF_CHARACTER = Pattern.compile("\\p{Cs}");
 
-    private record Anchored(Node node, long size, int height) {}
+    private record Anchored(YamlNode node, long size, int height) {}
 
     private final Iterator<Event> events;
     private final IntFunction<String> places;
@@ -66,7 +66,7 @@ final class YamlReader {
     }
 
     /** Reads one document. {@code places} names a line, counted from 1. */
-    static Node read(String text, IntFunction<String> places) {
+    static YamlNode read(String text, IntFunction<String> places) {
         String clean = text.replace("\r\n", "\n").replace('\r', '\n');
         clean = LAYOUT.matcher(clean)
                 .replaceAll(layout -> Matcher.quoteReplacement(layout.group().replace('\u00A0', ' ')));
@@ -79,12 +79,12 @@ final class YamlReader {
         }
     }
 
-    private Node document() {
-        Node root = new Node.Scalar("", false, places.apply(1));
+    private YamlNode document() {
+        YamlNode root = new YamlNode.Scalar("", false, places.apply(1));
         while (events.hasNext()) {
             Event event = events.next();
             if (event instanceof NodeEvent start) {
-                Node next = node(start, 0);
+                YamlNode next = node(start, 0);
                 if (!root.isNull() && !next.isNull()) {
                     throw problem(start, "a second document starts here. Remove the '---' above it.");
                 }
@@ -94,7 +94,7 @@ final class YamlReader {
         return root;
     }
 
-    private Node node(NodeEvent event, int depth) {
+    private YamlNode node(NodeEvent event, int depth) {
         if (event instanceof AliasEvent alias) {
             Anchored target = anchors.get(alias.getAlias().getValue());
             if (target == null) {
@@ -107,10 +107,10 @@ final class YamlReader {
         int deepestBefore = deepest;
         deepest = 0;
         grow(event, event instanceof ScalarEvent scalar ? 1L + scalar.getValue().length() : 1, depth);
-        Node node;
+        YamlNode node;
         if (event instanceof ScalarEvent scalar) {
             if (scalar.isPlain() && CURLY.matcher(scalar.getValue()).matches()) {
-                throw problem(event, Field.shown(scalar.getValue()) + " is in curly quotes. Use straight ones.");
+                throw problem(event, KeyedNode.shown(scalar.getValue()) + " is in curly quotes. Use straight ones.");
             }
             if (HALF_CHARACTER.matcher(scalar.getValue()).find()) {
                 throw problem(
@@ -118,13 +118,14 @@ final class YamlReader {
                         "this text has half of a surrogate pair, which is no character. Write the character itself.");
             }
             boolean tagged = scalar.getTag().filter(tag -> isText(event, tag)).isPresent();
-            node = new Node.Scalar(scalar.getValue(), tagged || !scalar.isPlain(), followsComma(event), place(event));
+            node = new YamlNode.Scalar(
+                    scalar.getValue(), tagged || !scalar.isPlain(), followsComma(event), place(event));
         } else if (event.getEventId() == Event.ID.SequenceStart) {
-            List<Node> items = new ArrayList<>();
+            List<YamlNode> items = new ArrayList<>();
             while (events.next() instanceof NodeEvent item) {
                 items.add(node(item, depth + 1));
             }
-            node = new Node.Sequence(items, place(event));
+            node = new YamlNode.Sequence(items, place(event));
         } else {
             node = mapping((CollectionStartEvent) event, depth);
         }
@@ -142,48 +143,48 @@ final class YamlReader {
 
     private boolean isText(Event event, String tag) {
         if (!tag.startsWith("tag:yaml.org,2002:")) {
-            throw problem(event, "YAML takes " + Field.shown(tag) + " for a tag. If it is text, quote it.");
+            throw problem(event, "YAML takes " + KeyedNode.shown(tag) + " for a tag. If it is text, quote it.");
         }
         return tag.endsWith(":str");
     }
 
-    private Node mapping(CollectionStartEvent start, int depth) {
-        Map<String, Node> entries = new LinkedHashMap<>();
-        Map<String, Node> merged = new LinkedHashMap<>();
+    private YamlNode mapping(CollectionStartEvent start, int depth) {
+        Map<String, YamlNode> entries = new LinkedHashMap<>();
+        Map<String, YamlNode> merged = new LinkedHashMap<>();
         Event last = start;
         while (events.next() instanceof NodeEvent keyEvent) {
-            if (!(node(keyEvent, depth + 1) instanceof Node.Scalar key)) {
+            if (!(node(keyEvent, depth + 1) instanceof YamlNode.Scalar key)) {
                 throw problem(keyEvent, "a key must be a word. Put quotes around a value that starts with { or [.");
             }
             last = events.next();
-            Node value = node((NodeEvent) last, depth + 1).at(place(keyEvent));
+            YamlNode value = node((NodeEvent) last, depth + 1).at(place(keyEvent));
             if (key.text().equals("<<") && !key.quoted()) {
                 merge(keyEvent, value, merged);
                 continue;
             }
-            Node first = entries.putIfAbsent(key.text(), value);
+            YamlNode first = entries.putIfAbsent(key.text(), value);
             if (first != null) {
-                throw problem(keyEvent, Field.repeated(key.text(), first));
+                throw problem(keyEvent, KeyedNode.repeated(key.text(), first));
             }
         }
         // To YAML an unquoted {lr} is a map with one empty key. People mean the placeholder.
         if (start.isFlow() && entries.size() == 1 && last instanceof ScalarEvent value && isNothing(value)) {
             String name = entries.keySet().iterator().next();
             if (NAME.matcher(name).matches()) {
-                return new Node.Scalar("{" + name + "}", true, place(start));
+                return new YamlNode.Scalar("{" + name + "}", true, place(start));
             }
         }
         merged.putAll(entries);
-        return new Node.Mapping(merged, place(start));
+        return new YamlNode.Mapping(merged, place(start));
     }
 
     private static boolean isNothing(ScalarEvent scalar) {
         return scalar.isPlain() && scalar.getValue().isEmpty();
     }
 
-    private void merge(Event key, Node value, Map<String, Node> into) {
-        for (Node source : value instanceof Node.Sequence list ? list.items() : List.of(value)) {
-            if (!(source instanceof Node.Mapping map)) {
+    private void merge(Event key, YamlNode value, Map<String, YamlNode> into) {
+        for (YamlNode source : value instanceof YamlNode.Sequence list ? list.items() : List.of(value)) {
+            if (!(source instanceof YamlNode.Mapping map)) {
                 throw problem(key, "'<<' merges maps. Give it the alias of one.");
             }
             map.entries().forEach(into::putIfAbsent);
@@ -206,6 +207,6 @@ final class YamlReader {
     }
 
     private BadInputException problem(Event event, String message) {
-        return Field.problem(place(event), message);
+        return KeyedNode.problem(place(event), message);
     }
 }

@@ -20,19 +20,19 @@ class AskTellProtocolTest {
     private static final String ASK = "{\"ask\": true}";
     private static final Space SPACE = Space.of(Parameter.integer("n", 1, 3));
 
-    private final AskTellProtocol dialogue =
+    private final AskTellProtocol protocol =
             new AskTellProtocol(Optimizers.random(SPACE, 1), List.of(new Point(Map.of("n", 2))));
 
     @Test
     void givesTheFirstPointsAndThenTheRestOfTheSpace() {
-        assertThat(dialogue.answer(ASK)).hasToString("{\"id\":0,\"params\":{\"n\":2}}");
-        assertThat(Stream.of(dialogue.answer(ASK), dialogue.answer(ASK))
+        assertThat(protocol.answer(ASK)).hasToString("{\"id\":0,\"params\":{\"n\":2}}");
+        assertThat(Stream.of(protocol.answer(ASK), protocol.answer(ASK))
                         .map(answer -> answer.at("/params/n").asInt()))
                 .containsExactlyInAnyOrder(1, 3);
-        JsonNode last = dialogue.answer(ASK);
+        JsonNode last = protocol.answer(ASK);
         assertThat(last.has("error") && last.path("exhausted").asBoolean()).isTrue();
-        assertThat(dialogue.answer("{\"tell\": 2, \"value\": NaN}")).hasToString("{\"told\":2}");
-        assertThat(dialogue.answer("{\"tell\": 2, \"value\": 1}").path("error").asText())
+        assertThat(protocol.answer("{\"tell\": 2, \"value\": NaN}")).hasToString("{\"told\":2}");
+        assertThat(protocol.answer("{\"tell\": 2, \"value\": 1}").path("error").asText())
                 .contains("already");
     }
 
@@ -69,11 +69,11 @@ class AskTellProtocolTest {
                 "{'tell': 0, 'value': 1, 'value': 2}"
             })
     void aBadLineGetsAnErrorAndChangesNothing(String line) {
-        dialogue.answer(ASK);
-        assertThat(dialogue.answer(line.replace('\'', '"')).fieldNames())
+        protocol.answer(ASK);
+        assertThat(protocol.answer(line.replace('\'', '"')).fieldNames())
                 .toIterable()
                 .containsExactly("error");
-        assertThat(dialogue.answer("{\"tell\": 0, \"value\": 1}")).hasToString("{\"told\":0}");
-        assertThat(dialogue.answer(ASK).path("id").asInt()).isEqualTo(1);
+        assertThat(protocol.answer("{\"tell\": 0, \"value\": 1}")).hasToString("{\"told\":0}");
+        assertThat(protocol.answer(ASK).path("id").asInt()).isEqualTo(1);
     }
 }

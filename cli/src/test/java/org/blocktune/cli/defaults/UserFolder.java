@@ -13,23 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
+import org.blocktune.cli.ProcessCase;
 
 /** A user's folder, with a script and a sweep file {@code s.yaml}, in which {@code bin/blocktune} is run. */
-abstract class UserFolder {
-    @TempDir
-    Path folder;
+abstract class UserFolder extends ProcessCase {
 
     final Map<String, String> env = new HashMap<>();
-    private final List<Cli> started = new ArrayList<>();
-
-    @AfterEach
-    void endWhatIsLeft() throws IOException {
-        for (Cli cli : started) {
-            cli.close();
-        }
-    }
 
     Path write(String name, String text) throws IOException {
         Path file = folder.resolve(name);
@@ -61,9 +50,7 @@ abstract class UserFolder {
     }
 
     Cli start(String... command) {
-        Cli cli = Cli.start(folder, env, List.of(command));
-        started.add(cli);
-        return cli;
+        return tracked(Cli.start(folder, env, List.of(command)));
     }
 
     Cli blocktune(String... args) {

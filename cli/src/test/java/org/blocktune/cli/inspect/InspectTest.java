@@ -16,10 +16,8 @@ import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.blocktune.cli.Main;
 import org.blocktune.model.Json;
-import org.blocktune.model.attempt.Step;
-import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialState;
-import org.blocktune.storage.OpenedSweep.Liveness;
+import org.blocktune.report.FakeSweep;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,7 +26,7 @@ class InspectTest {
     @TempDir
     private Path folder;
 
-    private record Answer(int status, String out, String err) {
+    private record CommandResult(int status, String out, String err) {
         JsonNode json() throws IOException {
             return Json.MAPPER.readTree(out);
         }
@@ -43,7 +41,7 @@ class InspectTest {
         }
     }
 
-    private static Answer ask(String command, Path file, String... flags) {
+    private static CommandResult ask(String command, Path file, String... flags) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Main.commandLine()
@@ -51,11 +49,11 @@ class InspectTest {
                 .setErr(new PrintWriter(err, true))
                 .execute(Stream.concat(Stream.of(command, file.toString()), Stream.of(flags))
                         .toArray(String[]::new));
-        return new Answer(status, out.toString(), err.toString());
+        return new CommandResult(status, out.toString(), err.toString());
     }
 
     private static FakeSweep small() {
-        return new FakeSweep("""
+        return FakeSweepFiles.sweep("""
                 {'metric': 'acc', 'goal': 'maximize', 'trials': 10,
                  'objective': {'command': ['printf', '[%s]', '{lr}', '{state}']},
                  'space': {'lr': {'type': 'real', 'low': -1, 'high': 1},
@@ -68,75 +66,8 @@ class InspectTest {
     }
 
     @Test
-    void statusSaysWhichStateASweepIsIn() {
-        FakeSweep sweep =
-                small().add(TrialState.RUNNING, Map.of("lr", 1.0, "state", "p;@q"), null, null, new Step(2, 0.4));
-        long now = FakeSweep.START + 8000;
-        assertThat(new Status(sweep.stopped(null).survey(Liveness.RUNNING), now).text())
-                .startsWith("sweep: running\n")
-                .contains(
-                        "4 of 10: 2 complete, 1 pruned, 1 failed, 1 running",
-                        "about 12s left",
-                        "1 of 4 blocks busy",
-                        "trial 4 on block 0 (node0), for 4s: acc=0.4 at step 2");
-        assertThat(new Status(sweep.survey(Liveness.CRASHED), now).text())
-                .startsWith("sweep: crashed\n")
-                .contains("1 interrupted", "run the same command again")
-                .doesNotContain("running", "left");
-        assertThat(new Status(sweep.stopped(StopReason.TIME_LIMIT).survey(), now).text())
-                .startsWith("sweep: stopped\nIt ended early: the time limit");
-        assertThat(new Status(sweep.stopped(StopReason.TARGET).survey(), now).text())
-                .startsWith("sweep: finished\n");
-    }
-
-    @Test
-    void statusShowsTheErrorThatStoppedASweep() {
-        FakeSweep sweep =
-                FakeSweep.cube("").add(TrialState.INTERRUPTED, Map.of("x", 0, "y", 0, "z", 0), null, "a typo");
-        assertThat(new Status(sweep.stopped(StopReason.FAILURES).survey(), 0).text())
-                .contains("Fix the cause", "1 trial (first: 0): a typo");
-        assertThat(new Status(sweep.stopped(StopReason.INTERRUPTED).survey(), 0).text())
-                .doesNotContain("a typo");
-    }
-
-    @Test
-    void statusSaysWhenTheTimeLimitComesBeforeTheBudgetsEnd() {
-        long now = FakeSweep.START + 10_000;
-        FakeSweep cut =
-                FakeSweep.cube(", 'time_limit': '30s'").random(10, p -> 1).stopped(null);
-        assertThat(new Status(cut.survey(Liveness.RUNNING), now).text())
-                .contains("about 1m30s left, but the time limit stops this launch in 20s\n");
-        FakeSweep ample =
-                FakeSweep.cube(", 'time_limit': '1h'").random(10, p -> 1).stopped(null);
-        assertThat(new Status(ample.survey(Liveness.RUNNING), now).text()).contains("about 1m30s left\n");
-    }
-
-    @Test
-    void statusShowsTheLastOutputOfAFailureThatNamesNoException() {
-        Map<String, Object> point = Map.of("x", 0.0, "y", 0.0, "z", 0.0);
-        FakeSweep sweep = FakeSweep.cube("")
-                .failed(point, "status 2\nusage: train.py\ntrain.py: error: unrecognized arguments: --x\n\n")
-                .failed(point, "status 1\nKeyError: 'lr'\nbye")
-                .failed(point, "java.lang.ArithmeticException: diverged\n\tat Train.evaluate");
-        assertThat(new Status(sweep.survey(), 0).text())
-                .containsPattern("status 2\n +\\| train.py: error: unrecognized arguments: --x\n")
-                .doesNotContain("usage", "bye", "Train.evaluate");
-    }
-
-    @Test
-    void aRunningTrialHasItsSecondsSoFar() {
-        FakeSweep sweep = small().add(TrialState.RUNNING, Map.of("lr", 1.0, "state", "p;@q"), null, null)
-                .stopped(null);
-        Column seconds = Column.of(sweep.survey(Liveness.RUNNING), FakeSweep.START + 7500).stream()
-                .filter(column -> column.name().equals("seconds"))
-                .findFirst()
-                .orElseThrow();
-        assertThat(sweep.history().trials()).map(seconds.cell()::of).containsExactly(1.0, 1.0, 1.0, 1.0, 3.5);
-    }
-
-    @Test
     void statusGivesImportanceAndAdviceAsTextAndJson() throws IOException {
-        Path file = FakeSweep.cube("").random(100, p -> p.real("y")).write(folder);
+        Path file = FakeSweepFiles.cube().random(100, p -> p.real("y")).write(folder);
         assertThat(ask("status", file).out())
                 .containsPattern("Importance +y \\d+%")
                 .contains("y at or near its lower bound");
@@ -160,7 +91,7 @@ class InspectTest {
 
     @Test
     void aShellRunsTheBestCommandWithTheSameWords() throws IOException {
-        Answer answer = ask("best", small().write(folder), "--command");
+        CommandResult answer = ask("best", small().write(folder), "--command");
         Process shell = new ProcessBuilder("sh", "-c", answer.out())
                 .directory(folder.toFile())
                 .start();
@@ -169,7 +100,7 @@ class InspectTest {
 
     @Test
     void bestWithNoSuccessExits1() throws IOException {
-        Path file = FakeSweep.cube("").random(3, p -> Double.NaN).write(folder);
+        Path file = FakeSweepFiles.cube().random(3, p -> Double.NaN).write(folder);
         assertThat(ask("best", file).status()).isEqualTo(1);
         assertThat(ask("best", file, "--json").json().isNull()).isTrue();
     }
@@ -194,7 +125,7 @@ class InspectTest {
     }
 
     @Test
-    void theCsvKeepsNumbersAndDisarmsFormulas() throws IOException {
+    void theCsvKeepsNumbersAndEscapesFormulas() throws IOException {
         List<CSVRecord> rows = ask("trials", small().write(folder), "--csv").csv();
         assertThat(rows.get(0).get("lr")).isEqualTo("-0.5");
         assertThat(rows.get(1).get("lr")).isEqualTo("0.30000000000000004");
@@ -205,7 +136,7 @@ class InspectTest {
     }
 
     @Test
-    void noAnswerHasAControlCode() throws IOException {
+    void noOutputHasAControlCode() throws IOException {
         Path file = small().complete(Map.of("lr", 1.0, "state", "x\033[2J\u009b"), 1)
                 .write(folder);
         assertThat(List.of(
@@ -260,24 +191,5 @@ class InspectTest {
                     assertThat(answer.err()).contains(cause);
                 });
         assertThat(file).hasContent(before);
-    }
-
-    @Test
-    void failuresAreGroupedByWhatWentWrongAndNotByTheirNumbers() {
-        Map<String, Object> point = Map.of("x", 0.0, "y", 0.0, "z", 0.0);
-        String exited = "the command exited with status ";
-        FakeSweep sweep = FakeSweep.cube("")
-                .failed(point, exited + "1\nTraceback:\nKeyError: 'lr'")
-                .failed(point, exited + "1\nTraceback:\n[rank0]: torch.OutOfMemoryError: Tried to allocate 20.00 MiB")
-                .failed(
-                        point,
-                        exited + "1\nTraceback:\n[rank1]: torch.OutOfMemoryError: Tried to allocate 512 MiB\nbye")
-                .failed(point, exited + "134")
-                .failed(point, exited + "139");
-        List<FailureGroup> groups = FailureGroup.of(sweep.history());
-        assertThat(groups)
-                .extracting(FailureGroup::trials)
-                .containsExactly(List.of(1, 2), List.of(0), List.of(3), List.of(4));
-        assertThat(groups.get(0).cause()).isEqualTo(exited + "1; torch.OutOfMemoryError: Tried to allocate 20.00 MiB");
     }
 }

@@ -30,12 +30,12 @@ class JobLayoutTest {
                 "0|1|2|{n0=3}"
             })
     void eachNodeGetsWhatItsGpusServe(String gpus, Double gpusPerRank, int blockSize, String ranksByHost) {
-        List<Node> nodes = new ArrayList<>();
+        List<JobHost> nodes = new ArrayList<>();
         for (String count : gpus.split(" ")) {
             List<String> ids = IntStream.range(0, Integer.parseInt(count))
                     .mapToObj(Integer::toString)
                     .toList();
-            nodes.add(new Node("n" + nodes.size(), "host", GpuInventory.of(ids), 6));
+            nodes.add(new JobHost("n" + nodes.size(), "host", GpuInventory.of(ids), 6));
         }
         assertThat(JobLayout.filling(nodes, gpusPerRank, blockSize).ranksByHost())
                 .hasToString(ranksByHost);
@@ -50,7 +50,7 @@ class JobLayoutTest {
             })
     void withoutGpusANodeGetsItsTasksOrElseItsCpus(String variables, String workers) {
         assertThat(SlurmJob.nodes(environment(variables), false).stream()
-                        .map(Node::cpuWorkers)
+                        .map(JobHost::cpuWorkers)
                         .toList())
                 .hasToString(workers);
     }

@@ -5,28 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
+import org.blocktune.cli.ProcessCase;
 
 /** A folder with a small sweep {@code s.yaml}, whose trials run {@code trial.sh}. */
-abstract class LaunchCase {
-    @TempDir
-    Path folder;
-
-    private final List<Cli> started = new ArrayList<>();
-
-    @AfterEach
-    void endWhatIsLeft() throws IOException {
-        for (Cli cli : started) {
-            cli.close();
-        }
-    }
+abstract class LaunchCase extends ProcessCase {
 
     /** Each trial runs the script, and then prints x as its loss. */
     void sweep(String script, String... keys) throws IOException {
@@ -43,9 +29,7 @@ abstract class LaunchCase {
     }
 
     Cli start(Map<String, String> env, List<String> command) {
-        Cli cli = Cli.start(folder, env, command);
-        started.add(cli);
-        return cli;
+        return tracked(Cli.start(folder, env, command));
     }
 
     Cli blocktune(Map<String, String> env, String words) {

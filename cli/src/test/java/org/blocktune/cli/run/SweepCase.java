@@ -5,28 +5,15 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
+import org.blocktune.cli.ProcessCase;
 
 /** A folder with a sweep of {@link Probe} over x, into {@code runs/s}. */
-abstract class SweepCase {
-    @TempDir
-    Path folder;
-
-    private final List<Cli> started = new ArrayList<>();
-
-    @AfterEach
-    void endWhatIsLeft() throws IOException {
-        for (Cli cli : started) {
-            cli.close();
-        }
-    }
+abstract class SweepCase extends ProcessCase {
 
     void sweep(String args, String... lines) throws IOException {
         Files.writeString(
@@ -45,11 +32,6 @@ abstract class SweepCase {
 
     Cli mpirun(int ranks, String words) {
         return tracked(Cli.mpirun(folder, ranks, words.split(" ")));
-    }
-
-    Cli tracked(Cli cli) {
-        started.add(cli);
-        return cli;
     }
 
     JsonNode history() {

@@ -122,7 +122,8 @@ class BadSweepFileTest {
 
     @Test
     void refusesPastTheLimits() {
-        assertThatThrownBy(() -> read(folder, "#".repeat(Source.MAX_BYTES + 1))).hasMessageContaining("over 4 MiB");
+        assertThatThrownBy(() -> read(folder, "#".repeat(SweepFileText.MAX_BYTES + 1)))
+                .hasMessageContaining("over 4 MiB");
         refused(SPACE + "first: " + "[".repeat(100_000), 2, "nested more than 32 deep");
         refused("a0: &a0 x\n" + lines(40, "a%2$d: &a%2$d [*a%1$d]"), 33, "nested more than 32 deep");
         refused("a0: &a0 x\n" + lines(20, "a%2$d: &a%2$d [" + "*a%1$d, ".repeat(10) + "]"), 8, "aliases expand");
@@ -147,7 +148,7 @@ class BadSweepFileTest {
         String sweep = SPACE + "objective:\n  class: " + Picky.class.getName() + "\n  args: ";
         refused(sweep + "{epochs: ten}", 4, "objective.args: 'epochs' is ten, which is not a number");
         refused(sweep + "{epoch: 3}", 4, "objective.args: 'epoch' is unknown", "[epochs]");
-        read(folder, sweep + "{epochs: 3}").checkRunnable(true);
+        read(folder, sweep + "{epochs: 3}").checks().checkRunnable(true);
     }
 
     private static String lines(int count, String format) {
@@ -157,7 +158,7 @@ class BadSweepFileTest {
     }
 
     private void refused(String text, int line, String... parts) {
-        assertThatThrownBy(() -> read(folder, text).checkRunnable(true))
+        assertThatThrownBy(() -> read(folder, text).checks().checkRunnable(true))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith(folder.resolve("sweep.yaml") + ":" + line + ": ")
                 .hasMessageContainingAll(parts)

@@ -46,17 +46,17 @@ class SchemaTest {
     void acceptsEveryExample(Path example) throws IOException {
         assertThat(SCHEMA.validate(asAnEditorReads(Files.readString(example)))).isEmpty();
         SweepFile file = SweepFile.read(example, List.of(), SweepFile.EarlierLaunches.NONE);
-        assertThat(file.warnings()).isEmpty();
+        assertThat(file.checks().warnings()).isEmpty();
         assertThat(SCHEMA.validate(file.sweep().document())).isEmpty();
         Samples.assertRoundTrip(file);
     }
 
     @Test
     void knowsEveryKey() throws IOException {
-        assertThat(SOURCE.get("properties").fieldNames()).toIterable().hasSameElementsAs(SweepFile.KEYS);
+        assertThat(SOURCE.get("properties").fieldNames()).toIterable().hasSameElementsAs(RootSection.KEYS);
         assertThat(SCHEMA.validate(asAnEditorReads(Samples.FULL))).isEmpty();
         assertThat(Files.readString(Cli.ROOT.resolve("docs/sweep-file.md")))
-                .contains(SweepFile.KEYS.stream().map(key -> "`" + key + "`").toList());
+                .contains(RootSection.KEYS.stream().map(key -> "`" + key + "`").toList());
     }
 
     @ParameterizedTest

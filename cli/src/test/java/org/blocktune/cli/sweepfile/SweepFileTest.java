@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.blocktune.coordinator.Sweep;
+import org.blocktune.model.BadInputException;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.blocktune.model.objective.ObjectiveSpec.Restarts;
@@ -111,16 +112,16 @@ class SweepFileTest {
                 metric: " accuracy "
                 goal: MAX
                 space:
-                  lr: &real {Type: Float, low: "0.00001", high: .1, log: Yes}
+                  lr: &real {Type: Float, low: "0.00001", high: .1, log: TRUE}
                   layers: {type: INTEGER, low: 2.0, high: "12", step: +2, log: false}
                   solver: [adam, "sgd"]
-                  momentum: {<<: *real, low: −0, high: 99e-2, log: no, when: {solver: sgd}}
+                  momentum: {<<: *real, low: −0, high: 99e-2, log: false, when: {solver: sgd}}
                 optimizer: {type: Genetic, population: "12", generations: 5}
                 block-size: 2
                 seed: 007
                 target: 0.0
                 time_limit: 11:30:00
-                trial_timeout: 20 minutes
+                trial_timeout: 20 M
                 heartbeat_timeout: 1.5m
                 pruning: ASHA
                 gpus_per_rank: "0.5"
@@ -131,6 +132,24 @@ class SweepFileTest {
                 """;
         assertThat(read(folder, other).sweep().document())
                 .isEqualTo(read(folder, FULL).sweep().document());
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "optimizer: bayes|bayesian",
+                "goal: maximise|'maximize'",
+                "pruning: off|none",
+                "prefetch: on|auto",
+                "time_limit: 20 minutes|20m",
+                "block size: 2|'block_size'",
+                "objective: {command: [ls], torchrun_env: yes}|true"
+            })
+    void aSpellingThatTheManualLacksIsRefusedWithTheRightOne(String line, String right) {
+        assertThatThrownBy(() -> read(folder, SPACE + line))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(right);
     }
 
     @Test
@@ -203,7 +222,7 @@ class SweepFileTest {
         "500ms,PT0.5S",
         "11h30m,PT11H30M",
         "2d,P2D",
-        "1H 5Min,PT65M",
+        "1H 5m,PT65M",
         "1-12:00:05,PT36H5S",
         "1e3,PT1000S"
     })
@@ -222,12 +241,13 @@ class SweepFileTest {
     @Test
     void aGridPlansOnlyThePointsThatItHas() throws IOException {
         String grid = "optimizer: grid\nspace: {a: [1, 2, 3, 4], x: {type: real, low: 0, high: 1%s}}\n";
-        assertThat(read(folder, grid.formatted("")).plannedTrials()).isEqualTo(20);
-        assertThat(read(folder, grid.formatted(", when: {a: [1]}")).plannedTrials())
+        assertThat(read(folder, grid.formatted("")).plan().plannedTrials()).isEqualTo(20);
+        assertThat(read(folder, grid.formatted(", when: {a: [1]}")).plan().plannedTrials())
                 .isEqualTo(8);
-        assertThat(read(folder, grid.formatted("") + "trials: 7").plannedTrials())
+        assertThat(read(folder, grid.formatted("") + "trials: 7").plan().plannedTrials())
                 .isEqualTo(7);
         assertThat(read(folder, grid.formatted("") + "first: [{a: 1, x: 0}, {a: 1, x: 0.1}]")
+                        .plan()
                         .plannedTrials())
                 .isEqualTo(21);
     }
@@ -236,7 +256,7 @@ class SweepFileTest {
     void aRepeatedFirstPointRunsOnce() throws IOException {
         SweepFile file = read(folder, SPACE + "first: [{x: 1}, {x: 1.0}]");
         assertThat(file.sweep().first()).hasSize(1);
-        assertThat(file.warnings()).singleElement().asString().contains("sweep.yaml:2: first[1]", "twice");
+        assertThat(file.checks().warnings()).singleElement().asString().contains("sweep.yaml:2: first[1]", "twice");
     }
 
     @Test
@@ -244,9 +264,12 @@ class SweepFileTest {
         Sweep before = read(folder, SPACE + "objective: {command: [echo, '{args}']}\nfirst: [{x: 0.1}, {x: 0.9}]")
                 .sweep();
         SweepFile narrowed = Samples.resumed(before, List.of(Setting.parse("space.x.low=0.5")));
-        narrowed.checkObjective(false);
+        narrowed.checks().checkObjective(false);
         assertThat(narrowed.sweep().first()).containsExactly(new Point(Map.of("x", 0.9)));
-        assertThat(narrowed.warnings()).singleElement().asString().contains("first[0]", "cannot be 0.1", "left out");
+        assertThat(narrowed.checks().warnings())
+                .singleElement()
+                .asString()
+                .contains("first[0]", "cannot be 0.1", "left out");
         Samples.assertRoundTrip(narrowed);
 
         SweepFile widened = Samples.resumed(before, List.of(Setting.parse("space.y=[a, b]")));
@@ -274,7 +297,7 @@ class SweepFileTest {
         SweepFile file = read(folder, SPACE + "metric: " + metric);
         assertThat(file.sweep().goal()).isEqualTo(goal);
         assertThat(file.sweep().document().get("goal").asText()).isEqualToIgnoringCase(goal.name());
-        assertThat(file.warnings()).isEmpty();
+        assertThat(file.checks().warnings()).isEmpty();
     }
 
     @ParameterizedTest
@@ -291,7 +314,7 @@ class SweepFileTest {
         Sweep lowest = read(folder, SPACE + "metric: accuracy\ngoal: min").sweep();
         SweepFile same = Samples.resumed(lowest, List.of());
         assertThat(same.sweep().goal()).isEqualTo(Goal.MINIMIZE);
-        assertThat(same.warnings()).singleElement().asString().contains("goal: maximize");
+        assertThat(same.checks().warnings()).singleElement().asString().contains("goal: maximize");
         assertThat(Samples.resumed(lowest, List.of(Setting.parse("metric=f1")))
                         .sweep()
                         .goal())

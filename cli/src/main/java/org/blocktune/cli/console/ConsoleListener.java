@@ -1,0 +1,214 @@
+package org.blocktune.cli.console;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.blocktune.cli.console.ConsoleWriter.Colour;
+import org.blocktune.coordinator.Sweep;
+import org.blocktune.coordinator.SweepListener;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.attempt.Split;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.report.SweepPlan;
+import org.blocktune.report.format.Formats;
+import org.blocktune.worker.command.CommandCheck;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a line for each finished trial, a progress bar on a terminal, and a summary at the end. */
+public final class ConsoleListener implements SweepListener {
+    private static final int BAR_CELLS = 16;
+    private static final int ERROR_LINES = 20;
+    private static final long REDRAW_NANOS = 50_000_000;
+
+    private final ConsoleWriter writer;
+    private final Sweep sweep;
+    private final SweepPlan plan;
+    private final Path directory;
+    private final LongSupplier nanos;
+    private long launched;
+    private long drawn;
+    private int finishedBefore;
+    private boolean showedSource;
+    private boolean showedFailure;
+
+    ConsoleListener(ConsoleWriter writer, Sweep sweep, SweepPlan plan, Path directory, LongSupplier nanos) {
+        this.writer = writer;
+        this.sweep = sweep;
+        this.plan = plan;
+        this.directory = directory;
+        this.nanos = nanos;
+    }
+
+    /**
+     * A listener that prints to standard output and error.
+     *
+     * @param directory the sweep's directory, as it should be shown
+     * @param underMpi whether an MPI launcher started this process
+     */
+    public static SweepListener open(Sweep sweep, SweepPlan plan, Path directory, boolean underMpi) {
+        // mpirun gives every rank a terminal, so it is mpirun's own output that tells whether there is one.
+        Optional<ProcessHandle> printer =
+                underMpi ? ProcessHandle.current().parent() : Optional.of(ProcessHandle.current());
+        ConsoleWriter writer = new ConsoleWriter(
+                System.out,
+                System.err,
+                printer.filter(ConsoleWriter::printsToTerminal).isPresent(),
+                System.getenv());
+        return new ConsoleListener(writer, sweep, plan, directory, System::nanoTime);
+    }
+
+    @Override
+    public void launched(SweepListener.Progress progress, int blockSize) {
+        launched = nanos.getAsLong();
+        finishedBefore = progress.finished();
+        String budget = finishedBefore == 0
+                ? Formats.count(total(progress), "trial")
+                : "going on from " + finishedBefore + " of " + Formats.count(total(progress), "trial");
+        writer.print(TerminalEscaper.line("Sweep %s: %s, %s search, %s of %s, to %s %s"
+                        .formatted(
+                                sweep.label(),
+                                budget,
+                                sweep.optimizerType(),
+                                Formats.count(progress.blocks(), "block"),
+                                Formats.count(blockSize, "rank"),
+                                Formats.goal(sweep.goal()),
+                                sweep.metric()))
+                + "\n");
+        progressed(progress);
+    }
+
+    @Override
+    public void finished(TrialRecord trial, @Nullable String line, SweepListener.Progress progress) {
+        StringBuilder text = new StringBuilder(describe(trial, progress)).append('\n');
+        if (trial.state() == TrialState.FAILED && !showedFailure) {
+            showedFailure = true;
+            text.append(details(trial));
+        } else if (trial.state() == TrialState.COMPLETE && line != null && !showedSource) {
+            showedSource = true;
+            Split split = trial.readout().split();
+            String as = split == null || split == Split.UNSTATED ? "" : " (taken as " + split.describe() + ")";
+            text.append("  read from: " + TerminalEscaper.line(line.strip()) + as + "\n");
+        }
+        writer.print(text.toString());
+        if (writer.hasFooter() && nanos.getAsLong() - drawn >= REDRAW_NANOS) {
+            progressed(progress);
+        }
+    }
+
+    @Override
+    public void progressed(SweepListener.Progress progress) {
+        if (writer.hasFooter()) {
+            drawn = nanos.getAsLong();
+            writer.footer(bar(progress, (drawn - launched) / 1e9));
+        }
+    }
+
+    @Override
+    public void warned(String message) {
+        writer.printError(writer.paint(Colour.YELLOW, "warning:") + " " + TerminalEscaper.text(message) + "\n");
+    }
+
+    @Override
+    public void ended(History history) {
+        StopReason reason = Objects.requireNonNullElse(history.stopReason(), StopReason.INTERRUPTED);
+        int again = history.count(TrialState.INTERRUPTED);
+        StringBuilder text = new StringBuilder("\nStopped: %s. %d complete, %d pruned, %d failed%s, in %s.\n"
+                .formatted(
+                        Formats.reason(reason),
+                        history.count(TrialState.COMPLETE),
+                        history.count(TrialState.PRUNED),
+                        history.count(TrialState.FAILED),
+                        again == 0 ? "" : ", " + again + " to run again",
+                        Formats.duration(history.usage().wallSeconds())));
+        text.append(history.best()
+                .map(best -> "Best: " + result(best) + ", from trial " + best.id() + "\n"
+                        + Formats.paramLines(best.params()))
+                .orElse("No trial has succeeded.\n"));
+        Formats.tie(history).ifPresent(tie -> text.append(tie).append('\n'));
+        String place = TerminalEscaper.line(CommandCheck.quote(List.of(directory.toString())));
+        text.append("Files: ")
+                .append(TerminalEscaper.line(directory
+                        .resolve("coordinator-" + history.label() + ".json")
+                        .toString()))
+                .append("\nSee them with: blocktune report " + place + "\n");
+        if (reason.early()) {
+            text.append("To go on, run the same command again, or: blocktune resume " + place + "\n");
+        } else if (reason.needsFix()) {
+            text.append(TerminalEscaper.text(Formats.stopAdvice(history)
+                            .orElse("Fix the cause, then run the same command again to go on.")))
+                    .append('\n');
+        }
+        writer.print(text.toString());
+    }
+
+    private String describe(TrialRecord trial, SweepListener.Progress progress) {
+        String state = trial.state().word();
+        String outcome = switch (trial.state()) {
+            case FAILED -> writer.paint(Colour.RED, state) + "  " + TerminalEscaper.line(Formats.cause(trial));
+            case PRUNED -> writer.paint(Colour.YELLOW, state) + "  " + result(trial) + Formats.atStep(trial.readout());
+            default -> state + "  " + result(trial);
+        };
+        TrialRecord best = progress.best();
+        String standing = "";
+        if (best != null) {
+            standing = ", "
+                    + (best.id() == trial.id()
+                            ? writer.paint(Colour.GREEN, "new best")
+                            : "best " + value(best) + " in trial " + best.id());
+        }
+        return "trial " + trial.id() + " " + outcome + "  " + TerminalEscaper.line(Formats.params(trial.params()))
+                + "  ["
+                + Formats.duration(trial.seconds()) + ", " + progress.finished() + "/" + total(progress) + standing
+                + "]";
+    }
+
+    private String details(TrialRecord trial) {
+        List<String> lines = TerminalEscaper.text(Objects.requireNonNullElse(trial.error(), ""))
+                .lines()
+                .skip(1)
+                .toList();
+        StringBuilder text = new StringBuilder();
+        lines.subList(Math.max(0, lines.size() - ERROR_LINES), lines.size())
+                .forEach(line -> text.append("  | ").append(line).append('\n'));
+        return text + "  its files: "
+                + TerminalEscaper.line(directory.resolve("trials/" + trial.id()).toString()) + "\n";
+    }
+
+    private int total(SweepListener.Progress progress) {
+        return plan.expectedTrials(progress.finished());
+    }
+
+    private String bar(SweepListener.Progress progress, double elapsed) {
+        int filled = (int) Math.min(BAR_CELLS, (long) BAR_CELLS * progress.finished() / Math.max(1, total(progress)));
+        StringBuilder bar = new StringBuilder("[" + "#".repeat(filled) + "-".repeat(BAR_CELLS - filled) + "] ")
+                .append(progress.finished() + "/" + total(progress));
+        int done = progress.finished() - finishedBefore;
+        if (done > 0) {
+            double left = elapsed / done * (total(progress) - progress.finished());
+            Duration limit = sweep.timeLimit();
+            if (limit != null) {
+                left = Math.min(left, limit.toMillis() / 1e3 - elapsed);
+            }
+            bar.append("  " + Formats.duration(Math.ceil(Math.max(0, left))) + " left");
+        }
+        TrialRecord best = progress.best();
+        if (best != null) {
+            bar.append("  best " + value(best));
+        }
+        return bar + "  " + progress.busyBlocks() + "/" + progress.blocks() + " blocks busy";
+    }
+
+    private String result(TrialRecord trial) {
+        return TerminalEscaper.line(sweep.metric()) + "=" + value(trial);
+    }
+
+    private static String value(TrialRecord trial) {
+        return Formats.number(Objects.requireNonNullElse(trial.value(), Double.NaN));
+    }
+}

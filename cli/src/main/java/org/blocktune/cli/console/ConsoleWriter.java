@@ -1,0 +1,85 @@
+package org.blocktune.cli.console;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Lines that scroll and, on a terminal, one line below them that is redrawn in place. */
+final class ConsoleWriter {
+    enum Colour {
+        RED(31),
+        GREEN(32),
+        YELLOW(33);
+
+        private final int code;
+
+        Colour(int code) {
+            this.code = code;
+        }
+    }
+
+    private final PrintStream out;
+    private final PrintStream err;
+    private final boolean terminal;
+    private final boolean coloured;
+    private final int width;
+    private String footer = "";
+
+    ConsoleWriter(PrintStream out, PrintStream err, boolean terminal, Map<String, String> env) {
+        this.out = out;
+        this.err = err;
+        this.terminal = terminal && !"dumb".equals(env.get("TERM"));
+        this.coloured = this.terminal && env.getOrDefault("NO_COLOR", "").isEmpty();
+        String columns = env.getOrDefault("COLUMNS", "");
+        // A line that reaches the last column wraps, and a carriage return no longer finds its start.
+        this.width = (columns.matches("[1-9][0-9]{1,3}") ? Integer.parseInt(columns) : 80) - 1;
+    }
+
+    /** {@code System.console()} cannot tell: it also looks at the input, and from Java 22 to 24 is never null. */
+    static boolean printsToTerminal(ProcessHandle process) {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/fd/1"))
+                    .toString()
+                    .matches("/dev/(pts/|tty).*");
+        } catch (IOException unknown) {
+            return false;
+        }
+    }
+
+    boolean hasFooter() {
+        return terminal;
+    }
+
+    String paint(Colour colour, String text) {
+        return coloured ? "\033[" + colour.code + "m" + text + "\033[0m" : text;
+    }
+
+    /** Prints whole lines in one write. The footer is gone until it is next drawn. */
+    void print(String lines) {
+        out.print(erase() + lines);
+        out.flush();
+    }
+
+    void printError(String lines) {
+        print("");
+        err.print(lines);
+        err.flush();
+    }
+
+    void footer(String text) {
+        String cut = text.length() > width ? text.substring(0, width) : text;
+        if (!cut.equals(footer)) {
+            print(cut);
+            footer = cut;
+        }
+    }
+
+    /** With spaces and not an escape code, so that NO_COLOR leaves none at all. */
+    private String erase() {
+        String blanks = footer.isEmpty() ? "" : "\r" + " ".repeat(footer.length()) + "\r";
+        footer = "";
+        return blanks;
+    }
+}

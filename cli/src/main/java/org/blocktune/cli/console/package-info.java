@@ -1,0 +1,2 @@
+/** Internal. What a running sweep prints. */
+package org.blocktune.cli.console;

@@ -1,2 +1,0 @@
-/** Internal. Serves the report's page live, to one user of a machine that many share. */
-package org.blocktune.cli.dashboard;

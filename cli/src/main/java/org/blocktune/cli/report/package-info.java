@@ -1,2 +1,0 @@
-/** Internal. A sweep as one HTML page. Its scripts and styles are this package's resources. */
-package org.blocktune.cli.report;

@@ -1,0 +1,72 @@
+package org.blocktune.cli.sweepfile;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.sweep.WarmStartResult;
+import org.blocktune.storage.WarmStart;
+
+/** The checks of a valid sweep file that only a launch needs, such as that the files which it names exist. */
+public final class SweepChecks {
+    private final RootSection file;
+
+    SweepChecks(RootSection file) {
+        this.file = file;
+    }
+
+    /** Checks what a new sweep needs: first points that fit, an objective, and that all which the file names is there. */
+    public void checkRunnable(boolean isNew) {
+        checkFirst();
+        runRedacted(file.space::checkNoSecrets);
+        checkObjective(isNew);
+        warmStart();
+    }
+
+    /** Refuses a point of {@code first} that does not fit. A sweep that goes on only warns: its space may have changed. */
+    public void checkFirst() {
+        if (!file.invalidFirstPoints.isEmpty()) {
+            throw file.invalidFirstPoints.get(0);
+        }
+    }
+
+    /** Checks that there is an objective that can run as it is meant to. {@code isNew} if no trial has started. */
+    public void checkObjective(boolean isNew) {
+        file.root.require("objective", ObjectiveSection.EXAMPLE);
+        runRedacted(() -> Objects.requireNonNull(file.objective).checkRunnable(file.space.names(), isNew));
+    }
+
+    /** Reads the results in the files of {@code warm_start}. */
+    public List<WarmStartResult> warmStart() {
+        List<WarmStartResult> results = new ArrayList<>();
+        for (int i = 0; i < file.sweep.warmStart().size(); i++) {
+            Path path = file.sweep.warmStart().get(i);
+            KeyedNode item = file.root.at("warm_start").items().get(i);
+            if (!Files.exists(path)) {
+                throw ObjectiveSection.missing(item, path);
+            }
+            results.addAll(item.locateErrors(() -> WarmStart.read(path, file.sweep.parameters())));
+        }
+        return results;
+    }
+
+    /** What is allowed but looks like a mistake, each in a sentence or two. */
+    public List<String> warnings() {
+        List<String> all = new ArrayList<>(file.warnings);
+        file.invalidFirstPoints.forEach(invalid -> all.add(invalid.getMessage() + " This point is left out."));
+        if (file.objective != null) {
+            all.addAll(file.objective.warnings(file.space.names()));
+        }
+        return all.stream().map(file.secrets.redactor()::redact).toList();
+    }
+
+    private void runRedacted(Runnable check) {
+        try {
+            check.run();
+        } catch (BadInputException e) {
+            throw file.secrets.redactor().redact(e);
+        }
+    }
+}

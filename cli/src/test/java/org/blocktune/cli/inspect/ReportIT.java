@@ -1,0 +1,239 @@
+package org.blocktune.cli.inspect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.blocktune.cli.Cli;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.report.FakeSweep;
+import org.blocktune.report.SweepView;
+import org.blocktune.report.page.Page;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The report's page in a real browser. */
+@Tag("system")
+class ReportIT {
+    private static final String IDS = "#trials tbody td:first-child";
+    private static Browser browser;
+
+    @TempDir
+    private Path folder;
+
+    private String address;
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = new Browser();
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        browser.close();
+    }
+
+    @AfterEach
+    void thePageWasQuiet() throws IOException {
+        browser.wasQuiet(address);
+    }
+
+    private void open(SweepView view) throws IOException {
+        address = Files.writeString(folder.resolve("report.html"), Page.report(view, 0))
+                .toUri()
+                .toString();
+        browser.open(address);
+        assertThat(browser.text("body")).doesNotContain("NaN", "undefined", "null", "Infinity");
+    }
+
+    /** Trials 0 to 2 are in a launch of 2.5 s, and trials 3 and 4 in one that starts half a second later. */
+    private static SweepView five() {
+        return FakeSweepFiles.sweep("""
+                {'trials': 5, 'space': {'lr': {'type': 'real', 'low': 1e-4, 'high': 1, 'log': true},
+                                        'solver': {'type': 'choice', 'values': ['adam', 'sgd']},
+                                        'momentum': {'type': 'real', 'low': 0, 'high': 1, 'when': {'solver': ['sgd']}}}}
+                """)
+                .complete(Map.of("lr", 0.1, "solver", "adam"), 0.5, new Step(1, 0.8), new Step(2, 0.5))
+                .add(TrialState.PRUNED, Map.of("lr", 0.5, "solver", "adam"), 0.9, null, new Step(1, 0.9))
+                .failed(Map.of("lr", 1.0, "solver", "adam"), "it diverged\nat step 7")
+                .complete(Map.of("lr", 0.001, "solver", "sgd", "momentum", 0.9), 0.2, new Step(2, 0.2))
+                .complete(Map.of("lr", 0.02, "solver", "sgd", "momentum", 0.1), 0.3)
+                .launches(
+                        new Launch(FakeSweep.START, 2.5, 4, null),
+                        new Launch(FakeSweep.START + 3000, 2, 4, StopReason.BUDGET))
+                .view();
+    }
+
+    @Test
+    void chartsHoldTheRightPoints() throws IOException {
+        open(five());
+        assertThat(browser.text("#best")).contains("0.2", "trial 3", "sgd");
+        assertThat(browser.series("#by-trial", "complete")).isEqualTo("[[0,0.5,0],[3,0.2,3],[4,0.3,4]]");
+        assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[[0,0.5],[3,0.2],[4,0.2]]");
+        assertThat(browser.series("#by-time", "best so far")).isEqualTo("[[1,0.5],[3.5,0.2],[4.5,0.2]]");
+        String lr = "#slices figure:first-child .chart";
+        assertThat(browser.chart(lr, "chart.getOption().xAxis[0].type").asText())
+                .isEqualTo("log");
+        assertThat(browser.series(lr, "complete")).isEqualTo("[[0.1,0.5,0],[0.001,0.2,3],[0.02,0.3,4]]");
+        assertThat(browser.series(lr, "failed")).isEqualTo("[[1,1,2]]");
+        assertThat(browser.series("#slices figure:last-child .chart", "complete"))
+                .isEqualTo("[[0.9,0.2,3],[0.1,0.3,4]]");
+        assertThat(browser.chart("#curves", "JSON.stringify(chart.getOption().series[0].data)")
+                        .asText())
+                .isEqualTo("[[1,0.8],[2,0.5]]");
+        assertThat(browser.series("#curves", "pruned")).isEqualTo("[[1,0.9,1]]");
+        assertThat(browser.series("#timeline", "complete")).isEqualTo("[[0,0,0,1],[2.5,3,3,3.5],[3.5,0,4,4.5]]");
+        assertThat(browser.chart("#timeline", "chart.getOption().series.at(-1).markLine.data[0].xAxis")
+                        .asDouble())
+                .isEqualTo(2.5);
+        assertThat(browser.text("#timeline-note")).contains("25%", "1 restart");
+        assertThat(browser.text("#failures")).contains("1 trial: it diverged", "at step 7");
+        assertThat(browser.text("#importance-note")).startsWith("Too few results");
+        assertThat(browser.texts("#importance")).isEmpty();
+    }
+
+    @Test
+    void theTableSortsAndFilters() throws IOException {
+        open(five());
+        assertThat(browser.texts(IDS)).containsExactly("3", "4", "0", "1", "2");
+        browser.find("#trials th:first-child button").click();
+        assertThat(browser.texts(IDS)).containsExactly("0", "1", "2", "3", "4");
+        browser.find("#trials th:nth-child(4) button").click();
+        browser.find("#trials th:nth-child(4) button").click();
+        assertThat(browser.texts(IDS)).containsExactly("2", "1", "0", "4", "3");
+        browser.find("#filter").sendKeys("adam");
+        assertThat(browser.texts(IDS)).containsExactly("2", "1", "0");
+        browser.find("#filter").sendKeys(" lr <= 0.5");
+        assertThat(browser.texts(IDS)).containsExactly("1", "0");
+        browser.find("#only").sendKeys("pruned");
+        assertThat(browser.texts(IDS)).containsExactly("1");
+        browser.find(IDS).click();
+        assertThat(browser.text("#detail")).contains("Trial 1: pruned", "node1").doesNotContain("Log");
+    }
+
+    @Test
+    void brushingAnAxisSelectsTrialsAndOutlivesARedraw() throws IOException {
+        open(five());
+        // The first axis is 320 pixels for lr's four decades: this is from about 0.008 to 0.25.
+        browser.pointAt("#parallel", "[44, 36 + 48]")
+                .clickAndHold()
+                .moveByOffset(0, 60)
+                .moveByOffset(0, 60)
+                .release()
+                .perform();
+        assertThat(browser.texts(IDS)).containsExactly("4", "0");
+        browser.find("#scale").sendKeys("log");
+        browser.settle();
+        String lit = "chart.getModel().getSeriesByIndex(0).getRawIndicesByActiveState('active').length";
+        assertThat(browser.chart("#parallel", lit).asInt()).isEqualTo(2);
+        browser.find("#unbrush").click();
+        assertThat(browser.texts(IDS)).hasSize(5);
+        assertThat(browser.chart("#parallel", lit).asInt()).isZero();
+    }
+
+    @Test
+    void aLargeSweepHasEveryPointItsImportanceAndPages() throws IOException {
+        open(FakeSweep.cube().random(2500, p -> p.real("z")).view());
+        assertThat(browser.chart("#by-trial", "chart.getOption().series[0].data.length")
+                        .asInt())
+                .isEqualTo(2500);
+        assertThat(browser.chart("#importance", "chart.getOption().series[0].data[0].parameter")
+                        .asText())
+                .isEqualTo("z");
+        assertThat(browser.text("#importance-note")).contains("R² = 1.00");
+        assertThat(browser.text("#advice")).contains("z at or near its lower bound");
+        assertThat(browser.chart(
+                                "#timeline",
+                                "chart.getOption().series[0].data.reduce((sum, [a, , , b, share]) => sum + (b - a) * share, 0)")
+                        .asDouble())
+                .isBetween(2499.9, 2500.1);
+        browser.find("#next").click();
+        assertThat(browser.text("#shown")).isEqualTo("21 to 40 of 2,500 trials");
+    }
+
+    @Test
+    void usersTextStaysText() throws IOException {
+        FakeSweep sweep = FakeSweepFiles.sweep("""
+                {'label': '<img src=x onerror=alert(1)>', 'metric': HOSTILE, 'goal': 'minimize', 'trials': 5,
+                 'objective': {'command': ['train', '{__proto__}']},
+                 'space': {'__proto__': {'type': 'choice', 'values': [HOSTILE, 'b']}}}
+                """);
+        open(SweepViews.open(sweep.complete(Map.of("__proto__", FakeSweep.HOSTILE), 1, new Step(1, 1.0))
+                .failed(Map.of("__proto__", "b"), FakeSweep.HOSTILE + "\n" + FakeSweep.HOSTILE)
+                .write(folder)));
+        browser.pointAt("#by-trial", "chart.convertToPixel('grid', [0, 1])").perform();
+        Cli.waitUntil(() -> browser.text(".tip").contains("__proto__ = </script><img"));
+        browser.pointAt("#by-trial", "chart.convertToPixel('grid', [0, 1])")
+                .click()
+                .perform();
+        for (String place : new String[] {"#best", "#trials", "#failures", "#detail"}) {
+            assertThat(browser.text(place)).contains(FakeSweep.HOSTILE);
+        }
+        assertThat(browser.text("h1")).isEqualTo("<img src=x onerror=alert(1)>");
+        assertThat(browser.eval("document.images.length").asInt()).isZero();
+    }
+
+    @Test
+    void anEmptySweepAndOneThatAllFailedSaySo() throws IOException {
+        open(FakeSweep.cube().view());
+        assertThat(browser.text("#best")).isEqualTo("No trial has started yet.");
+        assertThat(browser.texts(".chart")).isEmpty();
+        open(FakeSweep.cube()
+                .random(6, p -> Double.NaN)
+                .stopped(StopReason.FAILURES)
+                .view());
+        assertThat(browser.text("#best")).isEqualTo("No trial has succeeded so far.");
+        assertThat(browser.text("#failures")).contains("6 trials: the command exited with status 1");
+        assertThat(browser.texts("#by-trial")).isEmpty();
+    }
+
+    @Test
+    void oneTrialEqualValuesAndExtremeValuesAreDrawnInsideTheFrame() throws IOException {
+        String inside =
+                "chart.containPixel('grid', chart.convertToPixel('grid', chart.getOption().series[0].data[0].slice(0, 2)))";
+        open(FakeSweep.cube().random(1, p -> 0).view());
+        assertThat(browser.chart("#by-trial", inside).asBoolean()).isTrue();
+        open(FakeSweep.cube().random(1, p -> 1e300).random(3, p -> 1e-300).view());
+        assertThat(browser.chart("#by-trial", inside).asBoolean()).isTrue();
+        String labels =
+                "chart.getModel().getComponent('yAxis').axis.getViewLabels().map(l => l.formattedLabel).join(' ')";
+        assertThat(browser.chart("#by-trial", labels).asText()).contains(" 1e-202 ");
+        open(FakeSweep.cube().random(30, p -> -4).view());
+        assertThat(browser.chart("#by-trial", inside).asBoolean()).isTrue();
+        assertThat(browser.text("#advice")).startsWith("All 30 results are -4.");
+        assertThat(browser.text("#importance-note")).contains("all equal");
+    }
+
+    @Test
+    void aFileWithOnlyTellHasNoTimes() throws IOException {
+        open(SweepViews.open(Files.writeString(
+                folder.resolve("coordinator-old.json"),
+                "{\"tell\": [{\"X\": [[1, \"a\"], [2.5, null]], \"Y\": [0.4, 0.2]}]}")));
+        assertThat(browser.series("#by-trial", "complete")).isEqualTo("[[0,0.4,0],[1,0.2,1]]");
+        assertThat(browser.texts("#timeline, #by-time")).isEmpty();
+    }
+
+    @Test
+    void itFollowsTheThemeAndFitsANarrowWindow() throws IOException {
+        open(five());
+        String colour = "chart.getOption().series[0].itemStyle.color";
+        String light = browser.chart("#by-trial", colour).asText();
+        try {
+            browser.emulate("dark", 380);
+            Cli.waitUntil(() -> !browser.chart("#by-trial", colour).asText().equals(light));
+            Cli.waitUntil(
+                    () -> browser.eval("document.documentElement.scrollWidth").asInt() <= 380);
+        } finally {
+            browser.emulate("light", 1400);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package org.blocktune.report;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.optimizer.importance.Importance;
+import org.blocktune.report.advice.SweepAnalysis;
+import org.blocktune.report.format.Formats;
+import org.blocktune.storage.OpenedSweep;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sweep as it stands, with the descriptions that {@code status} and the report share.
+ *
+ * @param directory null for a history file that is away from its sweep's directory
+ * @param plan null for a history file that does not hold its sweep's settings
+ * @param rerunLine gives a line for a shell that runs a trial again; null unless the sweep is known to run a command
+ */
+public record SweepView(
+        History history,
+        RunState state,
+        @Nullable Path directory,
+        @Nullable SweepPlan plan,
+        @Nullable Function<TrialRecord, String> rerunLine) {
+    /** Scripts see these names in {@code status --json}. */
+    public enum RunState {
+        RUNNING,
+        FINISHED,
+        /** Ended normally, with work left. */
+        STOPPED,
+        CRASHED;
+
+        @JsonValue
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public static SweepView of(
+            OpenedSweep opened, @Nullable SweepPlan plan, @Nullable Function<TrialRecord, String> rerunLine) {
+        History history = opened.history();
+        StopReason reason = history.stopReason();
+        RunState state = switch (opened.liveness()) {
+            case RUNNING -> RunState.RUNNING;
+            case CRASHED -> RunState.CRASHED;
+            case ENDED ->
+                reason != null && (reason.early() || reason.needsFix()) ? RunState.STOPPED : RunState.FINISHED;
+        };
+        return new SweepView(history, state, opened.directory(), plan, rerunLine);
+    }
+
+    /** How many trials the sweep should end with, if that is known. */
+    public @Nullable Integer expectedTrials() {
+        return plan == null ? null : plan.expectedTrials(history.finished());
+    }
+
+    /** Fits the importance model, so call it once. */
+    public SweepAnalysis analysis() {
+        return SweepAnalysis.of(history, plan == null ? List.of() : plan.parameters());
+    }
+
+    /** Why the sweep is in its state, and how to go on, as whole sentences. */
+    public String headline() {
+        StopReason reason = history.stopReason();
+        String why = reason == null ? "" : ": " + Formats.reason(reason);
+        return switch (state) {
+            case RUNNING -> "Its coordinator is at work.";
+            case FINISHED -> "It ran to its end" + why + ".";
+            case STOPPED ->
+                "It ended early" + why
+                        + Formats.stopAdvice(history)
+                                .map(advice -> ".\n" + TerminalEscaper.text(advice))
+                                .orElse((reason != null && reason.early() ? ". Run" : ". Fix the cause, then run")
+                                        + " the same command again to go on.");
+            case CRASHED ->
+                "Its coordinator is gone, and recorded no stop. Finished trials are safe: run the same command again to go on.";
+        };
+    }
+
+    /** How far to trust the importances, or why there are none. */
+    public String importanceNote(SweepAnalysis analysis) {
+        Importance importance = analysis.importance();
+        if (importance == null) {
+            int needed = Importance.resultsNeeded(history.parameters().size());
+            long results = history.trials().stream()
+                    .filter(trial -> trial.value() != null)
+                    .count();
+            return results < needed
+                    ? "Too few results to tell: it takes " + needed + ", and this sweep has " + results + "."
+                    : "The results are all equal, so no parameter explains them.";
+        }
+        String fit = String.format(Locale.ROOT, "R² = %.2f on trials that it had not seen", importance.fit());
+        return importance.fit() < SweepAnalysis.USABLE_FIT
+                ? "None to show: a random forest cannot predict these results (" + fit + ")."
+                : "From a random forest on %d results, which fits %s (%s)."
+                        .formatted(importance.results(), importance.fit() < 0.5 ? "only roughly" : "well", fit);
+    }
+
+    /** A trial's state as it is now: without a coordinator, nothing runs. */
+    public TrialState stateOf(TrialRecord trial) {
+        return trial.state() == TrialState.RUNNING && state != RunState.RUNNING
+                ? TrialState.INTERRUPTED
+                : trial.state();
+    }
+
+    /** How long a trial took or, if it runs, has taken so far. {@code now} is in milliseconds since 1970. */
+    public double secondsOf(TrialRecord trial, long now) {
+        return stateOf(trial) == TrialState.RUNNING ? Math.max(0, now - trial.started()) / 1e3 : trial.seconds();
+    }
+
+    public int count(TrialState wanted) {
+        return (int) history.trials().stream()
+                .filter(trial -> stateOf(trial) == wanted)
+                .count();
+    }
+
+    /** The names of the other metrics that trials recorded, in the order first seen. */
+    public List<String> otherMetrics() {
+        return history.trials().stream()
+                .flatMap(trial -> trial.metrics().keySet().stream())
+                .filter(name -> !name.equals(history.metric()))
+                .distinct()
+                .toList();
+    }
+}

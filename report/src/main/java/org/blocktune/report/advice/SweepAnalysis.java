@@ -1,0 +1,89 @@
+package org.blocktune.report.advice;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ForkJoinPool;
+import java.util.stream.IntStream;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.optimizer.importance.Importance;
+import org.blocktune.optimizer.space.Parameter;
+import org.blocktune.optimizer.space.Point;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sweep's results, ranked, with the importance of each parameter. The advice is based on these.
+ *
+ * @param parameters as the latest launch declared them; empty where the file does not say
+ * @param ranked the complete trials, the best first
+ * @param importance null with too little data
+ */
+public record SweepAnalysis(
+        History history,
+        List<Parameter> parameters,
+        List<TrialRecord> ranked,
+        @Nullable Importance importance) {
+    /** Below this R², a model's shares reflect chance more than the parameters. */
+    public static final double USABLE_FIT = 0.2;
+
+    /** Fits a tiny model in the background, so that Smile's classes load while the caller reads a long journal. */
+    public static void warmUp() {
+        List<Double> values = IntStream.range(0, Importance.resultsNeeded(1))
+                .asDoubleStream()
+                .boxed()
+                .toList();
+        List<Point> points = values.stream().map(x -> new Point(Map.of("x", x))).toList();
+        ForkJoinPool.commonPool().execute(() -> Importance.estimate(points, values, 0));
+    }
+
+    /** Fits the importance model, which takes up to a second. */
+    public static SweepAnalysis of(History history, List<Parameter> parameters) {
+        // A pruned trial counts with its last report. Without them the model would see only the trials that went well.
+        List<TrialRecord> measured = history.trials().stream()
+                .filter(trial -> trial.state().finished() && trial.value() != null)
+                .toList();
+        List<TrialRecord> ranked = measured.stream()
+                .filter(trial -> trial.state() == TrialState.COMPLETE)
+                .sorted(Comparator.comparingDouble(trial -> history.goal().loss(value(trial))))
+                .toList();
+        Importance importance = Importance.estimate(
+                        measured.stream()
+                                .map(trial -> new Point(trial.params()))
+                                .toList(),
+                        measured.stream().map(SweepAnalysis::value).toList(),
+                        0)
+                .orElse(null);
+        return new SweepAnalysis(history, parameters, ranked, importance);
+    }
+
+    /** The importance, if its model fits at least this well. */
+    public @Nullable Importance importanceFitting(double fit) {
+        return importance != null && importance.fit() >= fit ? importance : null;
+    }
+
+    /**
+     * The best tenth of the complete trials, from 5 to 20; none if there are under 20 results, or if they are no better
+     * than the median. A pruned trial is a result that ranks below all complete ones: its value is of an earlier step.
+     */
+    List<TrialRecord> topTrials() {
+        int results = ranked.size() + history.count(TrialState.PRUNED);
+        int count = Math.max(5, Math.min(20, ranked.size() / 10));
+        if (results < 20 || ranked.size() < count) {
+            return List.of();
+        }
+        int median = results / 2;
+        boolean ahead = median >= ranked.size() || loss(ranked.get(count - 1)) < loss(ranked.get(median));
+        return ahead ? ranked.subList(0, count) : List.of();
+    }
+
+    double loss(TrialRecord trial) {
+        return history.goal().loss(value(trial));
+    }
+
+    static double value(TrialRecord trial) {
+        return Objects.requireNonNull(trial.value());
+    }
+}

@@ -1,0 +1,168 @@
+package org.blocktune.report.format;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.attempt.Split;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.Tie;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.optimizer.Goal;
+
+/** Numbers, times and outcomes as people read them. The results may hold users' text: see {@link TerminalEscaper}. */
+public final class Formats {
+    private static final int MOST_TIED = 8;
+
+    private Formats() {}
+
+    /** Six significant digits. */
+    public static String number(double value) {
+        return number(value, 6);
+    }
+
+    public static String number(double value, int digits) {
+        return Double.isFinite(value) ? write(decimal(value).round(new MathContext(digits))) : String.valueOf(value);
+    }
+
+    /** A value with every digit that is needed to read it back. */
+    public static String exact(Object value) {
+        return value instanceof Double real && Double.isFinite(real) ? write(decimal(real)) : value.toString();
+    }
+
+    /** A parameter's value, a real one to four significant digits. */
+    public static String brief(Object value) {
+        return value instanceof Double real ? number(real, 4) : TerminalEscaper.value(value.toString());
+    }
+
+    public static String params(Map<String, Object> params) {
+        StringJoiner all = new StringJoiner(" ");
+        params.forEach((name, value) -> all.add(name + "=" + brief(value)));
+        return all.toString();
+    }
+
+    /** A line for each parameter, indented and exact, safe for a terminal. */
+    public static String paramLines(Map<String, ?> params) {
+        StringBuilder lines = new StringBuilder();
+        params.forEach((name, value) -> lines.append(
+                        TerminalEscaper.line("  " + name + " = " + TerminalEscaper.value(exact(value))))
+                .append('\n'));
+        return lines.toString();
+    }
+
+    public static String duration(double seconds) {
+        long whole = Math.round(seconds);
+        if (whole < 60) {
+            return number(Math.round(seconds * 1000) / 1000.0, 2) + "s";
+        }
+        return whole < 3600
+                ? String.format(Locale.ROOT, "%dm%02ds", whole / 60, whole % 60)
+                : String.format(Locale.ROOT, "%dh%02dm", whole / 3600, whole / 60 % 60);
+    }
+
+    public static String percent(double share) {
+        return Math.round(share * 100) + "%";
+    }
+
+    /** As in "1 trial" and "2 trials". */
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static String goal(Goal goal) {
+        return goal.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** As in " at step 3"; empty for a value that belongs to no step. */
+    public static String atStep(Readout readout) {
+        return readout.step() == null ? "" : " at step " + exact(readout.step());
+    }
+
+    /** As in ", a validation value"; empty where the output does not say. */
+    public static String split(Readout readout) {
+        return readout.split() == null || readout.split() == Split.UNSTATED
+                ? ""
+                : ", " + readout.split().describe();
+    }
+
+    /** As in "loss=0.25, from trial 3 at step 20", safe for a terminal. */
+    public static String bestResult(History history, TrialRecord best) {
+        return TerminalEscaper.line(history.metric()) + "=" + exact(Objects.requireNonNull(best.value()))
+                + ", from trial " + best.id() + atStep(best.readout());
+    }
+
+    /** A sentence or two on the trials that share the best value, if any do. */
+    public static Optional<String> tie(History history) {
+        return history.best()
+                .map(best -> Tie.of(history, best))
+                .filter(tie -> tie.trials().size() > 1)
+                .map(tie -> tie.trials().size() + " trials tie for this value ("
+                        + tie.trials().stream()
+                                .limit(MOST_TIED)
+                                .map(String::valueOf)
+                                .collect(Collectors.joining(", "))
+                        + (tie.trials().size() > MOST_TIED ? ", ..." : "") + "), and this is the first of them."
+                        + (tie.rounded() == null
+                                ? ""
+                                : " The output, " + tie.rounded()
+                                        + ", has too few digits to tell them apart: print more."));
+    }
+
+    /** What to look into, where the results show that the sweep cannot go on as it is. */
+    public static Optional<String> stopAdvice(History history) {
+        if (history.stopReason() == StopReason.IDENTICAL_RESULTS) {
+            return Optional.of("""
+       Nothing tells the trials apart. The likely causes:
+         - The metric is printed with too few digits, as a progress bar shows 2.5e-5 as 0.000. Print it in full.
+         - Every trial loads the first one's checkpoint. Give the script "{trial_dir}" as its output folder.
+         - The script ignores the parameters, or the metric is a line that does not depend on them.
+       If one of these is so, fix it and add --fresh. If the results are right, run the same command again to go on.""");
+        }
+        return history.ambiguousTrial()
+                .map(
+                        trial -> "In trial " + trial.id() + ", " + trial.error()
+                                + "\nThis trial used no budget. If other trials have finished, add --accept-changes to keep them.");
+    }
+
+    /** The first line of a trial's error. */
+    public static String cause(TrialRecord trial) {
+        String error = trial.error();
+        return error == null ? "no cause recorded" : error.lines().findFirst().orElse("no cause recorded");
+    }
+
+    public static String reason(StopReason reason) {
+        return switch (reason) {
+            case BUDGET -> "the budget is used";
+            case TARGET -> "the target is reached";
+            case EXHAUSTED -> "every point of the space has been tried";
+            case TIME_LIMIT -> "the time limit is reached";
+            case INTERRUPTED -> "interrupted by a signal";
+            case FAILURES -> "every trial fails";
+            case NO_BLOCKS -> "no block is left to run trials";
+            case STORAGE -> "its files could not be written";
+            case AMBIGUOUS_OUTPUT -> "a trial's output can be read in two ways";
+            case IDENTICAL_RESULTS -> "the first results are all the same";
+        };
+    }
+
+    private static BigDecimal decimal(double value) {
+        // The shortest digits that read back exactly, which Double.toString gives only from Java 19.
+        return new BigDecimal(NumberOutput.toString(value, true));
+    }
+
+    private static String write(BigDecimal number) {
+        BigDecimal bare = number.stripTrailingZeros();
+        int exponent = bare.precision() - bare.scale() - 1;
+        return exponent >= -4 && exponent < 9
+                ? bare.toPlainString()
+                : bare.movePointLeft(exponent).stripTrailingZeros().toPlainString() + "e" + exponent;
+    }
+}

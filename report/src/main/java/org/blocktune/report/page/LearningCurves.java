@@ -1,0 +1,63 @@
+package org.blocktune.report.page;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The learning curves that are drawn. More would be unreadable, and would be most of the page's size.
+ *
+ * @param total how many trials have one
+ */
+record LearningCurves(int total, List<TrialCurve> shown) {
+    private static final int MOST_CURVES = 150;
+    private static final int BEST_CURVES = 10;
+    private static final int RUNNING_CURVES = 40;
+    private static final int MOST_POINTS = 100;
+
+    /** Each point is a step and its value. */
+    record TrialCurve(int id, List<List<@Nullable Double>> points) {}
+
+    /** Takes the best trials, the running ones, and an even sample of the rest. */
+    static LearningCurves of(History history, List<TrialRecord> ranked) {
+        List<TrialRecord> all =
+                history.trials().stream().filter(LearningCurves::reported).toList();
+        List<TrialRecord> chosen = Stream.of(
+                        ranked.stream().filter(LearningCurves::reported).limit(BEST_CURVES),
+                        all.stream()
+                                .filter(trial -> trial.state() == TrialState.RUNNING)
+                                .limit(RUNNING_CURVES),
+                        spread(all, MOST_CURVES))
+                .flatMap(some -> some)
+                .distinct()
+                .sorted(Comparator.comparingInt(TrialRecord::id))
+                .toList();
+        return new LearningCurves(
+                all.size(), chosen.stream().map(LearningCurves::curve).toList());
+    }
+
+    private static boolean reported(TrialRecord trial) {
+        return !trial.steps().isEmpty();
+    }
+
+    private static TrialCurve curve(TrialRecord trial) {
+        return new TrialCurve(
+                trial.id(),
+                spread(trial.steps(), MOST_POINTS)
+                        .map(step -> Arrays.<@Nullable Double>asList(step.step(), step.value()))
+                        .toList());
+    }
+
+    /** At most {@code count} items, evenly spread, with the first and the last. */
+    private static <T> Stream<T> spread(List<T> items, int count) {
+        return items.size() <= count
+                ? items.stream()
+                : IntStream.range(0, count).mapToObj(i -> items.get((int) (i * (items.size() - 1L) / (count - 1))));
+    }
+}

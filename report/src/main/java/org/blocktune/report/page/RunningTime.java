@@ -1,0 +1,66 @@
+package org.blocktune.report.page;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+
+/** The page's time axis, which leaves out the time between launches: a day in the queue would hide an hour of work. */
+final class RunningTime {
+    private final List<LaunchSpan> launchSpans = new ArrayList<>();
+    private final NavigableMap<Long, LaunchSpan> byStart = new TreeMap<>();
+
+    /**
+     * A launch.
+     *
+     * @param pause the seconds since the end of the launch before
+     */
+    record LaunchSpan(double start, double seconds, int blocks, double pause) {}
+
+    /** An attempt. */
+    record AttemptSpan(int block, double start, double seconds) {}
+
+    /** {@code now} is 0, or the time up to which the last launch has run. */
+    RunningTime(List<Launch> launches, long now) {
+        double start = 0;
+        double ended = Double.POSITIVE_INFINITY;
+        for (Launch launch : launches) {
+            boolean last = launchSpans.size() == launches.size() - 1;
+            double seconds = Math.max(launch.seconds(), last ? (now - launch.started()) / 1e3 : 0);
+            LaunchSpan span =
+                    new LaunchSpan(start, seconds, launch.blocks(), Math.max(0, launch.started() / 1e3 - ended));
+            launchSpans.add(span);
+            byStart.put(launch.started(), span);
+            start += seconds;
+            ended = launch.started() / 1e3 + seconds;
+        }
+    }
+
+    List<LaunchSpan> launchSpans() {
+        return launchSpans;
+    }
+
+    /** A trial's latest attempt. One that has no end lasts as long as its launch. */
+    AttemptSpan span(TrialRecord trial) {
+        boolean open = trial.state() == TrialState.RUNNING;
+        return span(new TrialRecord.Span(trial.block(), trial.started(), open ? Double.NaN : trial.seconds()));
+    }
+
+    AttemptSpan span(TrialRecord.Span attempt) {
+        Map.Entry<Long, LaunchSpan> launch = byStart.floorEntry(attempt.started());
+        double offset = launch == null ? 0 : (attempt.started() - launch.getKey()) / 1e3;
+        double rest = launch == null ? 0 : Math.max(0, launch.getValue().seconds() - offset);
+        return new AttemptSpan(
+                attempt.block(),
+                rounded(launch == null ? 0 : launch.getValue().start() + offset),
+                rounded(Double.isNaN(attempt.seconds()) ? rest : attempt.seconds()));
+    }
+
+    private static double rounded(double seconds) {
+        return Math.round(seconds * 1e4) / 1e4;
+    }
+}

@@ -1,0 +1,222 @@
+package org.blocktune.report.text;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Collectors;
+import org.apache.commons.text.WordUtils;
+import org.blocktune.model.Json;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.optimizer.importance.Importance;
+import org.blocktune.report.FailureGroup;
+import org.blocktune.report.SweepPlan;
+import org.blocktune.report.SweepView;
+import org.blocktune.report.advice.Advice;
+import org.blocktune.report.advice.SweepAnalysis;
+import org.blocktune.report.format.Formats;
+import org.blocktune.storage.history.HistoryJson;
+
+/** What {@code status} prints. */
+public final class SweepStatus {
+    private static final int MOST_LINES = 8;
+    private static final int WIDTH = 100;
+    private static final String INDENT = " ".repeat(12);
+
+    private final SweepView view;
+    private final History history;
+    private final SweepAnalysis analysis;
+    private final long now;
+
+    public SweepStatus(SweepView view, long now) {
+        this.view = view;
+        this.history = view.history();
+        this.analysis = view.analysis();
+        this.now = now;
+    }
+
+    public ObjectNode json() {
+        ObjectNode json = Json.MAPPER
+                .createObjectNode()
+                .put("label", history.label())
+                .put("state", view.state().word())
+                .putPOJO("stop_reason", history.stopReason())
+                .put("metric", history.metric())
+                .put("goal", Formats.goal(history.goal()))
+                .put(
+                        "budget",
+                        Optional.ofNullable(view.plan()).map(SweepPlan::budget).orElse(null))
+                .put("finished", history.finished());
+        ObjectNode counts = json.putObject("counts");
+        Arrays.stream(TrialState.values()).forEach(state -> counts.put(state.word(), view.count(state)));
+        json.set("best", HistoryJson.best(history));
+        OptionalDouble left = secondsLeft();
+        return json.put("launches", history.launches().size())
+                .put("seconds_left", left.isPresent() ? (Double) left.getAsDouble() : null)
+                .putPOJO("usage", history.usage())
+                .putPOJO("failures", FailureGroup.of(history))
+                .putPOJO("importance", analysis.importanceFitting(SweepAnalysis.USABLE_FIT))
+                .putPOJO("advice", Advice.from(analysis));
+    }
+
+    public String text() {
+        return TerminalEscaper.line(history.label()) + ": " + view.state().word() + "\n" + view.headline() + "\n\n"
+                + section("Trials", List.of(counts()))
+                + section("Time", time())
+                + section("Running", cut(running()))
+                + section("Best", best())
+                + section("Failures", failures())
+                + section("Importance", importance())
+                + section("Advice", advice());
+    }
+
+    private String counts() {
+        String counts = Arrays.stream(TrialState.values())
+                .sorted(Comparator.comparing(state -> !state.finished()))
+                .filter(state -> view.count(state) > 0)
+                .map(state -> view.count(state) + " " + state.word())
+                .collect(Collectors.joining(", "));
+        return history.finished()
+                + Optional.ofNullable(view.expectedTrials())
+                        .map(planned -> " of " + planned)
+                        .orElse("")
+                + (counts.isEmpty() ? "" : ": " + counts);
+    }
+
+    private List<String> time() {
+        if (history.launches().isEmpty()) {
+            return List.of();
+        }
+        int launches = history.launches().size();
+        OptionalDouble left = secondsLeft();
+        String blocks = Formats.count(latest().blocks(), "block");
+        return List.of(
+                Formats.duration(history.usage().wallSeconds())
+                        + (launches > 1 ? " over " + launches + " launches" : "")
+                        + (left.isPresent() ? "; " + timeLeft(left.getAsDouble()) : ""),
+                (view.state() == SweepView.RunState.RUNNING
+                                ? view.count(TrialState.RUNNING) + " of " + blocks + " busy"
+                                : blocks)
+                        + ", " + Formats.percent(history.usage().utilization()) + " utilization");
+    }
+
+    private String timeLeft(double seconds) {
+        String text = "about " + Formats.duration(Math.ceil(seconds)) + " left";
+        SweepPlan plan = view.plan();
+        Duration limit = plan == null ? null : plan.timeLimit();
+        double allowed = limit == null ? seconds : Math.max(0, latest().started() + limit.toMillis() - now) / 1e3;
+        return allowed < seconds
+                ? text + ", but the time limit stops this launch in " + Formats.duration(Math.ceil(allowed))
+                : text;
+    }
+
+    /** Estimated from the speed of the latest launch, which may have another number of blocks than those before. */
+    private OptionalDouble secondsLeft() {
+        Integer planned = view.expectedTrials();
+        if (view.state() != SweepView.RunState.RUNNING
+                || planned == null
+                || history.launches().isEmpty()) {
+            return OptionalDouble.empty();
+        }
+        long started = latest().started();
+        long done = history.trials().stream()
+                .filter(trial -> trial.state().finished() && trial.started() >= started)
+                .count();
+        return done == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(
+                        Math.max(0, now - started) / 1e3 / done * Math.max(0, planned - history.finished()));
+    }
+
+    private List<String> running() {
+        return history.trials().stream()
+                .filter(trial -> view.stateOf(trial) == TrialState.RUNNING)
+                .map(trial -> "trial %d on block %d (%s), for %s%s"
+                        .formatted(
+                                trial.id(),
+                                trial.block(),
+                                String.join(", ", trial.hosts()),
+                                Formats.duration(view.secondsOf(trial, now)),
+                                lastReport(trial)))
+                .toList();
+    }
+
+    private String lastReport(TrialRecord trial) {
+        return trial.steps().stream()
+                .reduce((earlier, later) -> later)
+                .map(step -> ": " + history.metric() + "=" + Formats.number(step.valueOrNan()) + " at step "
+                        + Formats.exact(step.step()))
+                .orElse("");
+    }
+
+    private List<String> best() {
+        return history.best()
+                .map(best -> (Formats.bestResult(history, best) + "\n" + Formats.paramLines(best.params())
+                                + Formats.tie(history).orElse(""))
+                        .lines()
+                        .toList())
+                .orElse(List.of("no trial has succeeded"));
+    }
+
+    private List<String> failures() {
+        List<String> groups = FailureGroup.of(history).stream()
+                .map(group -> Formats.count(group.trials().size(), "trial") + " (first: "
+                        + group.trials().get(0) + "): " + group.cause()
+                        + group.lastOutput().map(line -> "\n  | " + line).orElse(""))
+                .toList();
+        return cut(groups).stream().flatMap(String::lines).toList();
+    }
+
+    private List<String> importance() {
+        Importance importance = analysis.importanceFitting(SweepAnalysis.USABLE_FIT);
+        List<String> lines = new ArrayList<>();
+        if (importance != null) {
+            lines.add(importance.shares().entrySet().stream()
+                    .limit(MOST_LINES)
+                    .map(share -> share.getKey() + " " + Formats.percent(share.getValue()))
+                    .collect(Collectors.joining(", ", "", importance.shares().size() > MOST_LINES ? ", …" : "")));
+        }
+        lines.add(view.importanceNote(analysis));
+        return lines;
+    }
+
+    private List<String> advice() {
+        return Advice.from(analysis).stream()
+                .flatMap(advice -> ("- "
+                                + WordUtils.wrap(
+                                        TerminalEscaper.line(advice.text()),
+                                        WIDTH - INDENT.length() - 2,
+                                        "\n  ",
+                                        false))
+                        .lines())
+                .toList();
+    }
+
+    private Launch latest() {
+        return history.launches().get(history.launches().size() - 1);
+    }
+
+    private static List<String> cut(List<String> lines) {
+        List<String> kept = new ArrayList<>(lines.subList(0, Math.min(lines.size(), MOST_LINES)));
+        if (lines.size() > MOST_LINES) {
+            kept.add("and " + (lines.size() - MOST_LINES) + " more");
+        }
+        return kept;
+    }
+
+    private static String section(String name, List<String> lines) {
+        return lines.isEmpty()
+                ? ""
+                : lines.stream()
+                        .map(TerminalEscaper::line)
+                        .collect(Collectors.joining("\n" + INDENT, name + INDENT.substring(name.length()), "\n"));
+    }
+}

@@ -1,0 +1,114 @@
+package org.blocktune.report.text;
+
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.optimizer.Goal;
+import org.blocktune.report.FailureGroup;
+import org.blocktune.report.SweepView;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of {@code trials}.
+ *
+ * @param minor whether only the CSV has it
+ */
+public record TrialColumn(String name, boolean minor, Cell cell) {
+    static final String VALUE = "value";
+    private static final String STEP = "step";
+    /** Times always have milliseconds, so that they sort as text. */
+    private static final DateTimeFormatter TIME =
+            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
+    /** A number, a text, a boolean, or null for none. */
+    public interface Cell {
+        @Nullable
+        Object of(TrialRecord trial);
+    }
+
+    /** Names are unique: a parameter or a metric whose name is taken gets {@code params.} or {@code metrics.} before it. The step and the seed give way to both. */
+    public static List<TrialColumn> of(SweepView view, long now) {
+        History history = view.history();
+        List<TrialColumn> columns = new ArrayList<>(List.of(
+                new TrialColumn("id", false, TrialRecord::id),
+                new TrialColumn("state", false, trial -> view.stateOf(trial).word()),
+                new TrialColumn(VALUE, false, TrialRecord::value)));
+        List<TrialColumn> last = List.of(
+                new TrialColumn("seconds", false, trial -> trial.started() == 0 ? null : view.secondsOf(trial, now)),
+                new TrialColumn(
+                        "started",
+                        true,
+                        trial -> trial.started() == 0 ? null : TIME.format(Instant.ofEpochMilli(trial.started()))),
+                new TrialColumn("block", true, trial -> trial.block() < 0 ? null : trial.block()),
+                new TrialColumn("hosts", true, trial -> String.join(" ", trial.hosts())),
+                new TrialColumn("attempts", true, TrialRecord::attempts),
+                new TrialColumn("cause", false, trial -> trial.error() == null ? null : FailureGroup.causeOf(trial)));
+        Set<String> taken = new HashSet<>();
+        columns.forEach(column -> taken.add(column.name()));
+        last.forEach(column -> taken.add(column.name()));
+        for (String name : history.parameters()) {
+            columns.add(new TrialColumn(
+                    free(name, "params.", taken), false, trial -> trial.params().get(name)));
+        }
+        // A line's own step= is among its metrics, and needs no second column.
+        boolean stepIsMetric = history.trials().stream()
+                .allMatch(trial -> !trial.metrics().containsKey(STEP)
+                        || Objects.equals(
+                                trial.metrics().get(STEP), trial.readout().step()));
+        for (String name : view.otherMetrics()) {
+            if (stepIsMetric && name.equals(STEP)) {
+                continue;
+            }
+            columns.add(new TrialColumn(
+                    free(name, "metrics.", taken),
+                    true,
+                    trial -> trial.metrics().get(name)));
+        }
+        columns.add(new TrialColumn(
+                free(STEP, "trial.", taken), false, trial -> trial.readout().step()));
+        columns.add(new TrialColumn(free("seed", "trial.", taken), false, TrialRecord::seed));
+        columns.addAll(last);
+        return columns;
+    }
+
+    /** The order of {@code --sort}, by the column of that name. The metric's column puts the best first. */
+    public static Comparator<TrialRecord> order(
+            List<TrialColumn> columns, History history, String sort, boolean reverse) {
+        String name = sort.equals(history.metric()) ? VALUE : sort;
+        TrialColumn column = columns.stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("--sort: there is no column '" + sort + "'. Give one of "
+                        + String.join(
+                                ", ", columns.stream().map(TrialColumn::name).toList()) + "."));
+        if (!name.equals(VALUE)) {
+            return column.order(reverse);
+        }
+        // A pruned trial's value is not its result, so it never outranks one that is.
+        return Comparator.comparing((TrialRecord trial) -> trial.state() != TrialState.COMPLETE)
+                .thenComparing(column.order(reverse != (history.goal() == Goal.MAXIMIZE)));
+    }
+
+    /** Trials without a value come last, either way. */
+    private Comparator<TrialRecord> order(boolean descending) {
+        Comparator<Object> values = Comparator.comparingDouble(
+                        (Object value) -> value instanceof Number number ? number.doubleValue() : Double.NaN)
+                .thenComparing(Object::toString);
+        return Comparator.comparing(cell::of, Comparator.nullsLast(descending ? values.reversed() : values));
+    }
+
+    private static String free(String name, String prefix, Set<String> taken) {
+        return taken.add(name) ? name : free(prefix + name, prefix, taken);
+    }
+}

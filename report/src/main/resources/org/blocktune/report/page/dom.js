@@ -1,0 +1,80 @@
+// Builds elements. Text always goes in as text: no script of this page parses HTML.
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+export function elementById(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * An input or a select.
+ * @param {string} id
+ * @returns {HTMLInputElement}
+ */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (elementById(id));
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElement}
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Gives an element one of the theme's colours.
+ * @param {HTMLElement} element
+ * @param {string} colour
+ * @returns {HTMLElement}
+ */
+export function withColour(element, colour) {
+  element.style.setProperty("--tone", `var(--${colour})`);
+  return element;
+}
+
+/**
+ * A button that opens a trial; main.js handles its clicks.
+ * @param {number} id
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+export function trialLink(id, text = String(id)) {
+  const link = make("button", "link", text);
+  link.dataset.trial = String(id);
+  return link;
+}
+
+/**
+ * @param {[string, string][]} pairs
+ * @returns {HTMLElement[]} a list of names and values, or nothing if there are none
+ */
+export function facts(pairs) {
+  const items = pairs.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]);
+  return pairs.length > 0 ? [make("dl", "facts", ...items)] : [];
+}
+
+/** @type {WeakMap<HTMLElement, string>} */
+const filled = new WeakMap();
+
+/**
+ * Replaces an element's children if they have changed, so that a live update keeps what is selected or unfolded.
+ * @param {HTMLElement} element
+ * @param {(Node | string)[]} children
+ * @returns {void}
+ */
+export function fill(element, ...children) {
+  const holder = make("div", "", ...children);
+  if (filled.get(element) !== holder.outerHTML) {
+    filled.set(element, holder.outerHTML);
+    element.replaceChildren(...holder.childNodes);
+  }
+}

@@ -1,0 +1,91 @@
+// Each parameter against the metric, on the parameter's own scale.
+import { axisStyle, metricExtent, numberAxis, padded } from "./axes.js";
+import { dots, draw, resultDots } from "./charts.js";
+import { elementById, fill, make } from "./dom.js";
+import { clip } from "./format.js";
+import { byImportance, coordinate, inState, sortedValues, sweep } from "./model.js";
+
+const SLICES_A_PAGE = 12;
+let slicesWanted = SLICES_A_PAGE;
+
+/** @returns {void} */
+export function wantMoreSlices() {
+  slicesWanted += SLICES_A_PAGE;
+}
+
+/**
+ * Points take the first axis. A choice gets a second for its labels, since a category axis would round away the jitter.
+ * @param {Parameter} parameter
+ * @returns {import("echarts").XAXisComponentOption[]}
+ */
+function sliceAxes({ choices, low, high, log, whole }) {
+  if (choices.length === 0) {
+    return [numberAxis(padded(low, high, log), whole)];
+  }
+  const room = Math.max(5, Math.floor(32 / choices.length));
+  const style = axisStyle((index) => clip(String(choices[index]), room));
+  return [
+    { type: "value", show: false, min: -0.5, max: choices.length - 0.5, axisLabel: { show: false } },
+    {
+      ...style,
+      type: "category",
+      position: "bottom",
+      axisLabel: { ...style.axisLabel, interval: 0 },
+      data: choices.map((choice, i) => ({ value: i, choice })),
+    },
+  ];
+}
+
+/**
+ * @param {HTMLElement} figure
+ * @param {number} index
+ * @param {import("./axes.js").Extent} extent
+ * @returns {void}
+ */
+function showSlice(figure, index, extent) {
+  const parameter = sweep.parameters[index];
+  /** @type {(trial: Trial) => number | null} */
+  const place = (trial) => {
+    const x = coordinate(trial, index);
+    // Multiples of the golden ratio spread a choice's trials sideways, and the same way at each redraw.
+    return x === null || parameter.choices.length === 0 ? x : x + 0.5 * (((trial.id * 0.618034 + 0.5) % 1) - 0.5);
+  };
+  /** @type {Mark[]} */
+  const failed = inState("failed").flatMap((trial) => {
+    const x = place(trial);
+    return x === null ? [] : [[x, sweep.goal === "minimize" ? 1 : 0, trial.id]];
+  });
+  fill(
+    /** @type {HTMLElement} */ (figure.firstChild),
+    make("strong", "", parameter.name),
+    parameter.log ? " (log scale)" : "",
+  );
+  draw(/** @type {HTMLElement} */ (figure.lastChild), {
+    xAxis: sliceAxes(parameter),
+    yAxis: [numberAxis(extent), { type: "value", show: false, min: 0, max: 1, axisLabel: { show: false } }],
+    series: [...resultDots(place), { ...dots("failed", failed), yAxisIndex: 1 }],
+  });
+}
+
+/** @returns {(() => void)[]} what draws each chart, so that the caller can pause between them */
+export function sliceTasks() {
+  const values = sortedValues();
+  const failures = inState("failed").length;
+  elementById("slices-card").hidden = values.length === 0;
+  if (elementById("slices-card").hidden) {
+    return [];
+  }
+  const edge = sweep.goal === "minimize" ? "top" : "bottom";
+  fill(
+    elementById("slices-note"),
+    `A dot is a trial, at the height of its ${sweep.metric}.${failures > 0 ? ` Triangles along the ${edge} are failures.` : ""}`,
+  );
+  const indices = byImportance().slice(0, slicesWanted);
+  elementById("more-slices").hidden = indices.length === sweep.parameters.length;
+  const figures = elementById("slices").children;
+  while (figures.length < indices.length) {
+    elementById("slices").append(make("figure", "", make("figcaption", ""), make("div", "chart")));
+  }
+  const extent = metricExtent(values);
+  return indices.map((index, i) => () => showSlice(/** @type {HTMLElement} */ (figures[i]), index, extent));
+}

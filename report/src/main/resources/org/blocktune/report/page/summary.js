@@ -1,0 +1,95 @@
+// The parts of the page that are text: the heading, the best trial, the counts, advice and failures.
+import { elementById, facts, fill, make, trialLink, withColour } from "./dom.js";
+import { brief, counted, duration, percent } from "./format.js";
+import { inState, metricsOf, paramsOf, runningTime, STATES, sweep, trialOf } from "./model.js";
+
+const STATE_COLOURS = { running: "running", finished: "best", stopped: "pruned", crashed: "failed" };
+const LINKS_A_CAUSE = 30;
+
+/** @returns {void} */
+export function showSummary() {
+  document.title = `${sweep.label} · Blocktune`;
+  fill(elementById("label"), sweep.label);
+  fill(withColour(elementById("state"), STATE_COLOURS[sweep.state]), sweep.state);
+  fill(elementById("headline"), sweep.headline);
+  showBest();
+  showCounts();
+  const advice = sweep.advice.map(({ text }) => make("li", "", text));
+  fill(
+    elementById("advice"),
+    ...(advice.length > 0 ? advice : [make("li", "note", "The results so far support no advice.")]),
+  );
+  showFailures();
+}
+
+/** @returns {void} */
+function showBest() {
+  const best = trialOf(sweep.best);
+  if (!best) {
+    const why = sweep.trials.length === 0 ? "No trial has started yet." : "No trial has succeeded so far.";
+    fill(elementById("best"), make("p", "note", why));
+    return;
+  }
+  const better = sweep.goal === "minimize" ? "lowest" : "highest";
+  fill(
+    elementById("best"),
+    make("span", "score", brief(best.value, 5)),
+    make("span", "note", `the ${better} ${sweep.metric}, from `, trialLink(best.id, `trial ${best.id}`)),
+    ...(sweep.tie === null ? [] : [make("p", "note", sweep.tie)]),
+    ...facts(paramsOf(best, (value) => brief(value, 6))),
+    ...facts(metricsOf(best, (value) => brief(value, 6))),
+    ...(sweep.command === null ? [] : [make("pre", "", sweep.command)]),
+  );
+}
+
+/** @returns {void} */
+function showCounts() {
+  const counts = STATES.map((state) => ({ state, count: inState(state).length })).filter(({ count }) => count > 0);
+  const finished = inState("complete").length + inState("pruned").length + inState("failed").length;
+  const figures = [["Trials", sweep.budget === null ? `${finished}` : `${finished} of ${sweep.budget}`]];
+  const latest = sweep.launches.at(-1);
+  if (latest) {
+    const launches = sweep.launches.length;
+    figures.push(
+      [launches > 1 ? `Time, over ${launches} launches` : "Time", duration(runningTime())],
+      sweep.state === "running"
+        ? ["Busy blocks", `${inState("running").length} of ${latest.blocks}`]
+        : ["Blocks", `${latest.blocks}`],
+      ["Utilization", percent(sweep.utilization)],
+    );
+  }
+  fill(
+    elementById("figures"),
+    ...figures.map(([name, value]) => make("div", "", make("span", "note", name), make("strong", "", value))),
+  );
+  const whole = Math.max(sweep.budget ?? 0, sweep.trials.length);
+  const bars = counts.map(({ state, count }) => {
+    const bar = withColour(make("span", ""), state);
+    bar.style.width = `${(100 * count) / whole}%`;
+    return bar;
+  });
+  fill(elementById("budget"), ...bars);
+  fill(
+    elementById("counts"),
+    ...counts.map(({ state, count }) => withColour(make("span", "dot note", `${count} ${state}`), state)),
+  );
+}
+
+/** @returns {void} */
+function showFailures() {
+  elementById("failures-card").hidden = sweep.failures.length === 0;
+  elementById("failures-card").classList.toggle("early", sweep.best === null);
+  const groups = sweep.failures.map(({ cause, trials, example }, index) => {
+    const links = trials.slice(0, LINKS_A_CAUSE).map((id) => trialLink(id));
+    const group = make(
+      "details",
+      "",
+      make("summary", "", make("strong", "", counted(trials.length, "trial")), `: ${cause}`),
+      make("pre", "", example),
+      make("p", "note", "Trials:", ...links, trials.length > LINKS_A_CAUSE ? " …" : ""),
+    );
+    group.toggleAttribute("open", index === 0);
+    return group;
+  });
+  fill(elementById("failures"), ...groups);
+}

@@ -1,0 +1,119 @@
+package org.blocktune.report.text;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.space.Parameter;
+import org.blocktune.report.FailureGroup;
+import org.blocktune.report.FakeSweep;
+import org.blocktune.storage.OpenedSweep.Liveness;
+import org.junit.jupiter.api.Test;
+
+class SweepStatusTest {
+    private static FakeSweep small() {
+        Map<String, Object> point = Map.of("lr", 0.5, "state", "p;@q");
+        return new FakeSweep(List.of(Parameter.real("lr", -1, 1), Parameter.choice("state", "a", "p;@q")))
+                .named("sweep", "acc")
+                .goal(Goal.MAXIMIZE)
+                .budget(10)
+                .complete(point, 0.5)
+                .complete(point, 0.75)
+                .add(TrialState.PRUNED, point, 0.8, null)
+                .failed(point, "bad");
+    }
+
+    @Test
+    void statusSaysWhichStateASweepIsIn() {
+        FakeSweep sweep =
+                small().add(TrialState.RUNNING, Map.of("lr", 1.0, "state", "p;@q"), null, null, new Step(2, 0.4));
+        long now = FakeSweep.START + 8000;
+        assertThat(new SweepStatus(sweep.stopped(null).view(Liveness.RUNNING), now).text())
+                .startsWith("sweep: running\n")
+                .contains(
+                        "4 of 10: 2 complete, 1 pruned, 1 failed, 1 running",
+                        "about 12s left",
+                        "1 of 4 blocks busy",
+                        "trial 4 on block 0 (node0), for 4s: acc=0.4 at step 2");
+        assertThat(new SweepStatus(sweep.view(Liveness.CRASHED), now).text())
+                .startsWith("sweep: crashed\n")
+                .contains("1 interrupted", "run the same command again")
+                .doesNotContain("running", "left");
+        assertThat(new SweepStatus(sweep.stopped(StopReason.TIME_LIMIT).view(), now).text())
+                .startsWith("sweep: stopped\nIt ended early: the time limit");
+        assertThat(new SweepStatus(sweep.stopped(StopReason.TARGET).view(), now).text())
+                .startsWith("sweep: finished\n");
+    }
+
+    @Test
+    void statusShowsTheErrorThatStoppedASweep() {
+        FakeSweep sweep = FakeSweep.cube().add(TrialState.INTERRUPTED, Map.of("x", 0, "y", 0, "z", 0), null, "a typo");
+        assertThat(new SweepStatus(sweep.stopped(StopReason.FAILURES).view(), 0).text())
+                .contains("Fix the cause", "1 trial (first: 0): a typo");
+        assertThat(new SweepStatus(sweep.stopped(StopReason.INTERRUPTED).view(), 0).text())
+                .doesNotContain("a typo");
+    }
+
+    @Test
+    void statusSaysWhenTheTimeLimitComesBeforeTheBudgetsEnd() {
+        long now = FakeSweep.START + 10_000;
+        FakeSweep cut = FakeSweep.cube()
+                .timeLimit(Duration.ofSeconds(30))
+                .random(10, p -> 1)
+                .stopped(null);
+        assertThat(new SweepStatus(cut.view(Liveness.RUNNING), now).text())
+                .contains("about 1m30s left, but the time limit stops this launch in 20s\n");
+        FakeSweep ample = FakeSweep.cube()
+                .timeLimit(Duration.ofHours(1))
+                .random(10, p -> 1)
+                .stopped(null);
+        assertThat(new SweepStatus(ample.view(Liveness.RUNNING), now).text()).contains("about 1m30s left\n");
+    }
+
+    @Test
+    void statusShowsTheLastOutputOfAFailureThatNamesNoException() {
+        Map<String, Object> point = Map.of("x", 0.0, "y", 0.0, "z", 0.0);
+        FakeSweep sweep = FakeSweep.cube()
+                .failed(point, "status 2\nusage: train.py\ntrain.py: error: unrecognized arguments: --x\n\n")
+                .failed(point, "status 1\nKeyError: 'lr'\nbye")
+                .failed(point, "java.lang.ArithmeticException: diverged\n\tat Train.evaluate");
+        assertThat(new SweepStatus(sweep.view(), 0).text())
+                .containsPattern("status 2\n +\\| train.py: error: unrecognized arguments: --x\n")
+                .doesNotContain("usage", "bye", "Train.evaluate");
+    }
+
+    @Test
+    void aRunningTrialHasItsSecondsSoFar() {
+        FakeSweep sweep = small().add(TrialState.RUNNING, Map.of("lr", 1.0, "state", "p;@q"), null, null)
+                .stopped(null);
+        TrialColumn seconds = TrialColumn.of(sweep.view(Liveness.RUNNING), FakeSweep.START + 7500).stream()
+                .filter(column -> column.name().equals("seconds"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(sweep.history().trials()).map(seconds.cell()::of).containsExactly(1.0, 1.0, 1.0, 1.0, 3.5);
+    }
+
+    @Test
+    void failuresAreGroupedByWhatWentWrongAndNotByTheirNumbers() {
+        Map<String, Object> point = Map.of("x", 0.0, "y", 0.0, "z", 0.0);
+        String exited = "the command exited with status ";
+        FakeSweep sweep = FakeSweep.cube()
+                .failed(point, exited + "1\nTraceback:\nKeyError: 'lr'")
+                .failed(point, exited + "1\nTraceback:\n[rank0]: torch.OutOfMemoryError: Tried to allocate 20.00 MiB")
+                .failed(
+                        point,
+                        exited + "1\nTraceback:\n[rank1]: torch.OutOfMemoryError: Tried to allocate 512 MiB\nbye")
+                .failed(point, exited + "134")
+                .failed(point, exited + "139");
+        List<FailureGroup> groups = FailureGroup.of(sweep.history());
+        assertThat(groups)
+                .extracting(FailureGroup::trials)
+                .containsExactly(List.of(1, 2), List.of(0), List.of(3), List.of(4));
+        assertThat(groups.get(0).cause()).isEqualTo(exited + "1; torch.OutOfMemoryError: Tried to allocate 20.00 MiB");
+    }
+}
