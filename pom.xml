@@ -32,6 +32,8 @@
     <root>${maven.multiModuleProjectDirectory}</root>
     <!-- Tests tagged "system" need root, a browser, PyTorch or Slurm; scripts/test-system runs them. -->
     <it.tags>!system</it.tags>
+    <!-- scripts/coverage sets this to the option that loads JaCoCo. -->
+    <coverage.agent/>
     <smile.version>3.1.1</smile.version>
     <jna.version>5.19.1</jna.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF -Xep:InvalidParam:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:AnnotatedPackages=org.blocktune -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.(Spec|Mixin|Parameters|Option)</errorprone>
@@ -75,7 +77,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-XX:+UseSerialGC</argLine>
+            <argLine>${coverage.agent} -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <blocktune.root>${root}</blocktune.root>
@@ -88,7 +90,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <argLine>${coverage.agent} -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
             <groups>${it.tags}</groups>
             <!-- These tests mostly wait for other processes, so several classes run at once. -->
             <forkCount>3</forkCount>

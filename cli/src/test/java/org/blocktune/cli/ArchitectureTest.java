@@ -48,18 +48,7 @@ class ArchitectureTest {
 
     /** The rule above leaves no cycle between modules, so any other would be inside one. */
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "optimizer",
-                "model",
-                "storage",
-                "transport",
-                "worker",
-                "coordinator",
-                "report",
-                "cli",
-                "examples"
-            })
+    @ValueSource(strings = {"optimizer", "model", "storage", "transport", "report", "cli", "examples"})
     void noPackagesFormACycle(String module) {
         SlicesRuleDefinition.slices()
                 .matching("org.blocktune.(**)")

@@ -42,6 +42,8 @@ public final class Cli implements AutoCloseable {
             "OMPI_MCA_btl",
             "self,vader");
 
+    private static final String JAVA_OPTIONS = "BLOCKTUNE_JAVA_OPTS";
+
     private final Process process;
     private final Path out;
     private final Path err;
@@ -57,6 +59,10 @@ public final class Cli implements AutoCloseable {
                 .redirectError(err.toFile());
         builder.environment().put("TEST_RUN_MARK", mark);
         builder.environment().putAll(env);
+        // The build's JVM options, such as the agent of scripts/coverage, stay beside the test's own.
+        if (env.containsKey(JAVA_OPTIONS) && System.getenv(JAVA_OPTIONS) != null) {
+            builder.environment().put(JAVA_OPTIONS, System.getenv(JAVA_OPTIONS) + " " + env.get(JAVA_OPTIONS));
+        }
         process = builder.start();
     }
 

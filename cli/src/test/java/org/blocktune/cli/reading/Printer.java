@@ -94,7 +94,9 @@ final class Printer {
                 epoch(firstEpoch + i, curve.length, curve[i]);
             }
         }
-        if (folds == Folds.NAMED_WITH_SUMMARY || folds == Folds.UNNAMED_WITH_SUMMARY || (ending == PrintedEnding.FINAL_LINE)) {
+        if (folds == Folds.NAMED_WITH_SUMMARY
+                || folds == Folds.UNNAMED_WITH_SUMMARY
+                || (ending == PrintedEnding.FINAL_LINE)) {
             line(steps == Steps.JSON ? "{\"loss\": " + result(curves) + "}" : "final " + pair(result(curves)));
         } else if (ending == PrintedEnding.TEST_LINE && splits != Splits.NONE) {
             line("test " + pair(other()));
