@@ -1,6 +1,5 @@
 package org.blocktune.cli.asktell;
 
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
@@ -46,7 +45,7 @@ public final class AskTellCommand implements Callable<Integer> {
         Optimizer optimizer = sweep.optimizer().get();
         sweepFile.checks().warmStart().forEach(result -> optimizer.observe(result.point(), result.value()));
         AskTellProtocol protocol = new AskTellProtocol(optimizer, sweep.first());
-        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        RequestReader in = new RequestReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         PrintWriter out = spec.commandLine().getOut();
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             out.println(Json.MAPPER.writeValueAsString(protocol.answer(line)));

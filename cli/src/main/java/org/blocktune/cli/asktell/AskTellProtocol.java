@@ -16,9 +16,13 @@ import java.util.Queue;
 import org.blocktune.model.Json;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.space.Point;
+import org.blocktune.report.format.Formats;
 
 /** Answers each request with one object. A request that gets an error changes nothing. */
 final class AskTellProtocol {
+    /** In characters. */
+    static final int MAX_LINE = 1_000_000;
+
     private static final String USAGE = "Send {\"ask\": true} or {\"tell\": ID, \"value\": NUMBER}.";
 
     /** Python's json module writes NaN and Infinity as bare words. */
@@ -39,6 +43,9 @@ final class AskTellProtocol {
     }
 
     ObjectNode answer(String line) {
+        if (line.length() > MAX_LINE) {
+            return error("this line has more than " + MAX_LINE + " characters, the limit. " + USAGE);
+        }
         JsonNode request;
         try {
             request = READER.readTree(line.startsWith("\uFEFF") ? line.substring(1) : line);
@@ -69,7 +76,8 @@ final class AskTellProtocol {
     private ObjectNode tell(JsonNode idNode, JsonNode value) {
         long id = idNode.canConvertToExactIntegral() && idNode.canConvertToLong() ? idNode.longValue() : -1;
         if (id < 0 || id >= asked) {
-            return error("no trial has the id " + idNode + ". Tell an id that an ask gave.");
+            return error(
+                    "no trial has the id " + Formats.excerpt(idNode.toString(), 60) + ". Tell an id that an ask gave.");
         }
         if (!value.isNumber() && !value.isNull()) {
             return error("\"value\" must be a number, or null for a trial that failed.");

@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.blocktune.cli.Cli;
 import org.blocktune.model.Json;
 import org.junit.jupiter.api.Test;
@@ -40,5 +41,30 @@ class AskTellIT {
             assertThat(cli.err()).isEmpty();
         }
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("old.json", "s.yaml");
+    }
+
+    @Test
+    void aLineOf100MegabytesGetsAShortErrorInASmallHeapAndTheNextIsServed(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("s.yaml"), "space: {x: {type: real, low: 0, high: 1}}");
+        try (Cli cli = Cli.blocktune(folder, Map.of("BLOCKTUNE_JAVA_OPTS", "-Xmx64m"), "ask-tell", "s.yaml")) {
+            try (PrintStream in = new PrintStream(cli.process().getOutputStream(), true, StandardCharsets.UTF_8)) {
+                in.print("{\"tell\": \"");
+                for (int megabyte = 0; megabyte < 100; megabyte++) {
+                    in.print("x".repeat(1_000_000));
+                }
+                in.println("\"}\n{\"ask\": true}");
+            }
+            assertThat(cli.exits(0).out())
+                    .matches("\\{\"error\":\"this line has more than 1000000 characters.{0,150}\n\\{\"id\":0,.*\n");
+            assertThat(cli.err()).isEmpty();
+        }
+    }
+
+    @Test
+    void anErrorInTheSweepFileQuotesOnlyAnExcerpt(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("s.yaml"), "space: {x: [1]}\nmetric: *" + "a".repeat(1_000_000));
+        try (Cli cli = Cli.blocktune(folder, "ask-tell", "s.yaml")) {
+            assertThat(cli.exits(2).err()).hasSizeLessThan(5000).contains("s.yaml:2", "If it is text, quote it.");
+        }
     }
 }

@@ -3,6 +3,9 @@ package org.blocktune.cli.asktell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -75,5 +78,31 @@ class AskTellProtocolTest {
                 .containsExactly("error");
         assertThat(protocol.answer("{\"tell\": 0, \"value\": 1}")).hasToString("{\"told\":0}");
         assertThat(protocol.answer(ASK).path("id").asInt()).isEqualTo(1);
+    }
+
+    @Test
+    void noErrorQuotesALongLine() {
+        String zeros = "0".repeat(400_000);
+        for (String id : List.of(
+                "\"" + zeros + "\"",
+                "1" + zeros,
+                "[" + "0,".repeat(400_000) + "0]",
+                "[".repeat(400_000) + "]".repeat(400_000))) {
+            assertThat(protocol.answer("{\"tell\": " + id + ", \"value\": 1}")
+                            .get("error")
+                            .asText())
+                    .hasSizeLessThan(200);
+        }
+    }
+
+    @Test
+    void aLineIsServedUpToTheLimitWhateverItsEnd() throws IOException {
+        String longest = ASK + " ".repeat(AskTellProtocol.MAX_LINE - ASK.length());
+        RequestReader in = new RequestReader(new StringReader(longest + "\r\n" + longest + " \r" + ASK + "\n\n" + ASK));
+        List<String> answers = new ArrayList<>();
+        for (String line = in.readLine(); line != null; line = in.readLine()) {
+            answers.add(protocol.answer(line).fieldNames().next());
+        }
+        assertThat(answers).containsExactly("id", "error", "id", "error", "id");
     }
 }

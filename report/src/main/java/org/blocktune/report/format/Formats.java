@@ -68,6 +68,15 @@ public final class Formats {
                 : String.format(Locale.ROOT, "%dh%02dm", whole / 3600, whole / 60 % 60);
     }
 
+    /** The text or, if it has more than {@code limit} characters, its start and its end. */
+    public static String excerpt(String text, int limit) {
+        if (text.codePointCount(0, text.length()) <= limit) {
+            return text;
+        }
+        return text.substring(0, text.offsetByCodePoints(0, limit / 2)) + " ... "
+                + text.substring(text.offsetByCodePoints(text.length(), -limit / 2));
+    }
+
     public static String percent(double share) {
         return Math.round(share * 100) + "%";
     }
