@@ -7,6 +7,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.blocktune.cli.asktell.AskTellCommand;
 import org.blocktune.cli.author.CheckCommand;
@@ -21,13 +22,16 @@ import org.blocktune.cli.install.CompletionCommand;
 import org.blocktune.cli.install.DoctorCommand;
 import org.blocktune.cli.launch.LaunchContext;
 import org.blocktune.cli.launch.MpiRank;
+import org.blocktune.cli.launch.Signals;
 import org.blocktune.cli.launch.SlurmNodeReport;
+import org.blocktune.cli.output.StandardStreams;
 import org.blocktune.cli.run.ResumeCommand;
 import org.blocktune.cli.run.RunCommand;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.host.HomeFolder;
 import org.blocktune.model.secret.Secrets;
+import org.blocktune.report.format.Formats;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterExceptionHandler;
@@ -58,6 +62,8 @@ import picocli.CommandLine.ParseResult;
             CompletionCommand.class
         })
 public final class Main implements LaunchContext {
+    private static final int MAX_ERROR_CHARACTERS = 4000;
+
     private final LaunchContext context;
 
     private Main(LaunchContext context) {
@@ -69,9 +75,18 @@ public final class Main implements LaunchContext {
             SlurmNodeReport.print(Boolean.parseBoolean(args[1]));
             return;
         }
-        System.exit(MpiRank.detect()
+        int status = MpiRank.detect()
                 .map(rank -> rank.run(List.of(args), context -> execute(context, args)))
-                .orElseGet(() -> execute(Optional::empty, args)));
+                .orElseGet(() -> executeOutsideJob(args));
+        Signals.awaitOutput();
+        System.exit(status);
+    }
+
+    private static int executeOutsideJob(String[] args) {
+        if (args.length > 0 && List.of("run", "resume", "doctor").contains(args[0])) {
+            StandardStreams.install(Map.of(), "");
+        }
+        return execute(Optional::empty, args);
     }
 
     /** The parser of all commands. */
@@ -112,9 +127,10 @@ public final class Main implements LaunchContext {
         });
     }
 
-    /** A message may quote the command line, which may hold a secret. */
+    /** A message may quote its input, which may be huge, or the command line, which may hold a secret. */
     private static String safe(String message, List<String> args) {
-        return TerminalEscaper.text(Secrets.redactorOf(String.join(" ", args)).redact(message));
+        return TerminalEscaper.text(
+                Formats.excerpt(Secrets.redactorOf(String.join(" ", args)).redact(message), MAX_ERROR_CHARACTERS));
     }
 
     private static int explain(Exception problem, CommandLine command, ParseResult parsed) {

@@ -4,18 +4,13 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.blocktune.cli.output.FileTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers why a write failed, which a {@code PrintWriter} does not.  */
 final class StandardOutput extends OutputStream {
-    // The file types of stat(2).
-    private static final int S_IFMT = 0xF000;
-    private static final int S_IFIFO = 0x1000;
-    private static final int S_IFSOCK = 0xC000;
-
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
     private @Nullable IOException failure;
 
@@ -41,11 +36,7 @@ final class StandardOutput extends OutputStream {
 
     /** A write to one fails when its reader has gone. The error's message is in the user's language, so it cannot tell. */
     private static boolean isPipeOrSocket() {
-        try {
-            int type = (int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & S_IFMT;
-            return type == S_IFIFO || type == S_IFSOCK;
-        } catch (IOException unknown) {
-            return false;
-        }
+        Path out = Path.of("/dev/stdout");
+        return FileTypes.isPipe(out) || FileTypes.isSocket(out);
     }
 }

@@ -7,6 +7,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.blocktune.cli.console.ConsoleWriter.Colour;
+import org.blocktune.cli.launch.SupervisorLink;
+import org.blocktune.cli.output.FileTypes;
+import org.blocktune.cli.output.StandardStreams;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.SweepListener;
 import org.blocktune.model.TerminalEscaper;
@@ -55,11 +58,11 @@ public final class ConsoleListener implements SweepListener {
         // mpirun gives every rank a terminal, so it is mpirun's own output that tells whether there is one.
         Optional<ProcessHandle> printer =
                 underMpi ? ProcessHandle.current().parent() : Optional.of(ProcessHandle.current());
-        ConsoleWriter writer = new ConsoleWriter(
-                System.out,
-                System.err,
-                printer.filter(ConsoleWriter::printsToTerminal).isPresent(),
-                System.getenv());
+        boolean terminal = SupervisorLink.relaysToTerminal()
+                || printer.filter(process -> FileTypes.isTerminal(FileTypes.descriptor(process, 1)))
+                        .isPresent();
+        StandardStreams streams = StandardStreams.get();
+        ConsoleWriter writer = new ConsoleWriter(streams.out()::print, streams.err()::print, terminal, System.getenv());
         return new ConsoleListener(writer, sweep, plan, directory, System::nanoTime);
     }
 
@@ -111,7 +114,7 @@ public final class ConsoleListener implements SweepListener {
 
     @Override
     public void warned(String message) {
-        writer.printError(writer.paint(Colour.YELLOW, "warning:") + " " + TerminalEscaper.text(message) + "\n");
+        writer.printWarning(writer.paint(Colour.YELLOW, "warning:") + " " + TerminalEscaper.text(message) + "\n");
     }
 
     @Override
@@ -144,7 +147,7 @@ public final class ConsoleListener implements SweepListener {
                             .orElse("Fix the cause, then run the same command again to go on.")))
                     .append('\n');
         }
-        writer.print(text.toString());
+        writer.printEssential(text.toString());
     }
 
     private String describe(TrialRecord trial, SweepListener.Progress progress) {

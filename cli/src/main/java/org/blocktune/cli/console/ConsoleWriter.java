@@ -1,9 +1,5 @@
 package org.blocktune.cli.console;
 
-import java.io.IOException;
-import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 
 /** Lines that scroll and, on a terminal, one line below them that is redrawn in place. */
@@ -20,14 +16,19 @@ final class ConsoleWriter {
         }
     }
 
-    private final PrintStream out;
-    private final PrintStream err;
+    /** Takes text for one stream. Text that is not essential may be dropped if nobody reads it. */
+    interface TextSink {
+        void print(String text, boolean essential);
+    }
+
+    private final TextSink out;
+    private final TextSink err;
     private final boolean terminal;
     private final boolean coloured;
     private final int width;
     private String footer = "";
 
-    ConsoleWriter(PrintStream out, PrintStream err, boolean terminal, Map<String, String> env) {
+    ConsoleWriter(TextSink out, TextSink err, boolean terminal, Map<String, String> env) {
         this.out = out;
         this.err = err;
         this.terminal = terminal && !"dumb".equals(env.get("TERM"));
@@ -35,17 +36,6 @@ final class ConsoleWriter {
         String columns = env.getOrDefault("COLUMNS", "");
         // A line that reaches the last column wraps, and a carriage return no longer finds its start.
         this.width = (columns.matches("[1-9][0-9]{1,3}") ? Integer.parseInt(columns) : 80) - 1;
-    }
-
-    /** {@code System.console()} cannot tell: it also looks at the input, and from Java 22 to 24 is never null. */
-    static boolean printsToTerminal(ProcessHandle process) {
-        try {
-            return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/fd/1"))
-                    .toString()
-                    .matches("/dev/(pts/|tty).*");
-        } catch (IOException unknown) {
-            return false;
-        }
     }
 
     boolean hasFooter() {
@@ -58,14 +48,18 @@ final class ConsoleWriter {
 
     /** Prints whole lines in one write. The footer is gone until it is next drawn. */
     void print(String lines) {
-        out.print(erase() + lines);
-        out.flush();
+        out.print(erase() + lines, false);
     }
 
-    void printError(String lines) {
+    /** The same, for lines that are never dropped. */
+    void printEssential(String lines) {
         print("");
-        err.print(lines);
-        err.flush();
+        out.print(lines, true);
+    }
+
+    void printWarning(String lines) {
+        print("");
+        err.print(lines, true);
     }
 
     void footer(String text) {

@@ -67,6 +67,7 @@ public final class LocalJob {
     private static void reportEarlyExit() {
         System.err.println(
                 "blocktune: a trial has ended the JVM that the sweep runs in. Every finished trial is safe. Let the trial return or throw in place of System.exit, then run the same command to go on.");
+        Signals.awaitOutput();
         Runtime.getRuntime().halt(1);
     }
 }

@@ -2,9 +2,11 @@ package org.blocktune.cli.launch;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.ToIntFunction;
+import org.blocktune.cli.output.StandardStreams;
 import org.blocktune.coordinator.WorkerConnections;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.TerminalEscaper;
@@ -43,8 +45,11 @@ public final class MpiRank {
         if (!doctor && (args.isEmpty() || !List.of("run", "resume").contains(args.get(0)))) {
             return launched.rank() == 0 ? command.applyAsInt(Optional::empty) : 0;
         }
-        Signals signals = Signals.catchAll();
         Optional<SupervisorLink> link = SupervisorLink.find();
+        StandardStreams.install(
+                link.isPresent() ? Map.of() : LauncherPipes.find(),
+                link.map(SupervisorLink::essentialPrefix).orElse(""));
+        Signals signals = Signals.catchAll();
         Optional<SupervisorLink> rankZeroLink = link.filter(any -> launched.rank() == 0);
         rankZeroLink.ifPresent(own -> own.start(signals));
         try {
@@ -62,6 +67,7 @@ public final class MpiRank {
 
     /** Sends the status to the supervisor, if there is one, and returns the status that this rank exits with. */
     private int report(int status, Optional<SupervisorLink> link, Signals signals) {
+        Signals.awaitOutput();
         boolean sent = link.isPresent()
                 && link.get().exit(status, status == SupervisedJob.STOPPED_EARLY && signals.halt.isDone());
         // The supervisor returns the status itself, and any but 0 here would only make mpirun print a page about it.
@@ -99,6 +105,7 @@ public final class MpiRank {
         String where = launched.rank() == 0 ? "" : "rank " + launched.rank() + " on " + ThisHost.name() + ": ";
         System.err.println(TerminalEscaper.text("blocktune: " + where + problem.getMessage()));
         if (link.isEmpty()) {
+            Signals.awaitOutput();
             provider.abort(2);
         }
         return report(2, link, signals);

@@ -1,7 +1,7 @@
 package org.blocktune.cli.launch;
 
-import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -11,6 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.blocktune.cli.output.QueuedStream;
+import org.blocktune.cli.output.StandardStreams;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Threads;
 import org.blocktune.model.host.ThisHost;
@@ -80,7 +82,7 @@ final class Supervisor {
     private volatile @Nullable Integer status;
 
     Supervisor(ProcessBuilder builder, Duration heartbeatTimeout) {
-        this.builder = builder.redirectOutput(ProcessBuilder.Redirect.INHERIT);
+        this.builder = builder;
         mark = Objects.requireNonNull(builder.environment().get(SupervisorLink.VARIABLE));
         patience = Math.max(3 * heartbeatTimeout.toMillis(), 5000);
     }
@@ -101,14 +103,24 @@ final class Supervisor {
         }
         PrintStream commands = new PrintStream(mpirun.getOutputStream(), true, StandardCharsets.UTF_8);
         signals.forward(() -> commands.println(SupervisorLink.DRAIN), () -> commands.println(SupervisorLink.HALT));
-        Thread reader = Threads.start("mpirun-stderr", () -> read(mpirun));
+        List<Thread> relays = List.of(
+                relay(
+                        "mpirun-stdout",
+                        mpirun.getInputStream(),
+                        StandardStreams.get().out()),
+                relay(
+                        "mpirun-stderr",
+                        mpirun.getErrorStream(),
+                        StandardStreams.get().err()));
         String trouble = watch(mpirun, signals);
         List<ProcessHandle> ranks =
                 mpirun.descendants().filter(this::isOfThisLaunch).toList();
         mpirun.waitFor(status != null && joined ? EXIT_PATIENCE_MILLIS : LATE_OUTPUT_MILLIS, TimeUnit.MILLISECONDS);
         terminate(mpirun, ranks);
         watchdog.destroyForcibly();
-        reader.join(LATE_OUTPUT_MILLIS);
+        for (Thread relay : relays) {
+            relay.join(LATE_OUTPUT_MILLIS);
+        }
         if (status == null || signalled) {
             // A batch system signals the job's processes one by one, and this one may be the last.
             signals.awaitHalt(Duration.ofMillis(LATE_OUTPUT_MILLIS));
@@ -153,20 +165,8 @@ final class Supervisor {
         ranks.forEach(ProcessHandle::destroyForcibly);
     }
 
-    private void read(Process mpirun) {
-        try (BufferedReader lines = mpirun.errorReader(StandardCharsets.UTF_8)) {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                int at = line.indexOf(mark);
-                if (at < 0) {
-                    System.err.println(line);
-                } else {
-                    System.err.print(line.substring(0, at));
-                    receive(line.substring(at + mark.length()));
-                }
-            }
-        } catch (IOException closed) {
-            // mpirun was ended.
-        }
+    private Thread relay(String name, InputStream from, QueuedStream to) {
+        return Threads.start(name, () -> new OutputRelay(mark, to.queue()::add, this::receive).run(from));
     }
 
     /** mpirun may splice another rank's output into a line, which then counts only as a sign of life. */

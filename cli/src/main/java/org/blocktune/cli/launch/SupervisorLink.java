@@ -1,16 +1,22 @@
 package org.blocktune.cli.launch;
 
 import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.blocktune.cli.output.FileTypes;
 import org.blocktune.model.Threads;
 import org.blocktune.model.host.ThisHost;
 
@@ -34,24 +40,44 @@ public final class SupervisorLink {
     static final String EXIT = "exit";
 
     static final String SIGNALLED = " signalled";
+    /** Followed by a line of output that must not be dropped. It may come on standard output too. */
+    static final String ESSENTIAL = "essential ";
+
+    /** Set where the supervisor prints to a terminal. */
+    private static final String TERMINAL = "BLOCKTUNE_LAUNCH_TERMINAL";
     /** Set for a restart: the milliseconds since the supervisor started. */
     private static final String RESTART_AFTER = "BLOCKTUNE_LAUNCH_RESTART_AFTER";
 
     private final String mark = System.getenv(VARIABLE);
+    /** Messages bypass the queue of {@code System.err}, where they could be dropped. */
+    private final OutputStream stderr = new FileOutputStream(FileDescriptor.err);
+
     private volatile String state = STARTING;
 
     private SupervisorLink() {}
 
     /** The variables of a new launch. */
     static Map<String, String> variables(boolean restart) {
-        String mark = "[" + UUID.randomUUID() + "]";
-        return restart
-                ? Map.of(
-                        VARIABLE,
-                        mark,
-                        RESTART_AFTER,
-                        Long.toString(ManagementFactory.getRuntimeMXBean().getUptime()))
-                : Map.of(VARIABLE, mark);
+        Map<String, String> variables = new HashMap<>(Map.of(VARIABLE, "[" + UUID.randomUUID() + "]"));
+        if (restart) {
+            variables.put(
+                    RESTART_AFTER,
+                    Long.toString(ManagementFactory.getRuntimeMXBean().getUptime()));
+        }
+        if (FileTypes.isTerminal(FileTypes.descriptor(ProcessHandle.current(), 1))) {
+            variables.put(TERMINAL, "1");
+        }
+        return variables;
+    }
+
+    /** Whether this process has a supervisor, and that prints to a terminal. */
+    public static boolean relaysToTerminal() {
+        return System.getenv(TERMINAL) != null;
+    }
+
+    /** What goes before a line of output that the supervisor must not drop. */
+    String essentialPrefix() {
+        return mark + ESSENTIAL;
     }
 
     /** How long the earlier launches of this same command took; empty unless this is a restart. */
@@ -92,7 +118,7 @@ public final class SupervisorLink {
 
     /** Says whether the status could be sent. */
     boolean exit(int status, boolean signalled) {
-        System.out.flush();
+
         return send(EXIT + " " + status + (signalled ? SIGNALLED : ""));
     }
 
@@ -100,9 +126,13 @@ public final class SupervisorLink {
         return send(state + " " + ProcessHandle.current().pid() + " " + ThisHost.name());
     }
 
-    private boolean send(String message) {
-        System.err.print(mark + message + "\n");
-        return !System.err.checkError();
+    private synchronized boolean send(String message) {
+        try {
+            stderr.write((mark + message + "\n").getBytes(StandardCharsets.UTF_8));
+            return true;
+        } catch (IOException mpirunEnded) {
+            return false;
+        }
     }
 
     private static void readCommands(Signals signals) {

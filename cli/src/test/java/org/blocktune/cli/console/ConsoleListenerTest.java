@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +29,10 @@ class ConsoleListenerTest {
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
     private int plannedTrials = 10;
 
+    private static ConsoleWriter.TextSink sink(ByteArrayOutputStream stream) {
+        return (text, essential) -> stream.writeBytes(text.getBytes(UTF_8));
+    }
+
     private SweepPlan plan() {
         return new SweepPlan(List.of(), 10, plannedTrials, null);
     }
@@ -45,8 +48,7 @@ class ConsoleListenerTest {
                 .stopped(reason);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         AtomicLong nanos = new AtomicLong();
-        ConsoleWriter writer =
-                new ConsoleWriter(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), terminal, env);
+        ConsoleWriter writer = new ConsoleWriter(sink(out), sink(err), terminal, env);
         SweepListener listener = new ConsoleListener(writer, SWEEP, plan(), Path.of("runs/a"), nanos::get);
         History history = sweep.history();
         listener.launched(new SweepListener.Progress(0, 10, 0, 4, null), 2);
@@ -93,9 +95,9 @@ class ConsoleListenerTest {
     void theCommandsThatItSuggestsCanBePasted() {
         FakeSweep sweep = FakeSweep.cube().stopped(StopReason.TIME_LIMIT);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        PrintStream stream = new PrintStream(out, true, UTF_8);
+
         new ConsoleListener(
-                        new ConsoleWriter(stream, stream, false, Map.of()),
+                        new ConsoleWriter(sink(out), sink(out), false, Map.of()),
                         SWEEP,
                         plan(),
                         Path.of("runs/my sweep"),
