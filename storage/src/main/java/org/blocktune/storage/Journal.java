@@ -1,75 +1,142 @@
 package org.blocktune.storage;
 
-import com.fasterxml.jackson.databind.ObjectWriter;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.HexFormat;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
-import java.util.zip.CRC32C;
-import org.blocktune.model.Json;
+import java.util.Objects;
+import org.blocktune.model.FileAccess;
 import org.blocktune.model.state.Event;
+import org.blocktune.storage.file.FilePermissions;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Appends events to {@code journal.jsonl}. A line is {@code {"crc":"…","format":1,"n":…,"event":{…}}}, where {@code n}
- * is the line's number, and {@code crc} the CRC-32C of all bytes from {@code "format"} to the last brace.
+ * Writes one segment of the journal. Each term of the lease has its own segment, and creating it is what takes the
+ * directory from the coordinator before.
+ *
+ * <p>A new coordinator first creates its segment, and then reads where the previous one ends. A coordinator first syncs
+ * its events, then checks that the next segment does not exist, and only then acts on them. So the new coordinator has
+ * read every event that the old one acted on, wherever either of them was frozen.
  */
 public final class Journal implements Closeable {
+    /** The name of the first segment. */
     public static final String NAME = "journal.jsonl";
-    static final int FORMAT = 1;
-    /** The length of a line's start, up to where the checksum's bytes begin. */
-    static final int PREFIX_LENGTH = checksumPrefix(new byte[0], 0, 0).length;
 
-    private static final ObjectWriter WRITER = Json.MAPPER.writerFor(Line.class);
+    /** Where a segment's complete lines end: after this many lines, and this many bytes without the last line break. */
+    public record End(int segment, long lines, long bytes) {
+        long nextLineOffset() {
+            return lines == 0 ? 0 : bytes + 1;
+        }
+    }
 
-    record Line(int format, long n, Event event) {}
-
-    /** Where a journal's complete lines end: after this many lines, and this many bytes without the last line break. */
-    public record End(long lines, long bytes) {}
-
+    private final SegmentFiles files;
+    private final int segment;
     private final FileChannel channel;
+    private final OutputStream out;
+    private final @Nullable Object fileKey;
     private long lines;
+    /** Whether a write has failed, so that the segment may end in an incomplete line. */
+    private boolean failed;
 
-    /** Truncates an incomplete last line, if there is one. */
-    Journal(Path directory, End end) throws IOException {
-        channel = FileChannel.open(directory.resolve(NAME), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        lines = end.lines();
+    /** Creates the segment; throws {@link FileAlreadyExistsException} if another coordinator has created it first. */
+    Journal(SegmentFiles files, int segment, FileAccess access) throws IOException {
+        this.files = files;
+        this.segment = segment;
+        Path file = FilePermissions.create(files.path(segment), access);
+        fileKey = fileKey(file);
+        channel = FileChannel.open(file, StandardOpenOption.APPEND);
+        out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+    }
+
+    /** The lines that hold these events, in a segment that has {@code linesBefore} already. */
+    public static byte[] encode(List<Event> events, long linesBefore) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        writeEvents(events, linesBefore, bytes);
+        return bytes.toByteArray();
+    }
+
+    /** The first line of the segment that follows {@code previous}. */
+    public static byte[] encodeFirstLine(End previous) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        JournalLine.first(previous).writeTo(bytes);
+        return bytes.toByteArray();
+    }
+
+    int segment() {
+        return segment;
+    }
+
+    /** Links this segment to the earlier ones. {@code ends} must have been read after this segment was created. */
+    void begin(List<End> ends) throws IOException {
+        syncDirectory();
+        if (segment == 1) {
+            return;
+        }
+        if (ends.isEmpty()) {
+            throw gone(1);
+        }
+        End previous = ends.get(ends.size() - 1);
+        // A coordinator that was killed may not have synced its last lines, and a power cut must not remove them now.
+        try (FileChannel earlier = FileChannel.open(files.path(previous.segment()), StandardOpenOption.WRITE)) {
+            earlier.force(false);
+        }
+        out.write(encodeFirstLine(previous));
+        sync(1);
+        writeLastLine(previous, segment);
+        if (ends.size() > 1) {
+            // The coordinator that began the second segment may have crashed before it got this far.
+            writeLastLine(ends.get(0), ends.get(1).segment());
+        }
+    }
+
+    /** Returns once the events are on disk and certain to count. After a failure, some of them may count. */
+    void append(List<Event> events) throws IOException {
         try {
-            channel.truncate(end.bytes()).position(end.bytes());
-            if (lines > 0) {
-                write(new byte[] {'\n'});
-            } else {
-                syncDirectory(directory);
-            }
+            write(events);
         } catch (IOException e) {
-            channel.close();
+            verify(); // On NFS, a write to a deleted file fails, and the deletion is the better explanation.
             throw e;
         }
+        verify();
     }
 
-    /** Returns once all are on disk. After a failure, some may be there, followed by an incomplete line, so the caller must append no more. */
-    public void append(List<Event> events) throws IOException {
-        write(encode(events, lines));
-        channel.force(false);
-        lines += events.size();
-    }
-
-    /** The lines that hold these events, in a journal that has {@code linesBefore} already. */
-    public static byte[] encode(List<Event> events, long linesBefore) throws IOException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        long line = linesBefore;
-        for (Event event : events) {
-            byte[] json = WRITER.writeValueAsBytes(new Line(FORMAT, ++line, event));
-            out.writeBytes(checksumPrefix(json, 1, json.length));
-            out.write(json, 1, json.length - 1);
-            out.write('\n');
+    /** Tries to record why the launch stops, even in a directory that has been moved, and returns whether it could. */
+    boolean tryAppend(Event.Stopped stopped) {
+        try {
+            if (failed || hasSuccessor()) {
+                return false;
+            }
+            write(List.of(stopped));
+            return true;
+        } catch (IOException e) {
+            return false;
         }
-        return out.toByteArray();
+    }
+
+    /** Throws {@link DirectoryLostException} unless this is still the last segment of the journal at its path. Thread-safe. */
+    void verify() throws IOException {
+        try {
+            if (!Objects.equals(fileKey, fileKey(files.path(segment)))) {
+                throw gone(segment);
+            }
+        } catch (FileSystemException e) {
+            throw Files.exists(files.path(segment)) || e instanceof AccessDeniedException ? e : gone(segment);
+        }
+        if (segment > 1 && !Files.exists(files.path(1))) {
+            throw gone(1);
+        } else if (hasSuccessor()) {
+            throw new DirectoryLostException("another coordinator has taken the directory over");
+        }
     }
 
     @Override
@@ -77,23 +144,60 @@ public final class Journal implements Closeable {
         channel.close();
     }
 
-    /** The start of the line whose other bytes are these. */
-    static byte[] checksumPrefix(byte[] bytes, int from, int to) {
-        CRC32C crc = new CRC32C();
-        crc.update(bytes, from, to - from);
-        return ("{\"crc\":\"" + HexFormat.of().toHexDigits((int) crc.getValue()) + "\",")
-                .getBytes(StandardCharsets.US_ASCII);
+    private boolean hasSuccessor() {
+        return Files.exists(files.path(segment + 1));
     }
 
-    private void write(byte[] bytes) throws IOException {
-        ByteBuffer buffer = ByteBuffer.wrap(bytes);
-        while (buffer.hasRemaining()) {
-            channel.write(buffer);
+    private DirectoryLostException gone(int missing) {
+        return new DirectoryLostException("the directory, or its "
+                + files.path(missing).getFileName() + ", was moved, deleted or replaced while the sweep ran");
+    }
+
+    private void write(List<Event> events) throws IOException {
+        failed = true;
+        writeEvents(events, lines, out);
+        sync(events.size());
+        failed = false;
+    }
+
+    private static void writeEvents(List<Event> events, long linesBefore, OutputStream target) throws IOException {
+        long line = linesBefore;
+        for (Event event : events) {
+            JournalLine.of(++line, event).writeTo(target);
         }
     }
 
-    private static void syncDirectory(Path directory) {
-        try (FileChannel folder = FileChannel.open(directory)) {
+    private void sync(int newLines) throws IOException {
+        out.flush();
+        channel.force(false);
+        lines += newLines;
+    }
+
+    /**
+     * Ends an earlier segment with a line that names the next one. With that line, a reader notices that the newest
+     * segment is missing, and a release that knows only format 1 refuses the journal instead of reading a part of it.
+     */
+    private void writeLastLine(End end, int nextSegment) throws IOException {
+        try (FileChannel earlier = FileChannel.open(files.path(end.segment()), StandardOpenOption.WRITE)) {
+            // A later coordinator that begins after this check reads this segment's first line, and so agrees on the
+            // end.
+            verify();
+            OutputStream tail = new BufferedOutputStream(Channels.newOutputStream(earlier.position(end.bytes())));
+            if (end.lines() > 0) {
+                tail.write('\n');
+            }
+            JournalLine.last(end, nextSegment).writeTo(tail);
+            tail.flush();
+            earlier.truncate(earlier.position()).force(false);
+        }
+    }
+
+    private static @Nullable Object fileKey(Path file) throws IOException {
+        return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+    }
+
+    private void syncDirectory() {
+        try (FileChannel folder = FileChannel.open(files.directory())) {
             folder.force(true);
         } catch (IOException unsupported) {
             // Some cluster file systems cannot sync a directory; those make a new name durable by themselves.

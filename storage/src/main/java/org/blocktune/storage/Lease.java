@@ -7,9 +7,10 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -20,12 +21,13 @@ import org.blocktune.model.FileAccess;
 import org.blocktune.model.Json;
 import org.blocktune.model.Threads;
 import org.blocktune.model.host.ThisHost;
-import org.blocktune.storage.file.AtomicFile;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a second coordinator out of a directory. The lock does that on one host, and vanishes with its process. On
- * cluster file systems a lock may not reach other hosts, so the holder also rewrites a lease file, and a coordinator on
- * another host takes over only once that has stopped changing. A holder that finds its lease taken writes no more.
+ * Tells a coordinator that starts whether another one is alive. A lock does that on one host, and vanishes with its
+ * process. On cluster file systems a lock may not reach other hosts, or may outlive its host, so the holder also rewrites
+ * a lease file, and that file decides: it is taken over only once it has stopped changing. Of several coordinators that
+ * find the lease free, the one that creates the next {@link Journal} segment runs.
  */
 final class Lease implements Closeable {
     static final String LEASE_NAME = "coordinator.lease";
@@ -38,8 +40,7 @@ final class Lease implements Closeable {
     /** A lease this old has expired even if the hosts' clocks disagree, so there is no need to watch it. */
     private static final long CLOCK_SKEW_MILLIS = 300_000;
 
-    /** Long enough for the write of a coordinator on another host that found the lease free at the same moment. */
-    private static final long SETTLE_MILLIS = 100;
+    private static final long POLL_MILLIS = 100;
     /** On NFS, a read fails with ESTALE if the holder replaces the file meanwhile. */
     private static final int READ_TRIES = 5;
 
@@ -60,50 +61,60 @@ final class Lease implements Closeable {
         }
     }
 
+    private enum LockState {
+        ACQUIRED,
+        BUSY,
+        UNSUPPORTED
+    }
+
     private final Path directory;
     private final FileChannel lock;
-    private final String token = UUID.randomUUID().toString();
-    private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor(Threads.named("lease"));
-    private volatile long renewedNanos;
-    private volatile boolean taken;
+    /** What the lease file held when it was found to be free. */
+    private final @Nullable Holder expired;
 
-    private Lease(Path directory, FileChannel lock) {
+    private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor(Threads.named("lease"));
+    /** Null until this coordinator's segment exists. */
+    private @Nullable Term term;
+
+    private volatile long renewedNanos;
+    private volatile boolean lost;
+
+    private Lease(Path directory, FileChannel lock, @Nullable Holder expired) {
         this.directory = directory;
         this.lock = lock;
+        this.expired = expired;
     }
 
-    /** Throws {@link BadInputException} if another coordinator lives; {@code notice} is told of a long wait. */
-    static Lease acquire(Path directory, Consumer<String> notice) throws IOException {
-        return acquire(directory, notice, () -> pause(SETTLE_MILLIS));
-    }
-
-    /** {@code settle} runs between writing the lease and reading it back: of simultaneous starts, the last writer wins. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The renewal catches what it can throw.
-    static Lease acquire(Path directory, Consumer<String> notice, Runnable settle) throws IOException {
+    /**
+     * Waits until the lease is free, and keeps the lock if it could get it. {@code notice} is told of a long wait.
+     *
+     * @throws BadInputException if another coordinator is alive
+     */
+    static Lease awaitFree(Path directory, Consumer<String> notice) throws IOException {
         FileChannel lock =
                 FileChannel.open(directory.resolve(LOCK_NAME), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
-            boolean locked = lock(lock, directory);
-            Optional<Holder> last = holder(directory);
-            if (last.isPresent()
-                    && !(last.get().isHere() && (locked || !last.get().isAliveHere()))) {
-                awaitExpiry(last.get(), directory, notice);
-            }
-            Lease lease = new Lease(directory, lock);
-            lease.write();
-            settle.run();
-            if (holder(directory)
-                    .filter(holder -> lease.token.equals(holder.token()))
-                    .isEmpty()) {
-                throw refusal(directory);
-            }
-            lease.renewer.scheduleWithFixedDelay(
-                    lease::renewQuietly, RENEW_MILLIS, RENEW_MILLIS, TimeUnit.MILLISECONDS);
-            return lease;
+            return new Lease(directory, lock, awaitExpiry(directory, lock, notice));
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
         }
+    }
+
+    /** Writes the lease file; throws {@link BadInputException} if another coordinator has written it since the wait. */
+    void propose(Term proposed) throws IOException {
+        if (holder(directory).filter(holder -> !holder.equals(expired)).isPresent()) {
+            throw refusal(directory);
+        }
+        write(proposed);
+    }
+
+    /** Renews the lease until it is closed or the term is over. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The renewal catches what it can throw.
+    synchronized void hold(Term won) {
+        term = won;
+        // The first renewal is at once, since a coordinator that lost the race may have written the file last.
+        renewer.scheduleWithFixedDelay(this::renewQuietly, 0, RENEW_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Whether a coordinator seems to be at work there. It never opens the lock file: closing that would drop a lock. */
@@ -115,96 +126,131 @@ final class Lease implements Closeable {
                 .isPresent();
     }
 
-    /** Throws if the lease was lost. If the last renewal is old, as after a freeze, it reads the lease again first. */
+    /** Throws if a renewal has found the term over, or if the last renewal is old, as after a freeze, and a new one fails. */
     void verify() throws IOException {
-        if (taken || System.nanoTime() - renewedNanos > TimeUnit.MILLISECONDS.toNanos(EXPIRY_MILLIS / 3)) {
+        if (lost || System.nanoTime() - renewedNanos > TimeUnit.MILLISECONDS.toNanos(EXPIRY_MILLIS / 3)) {
             renew();
         }
     }
 
-    boolean isTaken() {
-        return taken;
+    /** Gives the lease up by renaming its file to {@code marker}, which takes no space on a full disk. */
+    synchronized void releaseAs(Path marker) throws IOException {
+        renewer.shutdown();
+        if (ownsFile()) {
+            Files.move(directory.resolve(LEASE_NAME), marker, StandardCopyOption.ATOMIC_MOVE);
+        }
     }
 
+    /** Deletes the lease file, unless it has become another coordinator's. */
     @Override
     public synchronized void close() throws IOException {
         renewer.shutdown();
         try (lock) {
-            if (!taken) {
+            if (ownsFile()) {
                 Files.deleteIfExists(directory.resolve(LEASE_NAME));
             }
         }
     }
 
-    private synchronized void renew() throws IOException {
-        taken |= holder(directory)
-                .filter(holder -> !token.equals(holder.token()))
-                .isPresent();
-        if (taken) {
-            throw new IOException("another coordinator has taken the directory over");
+    /** Deletes the lease file of a coordinator that failed to create its segment, and so holds no term. */
+    void withdraw(Term proposed) throws IOException {
+        if (holder(directory)
+                .filter(holder -> proposed.token().equals(holder.token()))
+                .isPresent()) {
+            Files.deleteIfExists(directory.resolve(LEASE_NAME));
         }
+    }
+
+    private boolean ownsFile() throws IOException {
+        Term held = term;
+        if (held == null) {
+            return false;
+        }
+        try {
+            held.check().run();
+        } catch (DirectoryLostException e) {
+            return false;
+        }
+        return holder(directory)
+                .filter(holder -> held.token().equals(holder.token()))
+                .isPresent();
+    }
+
+    private synchronized void renew() throws IOException {
         if (!renewer.isShutdown()) {
-            write();
+            write(Objects.requireNonNull(term));
         }
     }
 
     private void renewQuietly() {
         try {
             renew();
+        } catch (DirectoryLostException e) {
+            lost = true;
         } catch (IOException e) {
-            // The next write to the journal verifies the lease, and reports what is wrong.
+            // If the renewals keep failing, verify reports why.
         }
     }
 
-    private void write() throws IOException {
-        Holder holder = new Holder(ThisHost.name(), ProcessHandle.current().pid(), token, System.currentTimeMillis());
-        AtomicFile.write(
-                directory.resolve(LEASE_NAME), FileAccess.EVERYONE, out -> Json.MAPPER.writeValue(out, holder));
+    private void write(Term writer) throws IOException {
+        Holder holder =
+                new Holder(ThisHost.name(), ProcessHandle.current().pid(), writer.token(), System.currentTimeMillis());
+        writer.replace(directory.resolve(LEASE_NAME), FileAccess.EVERYONE, out -> Json.MAPPER.writeValue(out, holder));
         renewedNanos = System.nanoTime();
     }
 
-    /** False where the file system has no locks. */
-    private static boolean lock(FileChannel channel, Path directory) {
+    private static LockState tryLock(FileChannel lock, Path directory) {
         try {
-            for (long waited = 0; channel.tryLock() == null; waited += 100) {
-                if (waited >= LOCK_TIMEOUT_MILLIS) {
-                    throw refusal(directory);
-                }
-                pause(100);
-            }
-            return true;
+            return lock.tryLock() == null ? LockState.BUSY : LockState.ACQUIRED;
         } catch (OverlappingFileLockException e) {
             throw refusal(directory);
-        } catch (IOException unsupported) {
-            return false;
+        } catch (IOException e) {
+            return LockState.UNSUPPORTED;
         }
     }
 
-    /** Watches for a change, rather than trusting the other host's clock. */
-    private static void awaitExpiry(Holder last, Path directory, Consumer<String> notice) throws IOException {
-        if (System.currentTimeMillis() - last.renewed() > CLOCK_SKEW_MILLIS) {
-            return;
-        }
-        notice.accept("a coordinator on " + last.host() + " held " + directory
-                + " lately; waiting until it has been silent for " + EXPIRY_MILLIS / 1000 + " s.");
-        Holder seen = last;
-        for (long waited = 0, changed = 0; waited - changed < EXPIRY_MILLIS; waited += 100) {
-            pause(100);
-            Optional<Holder> now = holder(directory);
-            if (now.isEmpty()) {
-                return;
-            } else if (!now.get().equals(seen)) {
-                if (waited >= LOCK_TIMEOUT_MILLIS) {
+    /** Returns the expired lease, or null if there is none. It watches for changes, rather than trust another host's clock. */
+    private static @Nullable Holder awaitExpiry(Path directory, FileChannel lock, Consumer<String> notice)
+            throws IOException {
+        LockState state = LockState.BUSY;
+        Holder seen = null;
+        long changed = 0;
+        boolean noticed = false;
+        for (long waited = 0; ; waited += POLL_MILLIS) {
+            state = state == LockState.BUSY ? tryLock(lock, directory) : state;
+            boolean busy = state == LockState.BUSY;
+            boolean timedOut = waited >= LOCK_TIMEOUT_MILLIS;
+            Holder holder = holder(directory).orElse(null);
+            changed = Objects.equals(holder, seen) ? changed : waited;
+            seen = holder;
+            if (holder == null) {
+                // A busy lock with no lease belongs to a coordinator that is starting, or else to a dead host.
+                if (!busy || timedOut) {
+                    return null;
+                }
+            } else if (changed >= LOCK_TIMEOUT_MILLIS) {
+                throw refusal(directory);
+            } else if (busy && holder.isHere() && holder.isAliveHere()) {
+                if (timedOut) {
                     throw refusal(directory);
                 }
-                seen = now.get();
-                changed = waited;
+            } else if ((!busy && holder.isHere() && !holder.isAliveHere())
+                    || waited - changed >= EXPIRY_MILLIS
+                    || System.currentTimeMillis() - holder.renewed() > CLOCK_SKEW_MILLIS) {
+                return holder;
+            } else if (!noticed && (timedOut || !holder.isHere())) {
+                noticed = true;
+                notice.accept("a coordinator on " + holder.host() + " held " + directory
+                        + " lately; waiting until it has been silent for " + EXPIRY_MILLIS / 1000 + " s.");
             }
+            pause(POLL_MILLIS);
         }
     }
 
-    private static BadInputException refusal(Path directory) {
+    static BadInputException refusal(Path directory) {
         String who = holderIfReadable(directory)
+                .filter(holder -> !holder.isHere()
+                        || holder.pid() != ProcessHandle.current().pid())
                 .map(holder -> " (process " + holder.pid() + " on " + holder.host() + ")")
                 .orElse("");
         return new BadInputException("another coordinator is running in " + directory + who

@@ -1,6 +1,5 @@
 package org.blocktune.storage;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -12,7 +11,6 @@ import org.blocktune.model.BadInputException;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.History;
 import org.blocktune.storage.file.JsonFile;
-import org.blocktune.storage.history.HistoryJson;
 import org.blocktune.storage.history.HistoryReader;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +29,16 @@ public record OpenedSweep(
 
     /** Opens a sweep's directory, a snapshot or a {@code coordinator-*.json}; throws {@link BadInputException} otherwise. */
     public static OpenedSweep of(Path path) {
+        requireExists(path);
+        return Files.isDirectory(path) ? ofDirectory(path) : ofFile(path);
+    }
+
+    static void requireExists(Path path) {
         if (!Files.exists(path)) {
             throw new BadInputException(
                     path
                             + " does not exist; give a sweep's directory, such as runs/<label>, or its coordinator-<label>.json");
         }
-        return Files.isDirectory(path) ? ofDirectory(path) : ofFile(path);
     }
 
     private static OpenedSweep ofDirectory(Path directory) {
@@ -46,6 +48,11 @@ public record OpenedSweep(
         if (sweepState.definition().isPresent()) {
             return ofState(sweepState, directory, wasHeld || Lease.isHeld(directory));
         }
+        return ofFile(historyIn(directory));
+    }
+
+    /** The history of a directory that has no journal and no snapshot. */
+    static Path historyIn(Path directory) {
         List<Path> histories = new ArrayList<>();
         try (DirectoryStream<Path> files =
                 Files.newDirectoryStream(directory, "{coordinator-*,*-coordinator,coordinator}.json")) {
@@ -59,26 +66,20 @@ public record OpenedSweep(
                             ? " holds no sweep: it has no journal.jsonl and no coordinator-*.json. A sweep's directory is runs/<label>, unless --out named another."
                             : " holds several histories; name one: " + histories));
         }
-        return ofFile(histories.get(0));
+        return histories.get(0);
     }
 
     private static OpenedSweep ofFile(Path file) {
         Path parent = Objects.requireNonNull(file.toAbsolutePath().getParent());
         Path directory = Files.exists(parent.resolve(Journal.NAME)) ? parent : null;
         boolean held = directory != null && Lease.isHeld(directory);
-        JsonNode root = JsonFile.read(file);
-        if (StoredSweep.isSnapshot(root)) {
-            return ofState(StoredSweep.ofSnapshot(file, root).state(), directory, held);
-        }
-        JsonFile.requireFormat(file, root.path("format").asInt(), HistoryJson.FORMAT);
-        try {
-            History history = HistoryReader.read(root, file.getFileName().toString());
-            return new OpenedSweep(history, root.has("trials") ? liveness(history, held) : Liveness.ENDED, directory);
-        } catch (RuntimeException e) {
-            throw new BadInputException(
-                    file + " is not a sweep's history (" + JsonFile.reason(e)
-                            + "); give a sweep's directory, or its coordinator-<label>.json",
-                    e);
+        try (JsonFile json = JsonFile.open(file)) {
+            if (SnapshotFile.isSnapshot(json)) {
+                return ofState(SnapshotFile.read(json, new FormatUpgrade()), directory, held);
+            }
+            History history = HistoryReader.read(json);
+            return new OpenedSweep(
+                    history, json.outline().has("trials") ? liveness(history, held) : Liveness.ENDED, directory);
         }
     }
 

@@ -10,12 +10,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.blocktune.model.FileAccess;
-import org.blocktune.model.Json;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.Threads;
 import org.blocktune.model.state.Snapshot;
-import org.blocktune.storage.file.AtomicFile;
-import org.blocktune.storage.file.JsonFile;
 import org.blocktune.storage.history.HistoryJson;
 
 /** Rewrites the snapshot and the history on a thread of its own, as often as 2% of the wall time allows. */
@@ -24,11 +21,13 @@ final class SnapshotWriter {
 
     private final Path directory;
     private final FileAccess access;
+    private final Term term;
     private final ExecutorService writer = Executors.newSingleThreadExecutor(Threads.named("snapshot-writer"));
     private final long began = System.nanoTime();
     private CompletableFuture<Long> writingNanos = CompletableFuture.completedFuture(0L);
 
-    SnapshotWriter(Path directory, FileAccess access) {
+    SnapshotWriter(Path directory, FileAccess access, Term term) {
+        this.term = term;
         this.access = access;
         this.directory = directory;
     }
@@ -74,7 +73,7 @@ final class SnapshotWriter {
             return writingNanos.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof UncheckedIOException disk) {
-                throw new IOException(JsonFile.reason(Objects.requireNonNull(disk.getCause())), e);
+                throw Objects.requireNonNull(disk.getCause());
             }
             throw e;
         }
@@ -82,11 +81,9 @@ final class SnapshotWriter {
 
     private void write(Snapshot snapshot) throws IOException {
         String label = snapshot.definition().label();
-        AtomicFile.write(
-                directory.resolve(SweepLayout.snapshotName(label)),
-                access,
-                out -> Json.MAPPER.writeValue(out, snapshot));
-        AtomicFile.write(
+        term.replace(
+                directory.resolve(SweepLayout.snapshotName(label)), access, out -> SnapshotFile.write(snapshot, out));
+        term.replace(
                 directory.resolve(SweepLayout.historyName(label)),
                 access,
                 out -> HistoryJson.write(snapshot.history(), out));

@@ -1,85 +1,118 @@
 package org.blocktune.storage;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.FileAccess;
-import org.blocktune.model.Json;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.state.Event;
-import org.blocktune.model.state.Snapshot;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.StopReason;
 import org.blocktune.storage.file.FilePermissions;
 import org.blocktune.storage.file.JsonFile;
+import org.jspecify.annotations.Nullable;
 
 /** A sweep as it was read from disk. Reading changes nothing, and throws {@link BadInputException} for damage. */
 public final class StoredSweep {
 
     private final Path source;
     private final SweepState sweepState;
-    private final Journal.End end;
-    private final long journalSize;
+    private final JournalStatus journal;
 
-    private StoredSweep(Path source, SweepState sweepState, Journal.End end, long journalSize) {
+    /**
+     * What was read of a directory's journal.
+     *
+     * @param ends where each segment ends, oldest first
+     *
+     * @param stop the stop that the last coordinator could not write to the journal
+     */
+    private record JournalStatus(List<Journal.End> ends, boolean hasEvents, Event.@Nullable Stopped stop) {
+        static final JournalStatus NONE = new JournalStatus(List.of(), false, null);
+    }
+
+    private StoredSweep(Path source, SweepState sweepState, JournalStatus journal) {
         this.source = source;
         this.sweepState = sweepState;
-        this.end = end;
-        this.journalSize = journalSize;
+        this.journal = journal;
     }
 
     /** From the directory's journal, or else its snapshot; with an empty state if it has neither, or does not exist. */
     public static StoredSweep ofDirectory(Path directory) {
-        try {
-            Path journal = directory.resolve(Journal.NAME);
-            long size = journalSize(directory);
-            SweepState sweepState = new SweepState();
-            Journal.End end = size > 0 ? JournalReader.replay(journal, sweepState) : new Journal.End(0, 0);
-            List<Path> snapshots = end.lines() == 0 ? snapshots(directory) : List.of();
-            if (snapshots.size() > 1) {
-                throw new BadInputException(
-                        directory + " has no journal, and several snapshots; name the one to use: " + snapshots);
-            }
-            return snapshots.isEmpty()
-                    ? new StoredSweep(directory, sweepState, end, size)
-                    : ofSnapshot(snapshots.get(0));
-        } catch (IOException e) {
-            throw new BadInputException("cannot read " + directory + ": " + JsonFile.reason(e), e);
-        }
+        StoredSweep journaled = ofJournal(directory, event -> true);
+        return journaled.journal.hasEvents()
+                ? journaled
+                : snapshotIn(directory).map(StoredSweep::ofSnapshot).orElse(journaled);
     }
 
     public static StoredSweep ofSnapshot(Path file) {
-        return ofSnapshot(file, JsonFile.read(file));
-    }
-
-    static StoredSweep ofSnapshot(Path file, JsonNode root) {
-        JsonFile.requireFormat(file, root.path("format").asInt(), Snapshot.FORMAT);
-        if (!isSnapshot(root)) {
-            throw new BadInputException(
-                    file + " is not a snapshot; give a sweep's directory, or its coordinator-<label>"
-                            + SweepLayout.SNAPSHOT_SUFFIX);
-        }
-        try {
-            Snapshot snapshot = Json.MAPPER.treeToValue(root, Snapshot.class);
-            snapshot.validate();
-            SweepState sweepState = new SweepState();
-            sweepState.apply(new Event.Restored(snapshot));
-            return new StoredSweep(file, sweepState, new Journal.End(0, 0), 0);
-        } catch (JsonProcessingException | RuntimeException e) {
-            throw new BadInputException(
-                    file + ": the snapshot is damaged (" + JsonFile.reason(e)
-                            + "). Copy it again, or use the sweep's directory.",
-                    e);
+        try (JsonFile json = JsonFile.open(file)) {
+            return new StoredSweep(file, SnapshotFile.read(json, new FormatUpgrade()), JournalStatus.NONE);
         }
     }
 
     /** A sweep with no launch yet. */
     public static StoredSweep empty(Path directory) {
-        return new StoredSweep(directory, new SweepState(), new Journal.End(0, 0), 0);
+        return new StoredSweep(directory, new SweepState(), JournalStatus.NONE);
+    }
+
+    /** Replays the wanted events of the directory's journal. It starts again if a new segment begins meanwhile. */
+    static StoredSweep ofJournal(Path directory, Predicate<Event> wanted) {
+        SegmentFiles files = new SegmentFiles(directory);
+        try {
+            while (true) {
+                SweepState state = new SweepState();
+                JournalReader reader = new JournalReader(files, event -> {
+                    if (wanted.test(event)) {
+                        state.apply(event);
+                    }
+                });
+                try {
+                    reader.read();
+                } catch (BadInputException e) {
+                    if (!reader.isOutdated()) {
+                        throw e;
+                    }
+                    continue;
+                }
+                if (!reader.isOutdated()) {
+                    return new StoredSweep(directory, state, status(files, reader, state));
+                }
+            }
+        } catch (IOException e) {
+            throw cannotRead(directory, e);
+        }
+    }
+
+    /** Also applies the stop that a marker file records, at the time of the launch's last event. */
+    private static JournalStatus status(SegmentFiles files, JournalReader reader, SweepState state) {
+        boolean hasEvents = state.definition().isPresent();
+        Event.Stopped stop = null;
+        if (hasEvents && Files.exists(files.stopMarker(reader.segmentOfLastEvent()))) {
+            Launch last = state.launches().get(state.launches().size() - 1);
+            stop = new Event.Stopped(last.started() + Math.round(last.seconds() * 1e3), StopReason.STORAGE);
+            state.apply(stop);
+        }
+        return new JournalStatus(reader.ends(), hasEvents, stop);
+    }
+
+    /** The snapshot of a directory that has no journal. */
+    static Optional<Path> snapshotIn(Path directory) {
+        try {
+            List<Path> snapshots = snapshots(directory);
+            if (snapshots.size() > 1) {
+                throw new BadInputException(
+                        directory + " has no journal, and several snapshots; name the one to use: " + snapshots);
+            }
+            return snapshots.stream().findFirst();
+        } catch (IOException e) {
+            throw cannotRead(directory, e);
+        }
     }
 
     /** Whether the directory has a journal or a snapshot, even a damaged one. */
@@ -88,7 +121,7 @@ public final class StoredSweep {
             return Files.exists(directory.resolve(Journal.NAME))
                     || !snapshots(directory).isEmpty();
         } catch (IOException e) {
-            throw new BadInputException("cannot read " + directory + ": " + JsonFile.reason(e), e);
+            throw cannotRead(directory, e);
         }
     }
 
@@ -110,7 +143,7 @@ public final class StoredSweep {
             }
             return access;
         } catch (IOException e) {
-            throw new BadInputException("cannot read " + path + ": " + JsonFile.reason(e), e);
+            throw cannotRead(path, e);
         }
     }
 
@@ -120,23 +153,31 @@ public final class StoredSweep {
                 == other.sweepState.snapshot().launches().get(0).started();
     }
 
-    static boolean isSnapshot(JsonNode root) {
-        return root.has("definition");
+    /** The sweep that a coordinator goes on from in this directory: its journal's if that has events, and otherwise this. */
+    StoredSweep upToDateIn(Path directory) throws IOException {
+        if (source.equals(directory)
+                && !journal.ends().isEmpty()
+                && JournalReader.stillEndsAt(new SegmentFiles(directory), journal.ends())) {
+            return this;
+        }
+        StoredSweep now = ofJournal(directory, event -> true);
+        return now.journal.hasEvents() ? now : new StoredSweep(source, sweepState, now.journal);
     }
 
-    /** Where this state ends in the directory's journal; at 0 if it came from elsewhere. */
-    Journal.End endIn(Path directory) {
-        return source.equals(directory) ? end : new Journal.End(0, 0);
+    /** Where each segment of the journal ends, oldest first. */
+    List<Journal.End> segmentEnds() {
+        return journal.ends();
     }
 
-    /** Whether the directory's journal holds events that this has not read, as when the last coordinator was still alive. */
-    boolean isBehind(Path directory) throws IOException {
-        return journalSize(directory) != (source.equals(directory) ? journalSize : 0);
+    /** The event that the journal needs before its replay gives this state: a snapshot, or a stop that it could not take. */
+    Optional<Event> unjournaledEvent() {
+        return journal.hasEvents()
+                ? Optional.ofNullable(journal.stop())
+                : sweepState.definition().map(any -> new Event.Restored(sweepState.snapshot()));
     }
 
-    private static long journalSize(Path directory) throws IOException {
-        Path journal = directory.resolve(Journal.NAME);
-        return Files.exists(journal) ? Files.size(journal) : 0;
+    private static BadInputException cannotRead(Path path, IOException e) {
+        return new BadInputException("cannot read " + path + ": " + JsonFile.reason(e), e);
     }
 
     private static List<Path> snapshots(Path directory) throws IOException {

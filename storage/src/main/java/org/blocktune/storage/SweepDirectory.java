@@ -2,10 +2,11 @@ package org.blocktune.storage;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.FileAccess;
@@ -20,35 +21,67 @@ import org.jspecify.annotations.Nullable;
 /** A sweep's directory, held for writing. */
 public final class SweepDirectory implements Closeable {
     private final Path path;
+    private final SegmentFiles segments;
     private final Lease lease;
+    private final Journal journal;
     private final StoredSweep stored;
     private final FileAccess access;
     private final SnapshotWriter snapshotWriter;
-    private @Nullable Journal journal;
     private @Nullable SweepLog log;
+    private boolean launched;
     private boolean snapshotIsStale;
 
-    private SweepDirectory(Path path, Lease lease, StoredSweep stored, FileAccess access) {
-        this.access = access;
+    private SweepDirectory(Path path, Lease lease, Journal journal, Term term, StoredSweep stored, FileAccess access) {
         this.path = path;
         this.lease = lease;
+        this.journal = journal;
         this.stored = stored;
-        snapshotWriter = new SnapshotWriter(path, access);
+        this.access = access;
+        segments = new SegmentFiles(path);
+        snapshotWriter = new SnapshotWriter(path, access, term);
     }
 
     /**
-     * Takes the lock. The journal is not touched before the first {@link #append}.
+     * Takes the lease, and creates this term's segment, which stays empty until {@link #begin}.
      *
-     * @param read the sweep to go on from, as read before; it is read again if the journal has grown since
+     * @param read the sweep to go on from, as read before; it is read again if the journal has changed since
+     * @throws BadInputException if another coordinator is running
      */
     public static SweepDirectory claim(Path path, StoredSweep read, FileAccess access, Consumer<String> notice)
             throws IOException {
         Files.createDirectories(path);
-        Lease lease = Lease.acquire(path, notice);
+        Lease lease = Lease.awaitFree(path, notice);
+        Journal journal = null;
         try {
-            return new SweepDirectory(path, lease, read.isBehind(path) ? StoredSweep.ofDirectory(path) : read, access);
+            SegmentFiles segments = new SegmentFiles(path);
+            // The number is chosen before the lease is read again, so the creator of any newer segment is seen or
+            // competed with.
+            Term proposed = Term.proposed(segments.newest() + 1);
+            lease.propose(proposed);
+            journal = createSegment(segments, lease, proposed, access, notice);
+            Term term = proposed.of(journal);
+            lease.hold(term);
+            term.deleteTemporaryFilesOfEarlierTerms(path);
+            return new SweepDirectory(path, lease, journal, term, read.upToDateIn(path), access);
         } catch (IOException | RuntimeException e) {
-            lease.close();
+            closeQuietly(lease, journal);
+            throw e;
+        }
+    }
+
+    private static Journal createSegment(
+            SegmentFiles segments, Lease lease, Term proposed, FileAccess access, Consumer<String> notice)
+            throws IOException {
+        try {
+            if (proposed.number() == 1 && segments.newest() == 0) {
+                segments.renameLaterSegments(notice);
+            }
+            return new Journal(segments, proposed.number(), access);
+        } catch (FileAlreadyExistsException lostTheRace) {
+            // The lease file stays, since deleting it would tell a third coordinator that the directory is free.
+            throw Lease.refusal(segments.directory());
+        } catch (IOException e) {
+            lease.withdraw(proposed);
             throw e;
         }
     }
@@ -56,7 +89,7 @@ public final class SweepDirectory implements Closeable {
     /** Renames a directory that holds a sweep and no live coordinator, and gives its new name. */
     public static Path moveAside(Path path, Consumer<String> notice) throws IOException {
         Path real = path.toRealPath();
-        Lease.acquire(real, notice).close();
+        Lease.awaitFree(real, notice).close();
         Path aside = TrialFolders.oldName(real);
         Files.move(real, aside);
         Files.createDirectory(real); // In case the path is a symbolic link.
@@ -71,16 +104,20 @@ public final class SweepDirectory implements Closeable {
         return stored;
     }
 
-    /** Opens the journal and the log. A sweep that came from a snapshot becomes the journal's first event. */
+    /** Begins this term's segment, and opens the log. A sweep that came from a snapshot becomes the first event. */
     public SweepLog begin() throws IOException {
-        Journal.End end = stored.endIn(path);
-        FilePermissions.prepare(path.resolve(Journal.NAME), access);
+        journal.verify();
+        for (int segment = 1; segment < journal.segment(); segment++) {
+            FilePermissions.narrow(segments.path(segment), access);
+        }
         FilePermissions.prepare(path.resolve(SweepLog.NAME), access);
         FilePermissions.narrow(path.resolve("report.html"), access);
-        journal = new Journal(path, end);
-        if (end.lines() == 0 && stored.state().definition().isPresent()) {
-            append(List.of(new Event.Restored(stored.state().snapshot())));
+        journal.begin(stored.segmentEnds());
+        Optional<Event> unjournaled = stored.unjournaledEvent();
+        if (unjournaled.isPresent()) {
+            journal.append(List.of(unjournaled.get()));
         }
+        segments.deleteStopMarkers();
         log = new SweepLog(path);
         return log;
     }
@@ -95,16 +132,17 @@ public final class SweepDirectory implements Closeable {
         }
     }
 
-    /** Returns once the events are on disk. */
+    /** Returns once the events are on disk, and every later coordinator is certain to read them. */
     public void append(List<Event> events) throws IOException {
         if (!events.isEmpty()) {
             lease.verify();
-            Objects.requireNonNull(journal).append(events);
+            journal.append(events);
+            launched = true;
             snapshotIsStale = true;
         }
     }
 
-    /** Brings the snapshot and the history up to date in the background, if a write is due. */
+    /** Brings the snapshot and the history up to date in the background, if a write is due. Throws if the directory is lost. */
     public void publishSoon() throws IOException {
         lease.verify();
         snapshotIsStale = snapshotIsStale && !snapshotWriter.offer(stored.state()::snapshot);
@@ -117,32 +155,39 @@ public final class SweepDirectory implements Closeable {
         return snapshot.history();
     }
 
-    /** After the disk has failed: tries to leave a history of what the journal does hold, with the reason for the stop. */
+    /** After a write has failed: tries to record the reason for the stop, and to leave a history of what the journal holds. */
     public void publishFailure(long now) {
+        Event.Stopped stopped = new Event.Stopped(now, StopReason.STORAGE);
         try {
+            if (!(launched && journal.tryAppend(stopped))) {
+                lease.releaseAs(segments.stopMarker(journal.segment()));
+            }
+            journal.verify();
             SweepState durable = StoredSweep.ofDirectory(path).state();
-            if (!lease.isTaken() && durable.definition().isPresent()) {
+            if (durable.definition().isPresent()) {
                 durable.interruptRunning();
-                durable.apply(new Event.Stopped(now, StopReason.STORAGE));
                 snapshotWriter.finish(durable.snapshot());
             }
         } catch (IOException | BadInputException stillFailing) {
-            // The last whole history stays.
+            // The last complete history stays.
         }
     }
 
     @Override
     public void close() {
         snapshotWriter.close();
-        try (lease) {
-            if (log != null) {
-                log.close();
+        closeQuietly(log, lease, journal);
+    }
+
+    private static void closeQuietly(@Nullable Closeable... resources) {
+        for (Closeable resource : resources) {
+            try {
+                if (resource != null) {
+                    resource.close();
+                }
+            } catch (IOException e) {
+                // Every event is synced already, and a lease that is left behind expires.
             }
-            if (journal != null) {
-                journal.close();
-            }
-        } catch (IOException e) {
-            // Every event is synced already, and a lease that is left behind expires.
         }
     }
 }

@@ -15,6 +15,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.FileAccess;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
@@ -32,13 +33,14 @@ class JournalTest {
         Event next = new Event.Clocked(2_000_000, 1);
         for (int cut = Journal.encode(events.subList(0, events.size() - 1), 0).length; cut <= all.length; cut++) {
             Files.write(folder.resolve(Journal.NAME), Arrays.copyOf(all, cut));
-            try (Journal journal =
-                    new Journal(folder, StoredSweep.ofDirectory(folder).endIn(folder))) {
+            Files.deleteIfExists(folder.resolve("journal.2.jsonl"));
+            try (Journal journal = new Journal(new SegmentFiles(folder), 2, FileAccess.EVERYONE)) {
+                journal.begin(StoredSweep.ofDirectory(folder).segmentEnds());
                 journal.append(List.of(next));
             }
             List<Event> kept = new ArrayList<>(events.subList(0, events.size() - (cut >= all.length - 1 ? 0 : 1)));
             kept.add(next);
-            assertThat(folder.resolve(Journal.NAME)).hasBinaryContent(Journal.encode(kept, 0));
+            assertThat(SampleEvents.events(folder)).isEqualTo(kept);
         }
     }
 
@@ -64,9 +66,9 @@ class JournalTest {
 
     @Test
     void aNewerFormatIsNamedAsSuch() {
-        assertThatThrownBy(() -> replay(withChecksum("\"format\":2,\"n\":1,\"event\":{\"type\":\"new\"}}")))
+        assertThatThrownBy(() -> replay(withChecksum("\"format\":3,\"n\":1,\"event\":{\"type\":\"new\"}}")))
                 .isInstanceOf(BadInputException.class)
-                .hasMessageContainingAll("format 2", "Upgrade");
+                .hasMessageContainingAll("format 3", "Upgrade");
     }
 
     @Property(seed = "1", tries = 60)
@@ -96,9 +98,13 @@ class JournalTest {
     }
 
     @Property(seed = "3", tries = 300)
-    void anyBytesGiveAStateOrAClearErrorEvenWithARightChecksum(@ForAll byte[] bytes, @ForAll String text) {
-        for (byte[] journal :
-                List.of(bytes, withChecksum(text), withChecksum("\"format\":1,\"n\":1,\"event\":" + text + "}"))) {
+    void anyBytesGiveAStateOrAClearErrorEvenWithARightChecksum(@ForAll byte[] bytes, @ForAll String text)
+            throws IOException {
+        for (byte[] journal : List.of(
+                bytes,
+                withChecksum(text),
+                withChecksum("\"format\":1,\"n\":1,\"event\":" + text + "}"),
+                withChecksum("\"format\":2,\"n\":1,\"event\":" + text + "}"))) {
             try {
                 assertThat(replay(journal).definition()).isEmpty();
             } catch (BadInputException e) {
@@ -107,17 +113,30 @@ class JournalTest {
         }
     }
 
-    private static byte[] withChecksum(String rest) {
-        byte[] bytes = rest.getBytes(StandardCharsets.UTF_8);
-        return (new String(Journal.checksumPrefix(bytes, 0, bytes.length), StandardCharsets.UTF_8) + rest + "\n")
-                .getBytes(StandardCharsets.UTF_8);
+    @Test
+    void aLineTooLongToBufferReadsBackAndIsCheckedLikeAnyOther() throws IOException {
+        SampleEvents events = new SampleEvents()
+                .launch(1)
+                .end(0, Outcome.failed("x".repeat(3 * JournalLine.MAX_BUFFERED)))
+                .complete(0, 1);
+        byte[] bytes = Journal.encode(events.journal, 0);
+        assertThat(replay(bytes).snapshot()).isEqualTo(events.state.snapshot());
+        bytes[2 * JournalLine.MAX_BUFFERED] = 'y';
+        assertThatThrownBy(() -> replay(bytes)).hasMessageContaining("line 3 is damaged");
     }
 
-    private static SweepState replay(byte[] bytes) {
-        SweepState sweepState = new SweepState();
-        JournalReader reader = new JournalReader(Path.of(Journal.NAME), sweepState);
-        reader.feed(bytes);
-        reader.finish();
-        return sweepState;
+    private static byte[] withChecksum(String rest) {
+        return SampleEvents.line(rest).getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static SweepState replay(byte[] bytes) throws IOException {
+        Path directory = Files.createTempDirectory("journal");
+        Path file = Files.write(directory.resolve(Journal.NAME), bytes);
+        try {
+            return StoredSweep.ofDirectory(directory).state();
+        } finally {
+            Files.delete(file);
+            Files.delete(directory);
+        }
     }
 }

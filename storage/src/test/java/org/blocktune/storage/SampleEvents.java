@@ -1,12 +1,14 @@
 package org.blocktune.storage;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
 import org.blocktune.model.Json;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.Step;
@@ -43,6 +45,20 @@ final class SampleEvents {
 
     static Snapshot read(Path directory) {
         return StoredSweep.ofDirectory(directory).state().snapshot();
+    }
+
+    /** The events that a reader finds in the directory's journal. */
+    static List<Event> events(Path directory) throws IOException {
+        List<Event> events = new ArrayList<>();
+        new JournalReader(new SegmentFiles(directory), events::add).read();
+        return events;
+    }
+
+    /** A journal line with a correct checksum. {@code rest} starts at the key after the checksum. */
+    static String line(String rest) {
+        CRC32C crc = new CRC32C();
+        crc.update(rest.getBytes(StandardCharsets.UTF_8));
+        return new String(JournalLine.prefix(crc), StandardCharsets.UTF_8) + rest + "\n";
     }
 
     SampleEvents launch(int blocks) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -24,6 +25,8 @@ import org.blocktune.model.Json;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.state.Snapshot;
 import org.blocktune.model.sweep.WarmStartResult;
+import org.blocktune.optimizer.Goal;
+import org.blocktune.storage.file.JsonFile;
 import org.blocktune.storage.history.HistoryJson;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,8 +41,12 @@ class SnapshotTest {
 
     @Test
     void theSnapshotAndTheHistoryReadBackEqual() throws IOException {
-        new SnapshotWriter(folder, FileAccess.EVERYONE).finish(SNAPSHOT);
+        new SnapshotWriter(folder, FileAccess.EVERYONE, Term.proposed(1)).finish(SNAPSHOT);
         assertThat(SampleEvents.read(folder)).isEqualTo(SNAPSHOT);
+        assertThat(folder.resolve("coordinator-sample.snapshot"))
+                .content()
+                .startsWith("{\"format\":2,")
+                .containsOnlyOnce("\"format\"");
         assertThat(OpenedSweep.of(folder.resolve("coordinator-sample.json")).history())
                 .usingRecursiveComparison()
                 .ignoringFields("batches", "trials.shape")
@@ -49,11 +56,25 @@ class SnapshotTest {
     }
 
     @Test
+    void mapsReadBackInTheirOrder() throws IOException {
+        Map<String, Double> metrics = new LinkedHashMap<>();
+        "qwertyuiop".chars().forEach(letter -> metrics.put(Character.toString(letter), (double) letter));
+        Snapshot snapshot = new SampleEvents()
+                .launch(1)
+                .end(0, Outcome.of(1, metrics, null))
+                .state
+                .snapshot();
+        new SnapshotWriter(folder, FileAccess.EVERYONE, Term.proposed(1)).finish(snapshot);
+        assertThat(SampleEvents.read(folder).trials().get(0).metrics())
+                .containsExactlyEntriesOf(snapshot.trials().get(0).metrics());
+    }
+
+    @Test
     void aNewerFormatIsRefused() throws IOException {
-        Path file = Files.writeString(folder.resolve("coordinator-x.snapshot"), "{\"format\": 2}");
+        Path file = Files.writeString(folder.resolve("coordinator-x.snapshot"), "{\"format\": 3}");
         assertThatThrownBy(() -> StoredSweep.ofSnapshot(file))
                 .isInstanceOf(BadInputException.class)
-                .hasMessageContainingAll(file.toString(), "format 2", "Upgrade");
+                .hasMessageContainingAll(file.toString(), "format 3", "Upgrade");
     }
 
     @Test
@@ -79,6 +100,50 @@ class SnapshotTest {
                 .hasMessageContainingAll("2 values", "1 parameters");
     }
 
+    @Test
+    void aQuotedValueInTellIsReadAsItsNumber() throws IOException {
+        Path file = Files.writeString(folder.resolve("coordinator-old.json"), """
+        {"tell": [{"X": [[1], [2], [3], [4]], "Y": ["0.25", " 1e1 ", "nan", "1f"], "fY": "10"}]}""");
+        assertThat(WarmStart.load(file, List.of("x")))
+                .isEqualTo(new WarmStart.EarlierSweep(
+                        null,
+                        Goal.MAXIMIZE,
+                        List.of(
+                                new WarmStart.EarlierTrial(Map.of("x", 1L), 0.25, Map.of()),
+                                new WarmStart.EarlierTrial(Map.of("x", 2L), 10, Map.of()))));
+    }
+
+    @Test
+    void aWarmStartGivesTheSameFromAJournalASnapshotAndAHistory() throws IOException {
+        new SnapshotWriter(folder, FileAccess.EVERYONE, Term.proposed(1)).finish(SNAPSHOT);
+        Path journaled = Files.createDirectory(folder.resolve("journaled"));
+        Files.write(journaled.resolve(Journal.NAME), SampleEvents.journal());
+        Path format1 = Files.write(
+                folder.resolve("old"),
+                Json.MAPPER.writeValueAsBytes(
+                        Json.MAPPER.<ObjectNode>valueToTree(SNAPSHOT).put("format", 1)));
+        var expected = new WarmStart.EarlierSweep(
+                "loss",
+                Goal.MINIMIZE,
+                List.of(
+                        new WarmStart.EarlierTrial(Map.of("x", 0.0), 0.5, Map.of()),
+                        new WarmStart.EarlierTrial(Map.of("x", 0.02), 1e300, Map.of()),
+                        new WarmStart.EarlierTrial(Map.of("x", 0.03), 1e-300, Map.of("é\n\"", 2.0))));
+        for (Path path : List.of(journaled, folder, format1, folder.resolve("coordinator-sample.json"))) {
+            assertThat(WarmStart.load(path, List.of("x"))).as("%s", path).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void anOpenFileKeepsItsContentsWhenItIsReplaced() throws IOException {
+        SnapshotWriter writer = new SnapshotWriter(folder, FileAccess.EVERYONE, Term.proposed(1));
+        writer.finish(SNAPSHOT);
+        try (JsonFile file = JsonFile.open(folder.resolve("coordinator-sample.snapshot"))) {
+            writer.finish(new SampleEvents().launch(1).state.snapshot());
+            assertThat(SnapshotFile.read(file, new FormatUpgrade()).snapshot()).isEqualTo(SNAPSHOT);
+        }
+    }
+
     @Property(seed = "1", tries = 50)
     void anySweepReadsBackEqual(@ForAll String error, @ForAll long bits, @ForAll @IntRange(max = 9) int trials)
             throws IOException {
@@ -101,9 +166,10 @@ class SnapshotTest {
     }
 
     @Property(seed = "3", tries = 600)
-    void anyBytesOrEditGiveASweepOrAClearError(@ForAll byte[] bytes, @ForAll int field, @ForAll int junk)
+    void anyBytesOrEditGiveASweepOrAClearError(
+            @ForAll byte[] bytes, @ForAll int field, @ForAll int junk, @ForAll @IntRange(min = 1, max = 2) int format)
             throws IOException {
-        ObjectNode root = Json.MAPPER.valueToTree(SNAPSHOT);
+        ObjectNode root = Json.MAPPER.<ObjectNode>valueToTree(SNAPSHOT).put("format", format);
         List<Map.Entry<ObjectNode, String>> fields = new ArrayList<>();
         collect(root, fields);
         var chosen = fields.get(Math.floorMod(field, fields.size()));

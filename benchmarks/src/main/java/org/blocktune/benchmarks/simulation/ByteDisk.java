@@ -1,24 +1,48 @@
 package org.blocktune.benchmarks.simulation;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.storage.Journal;
 import org.blocktune.storage.JournalReader;
+import org.blocktune.storage.SegmentSource;
+import org.jspecify.annotations.Nullable;
 
-/** A journal in memory, in the real format, with a replay of it that is kept up to date. */
-final class ByteDisk implements Disk {
-    private static final Path NAME = Path.of(Journal.NAME);
+/** A journal in memory, in the real format and with the real reader, and a replay of it that is kept up to date. */
+final class ByteDisk implements Disk, SegmentSource {
+    private final List<Segment> segments = new ArrayList<>();
+    private Segment current = newSegment();
+    /** The segment of the coordinator before the current one. */
+    private @Nullable Segment previous;
 
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private SweepState replayed = new SweepState();
-    private JournalReader reader = new JournalReader(NAME, replayed);
-    private long lines;
+    private JournalReader reader = new JournalReader(this, event -> replayed.apply(event));
+
+    private static final class Segment extends ByteArrayOutputStream {
+        private long lines;
+
+        void append(List<Event> events) {
+            writeBytes(unchecked(() -> Journal.encode(events, lines)));
+            lines += events.size();
+        }
+
+        InputStream from(int offset) {
+            return new ByteArrayInputStream(buf, offset, Math.max(0, count - offset));
+        }
+    }
+
+    private interface IoSupplier<T> {
+        T get() throws IOException;
+    }
 
     @Override
     public SweepState durable() {
@@ -27,40 +51,72 @@ final class ByteDisk implements Disk {
 
     @Override
     public void append(List<Event> events) {
-        byte[] encoded = encode(events);
-        bytes.writeBytes(encoded);
-        reader.feed(encoded);
-        lines += events.size();
+        current.append(events);
+        unchecked(reader::read);
     }
 
     @Override
     public void tear(List<Event> events, SplittableRandom random) {
-        byte[] encoded = encode(events);
-        bytes.write(encoded, 0, random.nextInt(encoded.length));
+        byte[] encoded = unchecked(() -> Journal.encode(events, current.lines));
+        current.write(encoded, 0, random.nextInt(encoded.length));
     }
 
+    /** Creates the next segment, reads the journal with a new reader, and writes the segment's first line. */
     @Override
     public SweepState reopen() {
+        previous = current;
+        current = newSegment();
         SweepState sweepState = new SweepState();
-        JournalReader fresh = new JournalReader(NAME, sweepState);
-        byte[] all = bytes.toByteArray();
-        fresh.feed(all);
-        Journal.End end = fresh.finish();
-        lines = end.lines();
-        bytes.reset();
-        if (lines > 0) {
-            bytes.write(all, 0, (int) end.bytes());
-            bytes.write('\n');
-        }
+        replayed = sweepState;
+        reader = new JournalReader(this, event -> replayed.apply(event));
+        Journal.End end = unchecked(reader::read);
+        current.writeBytes(unchecked(() -> Journal.encodeFirstLine(end)));
+        current.lines = 1;
         replayed = new SweepState();
         sweepState.definition().ifPresent(any -> replayed.apply(new Event.Restored(sweepState.snapshot())));
-        reader = new JournalReader(NAME, replayed, end);
         return sweepState;
     }
 
-    private byte[] encode(List<Event> events) {
+    /**
+     * Appends as the coordinator before the last {@link #reopen} does when it wakes from a freeze: to its own segment, with
+     * correct line numbers and checksums. Neither {@link #durable} nor any later {@link #reopen} may show these events.
+     */
+    void appendAsFrozenCoordinator(List<Event> events) {
+        Objects.requireNonNull(previous, "no coordinator has been replaced").append(events);
+        unchecked(reader::read);
+    }
+
+    /** A coordinator creates its segment and crashes within its first line. Call {@link #reopen} next. */
+    void crashWhileReopening(SplittableRandom random) {
+        Segment abandoned = newSegment();
+        byte[] firstLine = unchecked(() -> Journal.encodeFirstLine(new JournalReader(this, event -> {}).read()));
+        abandoned.write(firstLine, 0, random.nextInt(firstLine.length));
+    }
+
+    @Override
+    public int newest() {
+        return segments.size();
+    }
+
+    @Override
+    public InputStream open(int segment, long offset) {
+        return segments.get(segment - 1).from((int) offset);
+    }
+
+    @Override
+    public Path path(int segment) {
+        return Path.of("segment-" + segment);
+    }
+
+    private Segment newSegment() {
+        Segment segment = new Segment();
+        segments.add(segment);
+        return segment;
+    }
+
+    private static <T> T unchecked(IoSupplier<T> action) {
         try {
-            return Journal.encode(events, lines);
+            return action.get();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.blocktune.cli.Cli;
 import org.blocktune.model.Json;
@@ -52,6 +53,21 @@ class StoredSweepsIT extends UserFolder {
                 assertThat(now.get(key)).as(key).hasToString(value.toString().replaceAll("stored-\\w+-\\d+", "***")));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"killed", "snapshot"})
+    void readingWritesNothingToTheDirectory(String name) throws IOException {
+        copy(name);
+        // Permissions do not stop root, so the directory's time shows whether a file was created or removed.
+        Path directory = Files.setLastModifiedTime(folder.resolve("runs/s"), FileTime.fromMillis(0));
+        start("chmod", "-R", "a-w", "runs/s").exits(0);
+        blocktune("status", "runs/s").exits(0);
+        blocktune("resume", "runs/s", "--out", "copy", "--folder", ".", "--trials", "7")
+                .exits(0);
+        assertThat(Files.getLastModifiedTime(directory).toMillis()).isZero();
+        assertThat(directory.resolve("coordinator-s.snapshot"))
+                .hasSameBinaryContentAs(FIXTURES.resolve(name).resolve("coordinator-s.snapshot"));
+    }
+
     @Test
     void aSavedResultIsAdoptedAndNotRunAgain() {
         copy("unjournaled");
@@ -83,8 +99,9 @@ class StoredSweepsIT extends UserFolder {
         }
         assertThat(filesWith("stored-")).containsExactly("runs/s/journal.jsonl");
         assertThat(read("runs/s/journal.jsonl")
-                        .substring(Files.readString(FIXTURES.resolve("secrets/journal.jsonl"))
-                                .length()))
+                                .substring(Files.readString(FIXTURES.resolve("secrets/journal.jsonl"))
+                                        .length())
+                        + read("runs/s/journal.2.jsonl"))
                 .contains("<secret HF_TOKEN>")
                 .doesNotContain("stored-");
     }

@@ -3,12 +3,17 @@ package org.blocktune.cli.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
+import org.blocktune.model.Json;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.storage.OpenedSweep;
@@ -23,6 +28,7 @@ class StorageIT extends SweepCase {
     @Test
     void aDamagedJournalIsRefusedAndMovingItAsideWorks() throws IOException {
         sweep("", "optimizer: random", "trials: 5");
+        blocktune("run s.yaml --trials 3").exits(0);
         blocktune("run s.yaml").exits(0);
         Path journal = folder.resolve("runs/s/journal.jsonl");
         Files.writeString(journal, Files.readString(journal).replaceFirst("\"n\":4,", "\"n\":5,"));
@@ -49,6 +55,96 @@ class StorageIT extends SweepCase {
         Files.createFile(folder.resolve("go"));
         blocktune("run s.yaml").exits(0);
         assertThat(column("/attempts")).containsExactly("1", "2");
+    }
+
+    /** The frozen coordinator keeps its lock, as a dead host does on NFS. */
+    @Test
+    void anOldLeaseIsTakenDespiteItsLockAndItsHolderWakesToChangeNothing() throws IOException {
+        sweep("hold_from: 1", "optimizer: random", "trials: 3");
+        Cli frozen = blocktune("run s.yaml").runsUntil(() -> calls().size() == 2);
+        Cli.signal("STOP", frozen.process().pid());
+        Files.writeString(
+                folder.resolve("runs/s/coordinator.lease"),
+                "{\"host\":\"node9\",\"pid\":7,\"token\":\"t\",\"renewed\":%d}"
+                        .formatted(System.currentTimeMillis() - 3_600_000));
+        Files.createFile(folder.resolve("go"));
+        blocktune("run s.yaml").exits(0);
+        JsonNode finished = history();
+        String trials = blocktune("trials runs/s --json").exits(0).out();
+
+        Cli.signal("CONT", frozen.process().pid());
+        assertThat(frozen.exits(1).err()).contains("another coordinator has taken the directory over");
+        assertThat(frozen.out()).doesNotContain("trial 1 complete");
+        assertThat(history()).isEqualTo(finished);
+        assertThat(blocktune("trials runs/s --json").exits(0).out()).isEqualTo(trials);
+
+        assertThat(state()).isEqualTo("finished");
+    }
+
+    @Tag("system")
+    @Test
+    void ofHostsThatStartAtOnceWithLocksOfTheirOwnExactlyOneRuns() throws IOException {
+        sweep("hold_from: 1", "optimizer: random", "trials: 2");
+        Files.createFile(Files.createDirectories(folder.resolve("runs/s")).resolve("coordinator.lock"));
+        String script = """
+        hostname "$1" && touch "$1.lock" && mount --bind "$1.lock" runs/s/coordinator.lock || exit 99
+        exec "$0" run s.yaml
+        """;
+        List<Cli> hosts = Stream.of("node1", "node2", "node3")
+                .map(host -> tracked(Cli.start(
+                        folder,
+                        Map.of(),
+                        List.of("unshare", "--mount", "--uts", "bash", "-c", script, Cli.LAUNCHER, host))))
+                .toList();
+        Cli.waitUntil(
+                () -> hosts.stream().filter(host -> host.process().isAlive()).count() <= 1);
+        Files.createFile(folder.resolve("go"));
+        assertThat(hosts).extracting(Cli::exit).containsExactlyInAnyOrder(0, 2, 2);
+        assertThat(calls()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mv runs/s moved",
+                "mv runs moved",
+                "until rm -rf runs/s; do :; done",
+                "mv runs/s moved && cp -r moved runs/s"
+            })
+    void aDirectoryThatGoesStopsTheSweepEvenWhileNoTrialEnds(String command) throws IOException {
+        sweep("hold_from: 1", "optimizer: random", "trials: 2");
+        Cli run = blocktune("run s.yaml").runsUntil(() -> calls().size() == 2);
+        tracked(Cli.start(folder, Map.of(), List.of("sh", "-c", command))).exits(0);
+        assertThat(run.exits(1).err()).contains("runs/s", "was moved, deleted or replaced");
+        assertThat(Files.exists(folder.resolve("runs/s"))).isEqualTo(command.contains("cp"));
+    }
+
+    /** As trees, these files would need several times the heap. */
+    @Test
+    void largeFilesAreStreamed() throws IOException {
+        sweep("mode: steps", "optimizer: random", "trials: 1");
+        blocktune("run s.yaml").exits(0);
+        int count = 1500;
+        ArrayNode steps = Json.MAPPER.createArrayNode();
+        IntStream.range(0, 200)
+                .forEach(step -> steps.addObject().put("step", step).put("value", 1 / (step + 3.0)));
+        ObjectNode snapshot = (ObjectNode) Cli.json(folder.resolve("runs/s/coordinator-s.snapshot"));
+        ObjectNode trial = (ObjectNode) snapshot.at("/trials/0");
+        for (int id = 1; id < count; id++) {
+            snapshot.withArray("trials").add(trial.deepCopy().put("id", id).<ObjectNode>set("steps", steps));
+            snapshot.withArray("told").add(id);
+            snapshot.withArray("batches").addArray().add(id);
+        }
+        Json.MAPPER.writeValue(folder.resolve("large.snapshot").toFile(), snapshot);
+
+        inSmallHeap("resume large.snapshot --out large --trials " + (count + 1));
+        for (String path : List.of("large", "large/coordinator-s.json", "large/coordinator-s.snapshot")) {
+            assertThat(inSmallHeap("status " + path)).contains((count + 1) + " complete");
+            sweep("", "optimizer: random", "trials: 1", "warm_start: " + path);
+            inSmallHeap("run s.yaml --fresh");
+            assertThat(Cli.json(folder.resolve("runs/s/coordinator-s.snapshot")).get("evidence"))
+                    .hasSize(count + 1);
+        }
     }
 
     @Test
@@ -106,6 +202,8 @@ class StorageIT extends SweepCase {
         Files.copy(fixture.resolve("trials/13/blocktune-result.json"), saved);
         Files.copy(fixture.resolve("train.sh"), folder.resolve("train.sh"));
         blocktune("resume runs/s --trials 16 --folder .").exits(0);
+        // The first release reads only this file, and refuses a line in a newer format.
+        assertThat(directory.resolve("journal.jsonl")).content().contains("\"format\":2,\"n\":");
         for (int id = 0; id < 13; id++) {
             // The history has gained keys, so each trial must hold all that it held.
             assertThat(history().get("trials").get(id).properties())
@@ -114,6 +212,19 @@ class StorageIT extends SweepCase {
         assertThat(history().at("/trials/13/value")).isEqualTo(Cli.json(saved).get("value"));
         assertThat(column("/attempts").get(13)).isEqualTo("1");
         assertThat(column("/state")).hasSize(16).doesNotContain("interrupted", "running");
+    }
+
+    private String inSmallHeap(String words) {
+        return tracked(Cli.blocktune(folder, Map.of("BLOCKTUNE_JAVA_OPTS", "-Xmx64m"), words.split(" ")))
+                .exits(0)
+                .out();
+    }
+
+    private String state() throws IOException {
+        return Json.MAPPER
+                .readTree(blocktune("status runs/s --json").exits(0).out())
+                .get("state")
+                .asText();
     }
 
     private void goesOnWithAllThatWasPrinted(Cli stopped, int budget) throws IOException {
@@ -129,7 +240,9 @@ class StorageIT extends SweepCase {
                             .label())
                     .isEqualTo("s");
         }
+        assertThat(state()).isEqualTo("stopped");
         blocktune("run s.yaml --local 2 --accept-changes").exits(0);
+        assertThat(history().at("/launches/0/stop_reason").asText()).isEqualTo("storage");
         List<String> attempts = column("/attempts");
         assertThat(column("/state")).hasSize(budget).containsOnly("complete");
         assertThat(printed).allMatch(id -> attempts.get(id).equals("1"));

@@ -21,7 +21,11 @@ public final class AtomicFile {
 
     /** A file may have only one writer at a time: the temporary file's name is fixed, so that crashes do not pile up such files. */
     public static void write(Path file, FileAccess access, Contents contents) throws IOException {
-        Path temporary = file.resolveSibling("." + file.getFileName() + ".tmp");
+        write(file, file.resolveSibling("." + file.getFileName() + ".tmp"), access, contents);
+    }
+
+    /** Writes the contents to {@code temporary}, which must be in the file's directory, and then renames that. */
+    public static void write(Path file, Path temporary, FileAccess access, Contents contents) throws IOException {
         try {
             // This is a stream, since an interrupt would close a channel.
             try (FileOutputStream out = new FileOutputStream(

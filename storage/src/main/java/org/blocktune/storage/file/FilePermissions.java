@@ -35,12 +35,21 @@ public final class FilePermissions {
             return file;
         }
         try {
-            String mode = access.group() == null ? "rw-------" : "rw-rw----";
-            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode)));
+            return create(file, access);
         } catch (FileAlreadyExistsException e) {
-            // It is narrowed below.
+            return narrow(file, access);
         }
-        return narrow(file, access);
+    }
+
+    /** Creates a file that is no more readable than {@code access}; throws {@link FileAlreadyExistsException} if it exists. */
+    public static Path create(Path file, FileAccess access) throws IOException {
+        if (access.everyone()) {
+            return Files.createFile(file);
+        }
+        String mode = access.group() == null ? "rw-------" : "rw-rw----";
+        return narrow(
+                Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))),
+                access);
     }
 
     /** Leaves the file, if there is one, no more readable than {@code access}. */

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
@@ -12,8 +14,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.model.secret.Secrets;
@@ -23,6 +29,8 @@ import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.Usage;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.storage.file.JsonFile;
+import org.blocktune.storage.file.JsonSource;
 import org.blocktune.storage.history.HistoryFile.TellEntry;
 import org.blocktune.storage.history.HistoryFile.TrialEntry;
 import org.jspecify.annotations.Nullable;
@@ -41,24 +49,65 @@ public final class HistoryReader {
 
     private HistoryReader() {}
 
+    /** Throws {@link BadInputException} for a file that is no history. */
+    public static History read(JsonFile file) {
+        return read(file, trial -> true);
+    }
+
+    /** Passes each trial to {@code trials} as it is read, and returns the history without them. */
+    public static History scan(JsonFile file, Consumer<TrialRecord> trials) {
+        return read(file, trial -> {
+            trials.accept(trial);
+            return false;
+        });
+    }
+
     /** Throws a {@link RuntimeException}, whose message says what is wrong, for a tree that is no history. */
     public static History read(JsonNode root, String fileName) {
-        if (!root.has("trials")) {
-            return fromTell(root, fileName.replaceAll("^coordinator-|(-coordinator)?\\.json$", ""));
+        try {
+            return read(root::traverse, fileName, trial -> true);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(JsonFile.reason(e), e);
         }
-        HistoryFile file = MAPPER.convertValue(root, HistoryFile.class);
+    }
+
+    private static History read(JsonFile file, Predicate<TrialRecord> keep) {
+        JsonFile.requireFormat(file.path(), file.outline().path("format").asInt(), HistoryJson.FORMAT);
+        try {
+            return read(file, String.valueOf(file.path().getFileName()), keep);
+        } catch (IOException | RuntimeException e) {
+            throw new BadInputException(
+                    file.path() + " is not a sweep's history (" + JsonFile.reason(e)
+                            + "); give a sweep's directory, or its coordinator-<label>.json",
+                    e);
+        }
+    }
+
+    private static History read(JsonSource source, String fileName, Predicate<TrialRecord> keep) throws IOException {
+        JsonNode head = source.tree("/trials", "/tell");
+        if (head.has("trials")) {
+            return fromTrials(source, MAPPER.treeToValue(head, HistoryFile.class), keep);
+        } else if (head.path("tell").isArray()) {
+            return fromTell(source, fileName.replaceAll("^coordinator-|(-coordinator)?\\.json$", ""), keep);
+        }
+        throw new IllegalArgumentException("it has neither `trials` nor `tell`");
+    }
+
+    private static History fromTrials(JsonSource source, HistoryFile file, Predicate<TrialRecord> keep)
+            throws IOException {
         Secrets secrets = new Secrets();
         ObjectNode sweep =
                 file.sweep() instanceof ObjectNode stored && file.folder() != null ? secrets.conceal(stored) : null;
         Redactor redactor = secrets.redactor();
         List<TrialRecord> trials = new ArrayList<>();
-        for (TrialEntry entry : file.trials()) {
-            TrialRecord trial = entry.toRecord();
-            trials.add(
-                    sweep == null
-                            ? trial
-                            : trial.asLoaded(redactor, sweep.path("seed").asLong()));
-        }
+        source.<TrialEntry>forEach("/trials", MAPPER.readerFor(TrialEntry.class), entry -> {
+            TrialRecord trial = sweep == null
+                    ? entry.toRecord()
+                    : entry.toRecord().asLoaded(redactor, sweep.path("seed").asLong());
+            if (keep.test(trial)) {
+                trials.add(trial);
+            }
+        });
         return new History(
                 file.label(),
                 file.metric(),
@@ -84,37 +133,48 @@ public final class HistoryReader {
     }
 
     /** Such a file names nothing, so its parameters are x0, x1 and so on. mpi_opt minimizes, unless {@code fY} shows otherwise. */
-    private static History fromTell(JsonNode root, String label) {
-        if (!root.path("tell").isArray()) {
-            throw new IllegalArgumentException("it has neither `trials` nor `tell`");
-        }
+    private static History fromTell(JsonSource source, String label, Predicate<TrialRecord> keep) throws IOException {
         List<String> parameters = new ArrayList<>();
         List<TrialRecord> trials = new ArrayList<>();
         List<List<Integer>> batches = new ArrayList<>();
         DoubleSummaryStatistics values = new DoubleSummaryStatistics();
-        Double reportedBest = null;
-        for (TellEntry batch : MAPPER.convertValue(root.get("tell"), TellEntry[].class)) {
+        AtomicReference<@Nullable Double> lastBest = new AtomicReference<>();
+        source.<TellEntry>forEach("/tell", MAPPER.readerFor(TellEntry.class), batch -> {
             if (batch.points().size() != batch.values().size()) {
                 throw new IllegalArgumentException("an entry of `tell` needs lists `X` and `Y` of one length");
             }
             List<Integer> ids = new ArrayList<>();
             for (int i = 0; i < batch.points().size(); i++) {
-                Double value = TrialEntry.finite(batch.values().get(i));
+                Double value = number(batch.values().get(i));
+                TrialRecord trial = trial(trials.size(), columns(batch.points().get(i), parameters), value);
                 if (value != null) {
-                    ids.add(trials.size());
                     values.accept(value);
                 }
-                trials.add(trial(trials.size(), columns(batch.points().get(i), parameters), value));
+                if (keep.test(trial)) {
+                    trials.add(trial);
+                    if (value != null) {
+                        ids.add(trial.id());
+                    }
+                }
             }
             if (!ids.isEmpty()) {
                 batches.add(ids);
             }
-            reportedBest = TrialEntry.finite(batch.bestValue());
-        }
-        boolean maximized = reportedBest != null && reportedBest == values.getMax() && reportedBest > values.getMin();
-        Goal goal = maximized ? Goal.MAXIMIZE : Goal.MINIMIZE;
+            lastBest.set(number(batch.bestValue()));
+        });
+        Double best = lastBest.get();
+        Goal goal = best != null && best == values.getMax() && best > values.getMin() ? Goal.MAXIMIZE : Goal.MINIMIZE;
         return new History(
                 label, "value", goal, parameters, null, trials, batches, List.of(), NO_USAGE, null, null, null);
+    }
+
+    /** A finite number, which may be quoted; null for anything else. */
+    private static @Nullable Double number(@Nullable Object value) {
+        try {
+            return TrialEntry.finite(value instanceof String text ? new BigDecimal(text.strip()) : value);
+        } catch (NumberFormatException e) {
+            return null;
+        }
     }
 
     private static TrialRecord trial(int id, Map<String, Object> params, @Nullable Double value) {
