@@ -117,34 +117,35 @@ public final class Main implements LaunchContext {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Path.class, text -> Path.of(HomeFolder.expand(text)))
-                .setExecutionExceptionHandler(Main::explain);
-        IParameterExceptionHandler usual = commands.getParameterExceptionHandler();
+                .setExecutionExceptionHandler(Main::reportException);
+        IParameterExceptionHandler standard = commands.getParameterExceptionHandler();
         return commands.setParameterExceptionHandler((problem, args) -> {
             String message = String.valueOf(problem.getMessage());
-            String safe = safe(message, List.of(args));
-            return usual.handleParseException(
-                    safe.equals(message) ? problem : new ParameterException(problem.getCommandLine(), safe), args);
+            String sanitized = sanitized(message, List.of(args));
+            return standard.handleParseException(
+                    sanitized.equals(message) ? problem : new ParameterException(problem.getCommandLine(), sanitized),
+                    args);
         });
     }
 
     /** A message may quote its input, which may be huge, or the command line, which may hold a secret. */
-    private static String safe(String message, List<String> args) {
+    private static String sanitized(String message, List<String> args) {
         return TerminalEscaper.text(
                 Formats.excerpt(Secrets.redactorOf(String.join(" ", args)).redact(message), MAX_ERROR_CHARACTERS));
     }
 
-    private static int explain(Exception problem, CommandLine command, ParseResult parsed) {
+    private static int reportException(Exception problem, CommandLine command, ParseResult parsed) {
         if (problem instanceof BadInputException) {
-            command.getErr().println(safe("blocktune: " + problem.getMessage(), parsed.originalArgs()));
+            command.getErr().println(sanitized("blocktune: " + problem.getMessage(), parsed.originalArgs()));
             return 2;
         }
         command.getErr()
-                .println(safe(
-                        "blocktune: internal error: " + problem + ". " + keepTrace(problem), parsed.originalArgs()));
+                .println(sanitized(
+                        "blocktune: internal error: " + problem + ". " + saveTrace(problem), parsed.originalArgs()));
         return 1;
     }
 
-    private static String keepTrace(Exception bug) {
+    private static String saveTrace(Exception bug) {
         StringWriter trace = new StringWriter();
         bug.printStackTrace(new PrintWriter(trace));
         try {

@@ -29,7 +29,7 @@ public final class Cli implements AutoCloseable {
     /** A bound on every wait, far above what a loaded machine needs. {@code -Dit.patience=60} shortens it, in seconds. */
     public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("it.patience", 240));
 
-    /** What a plain mpirun needs here: leave to run as root, and loopback and shared memory only. */
+    /** What a plain mpirun needs here: permission to run as root, and loopback and shared memory only. */
     public static final Map<String, String> LOCAL_MPI = Map.of(
             "OMPI_ALLOW_RUN_AS_ROOT",
             "1",

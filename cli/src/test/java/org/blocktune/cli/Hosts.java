@@ -176,7 +176,7 @@ public final class Hosts implements AutoCloseable {
         return SUBNET + (host + 1);
     }
 
-    /** The process speaks once it is in its namespaces. Entering it any sooner would change this machine's own. */
+    /** The process prints a line once it is in its namespaces. Entering it any sooner would change this machine's own. */
     private static Process hold() throws IOException {
         Process holder = new ProcessBuilder("unshare", "--net", "--uts", "--mount", "sh", "-c", "echo ready; exec cat")
                 .redirectErrorStream(true)

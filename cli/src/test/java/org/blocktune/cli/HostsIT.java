@@ -26,9 +26,9 @@ class HostsIT {
                     .containsExactlyInAnyOrder(hosts.name(0), hosts.name(1), hosts.name(1));
 
             hosts.cut(1);
-            assertThat(knock(hosts, 1)).doesNotContain("refused");
+            assertThat(connectToHostOne(hosts, 1)).doesNotContain("refused");
             hosts.restore(1);
-            assertThat(knock(hosts, 60)).contains("refused");
+            assertThat(connectToHostOne(hosts, 60)).contains("refused");
 
             sleeper.runsUntil(() -> sleeper.out().contains("up"));
             hosts.kill(1);
@@ -37,7 +37,7 @@ class HostsIT {
     }
 
     /** Host 1 listens on no port, so a refusal shows that it was reached. */
-    private static String knock(Hosts hosts, int seconds) throws IOException {
+    private static String connectToHostOne(Hosts hosts, int seconds) throws IOException {
         List<String> command = List.of("timeout", "" + seconds, "bash", "-c", ": </dev/tcp/" + hosts.name(1) + "/9");
         try (Cli knock = hosts.start(0, Map.of("LC_ALL", "C"), command)) {
             knock.exit();

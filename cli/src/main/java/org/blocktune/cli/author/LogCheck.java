@@ -25,7 +25,7 @@ import org.blocktune.worker.output.MetricReader;
 import org.blocktune.worker.output.Tail;
 import org.blocktune.worker.runner.StepValue;
 
-/** {@code check --log}: shows what a trial's reader makes of an old log. */
+/** {@code check --log}: shows the steps and the value that a trial would read from an old log. */
 final class LogCheck implements MetricReader.Listener {
     private static final int FIRST_STEPS = 100;
     private static final int LAST_STEPS = 20;

@@ -114,7 +114,7 @@ public final class ConsoleListener implements SweepListener {
 
     @Override
     public void warned(String message) {
-        writer.printWarning(writer.paint(Colour.YELLOW, "warning:") + " " + TerminalEscaper.text(message) + "\n");
+        writer.printWarning(writer.inColour(Colour.YELLOW, "warning:") + " " + TerminalEscaper.text(message) + "\n");
     }
 
     @Override
@@ -153,21 +153,22 @@ public final class ConsoleListener implements SweepListener {
     private String describe(TrialRecord trial, SweepListener.Progress progress) {
         String state = trial.state().word();
         String outcome = switch (trial.state()) {
-            case FAILED -> writer.paint(Colour.RED, state) + "  " + TerminalEscaper.line(Formats.cause(trial));
-            case PRUNED -> writer.paint(Colour.YELLOW, state) + "  " + result(trial) + Formats.atStep(trial.readout());
+            case FAILED -> writer.inColour(Colour.RED, state) + "  " + TerminalEscaper.line(Formats.cause(trial));
+            case PRUNED ->
+                writer.inColour(Colour.YELLOW, state) + "  " + result(trial) + Formats.atStep(trial.readout());
             default -> state + "  " + result(trial);
         };
         TrialRecord best = progress.best();
-        String standing = "";
+        String bestSoFar = "";
         if (best != null) {
-            standing = ", "
+            bestSoFar = ", "
                     + (best.id() == trial.id()
-                            ? writer.paint(Colour.GREEN, "new best")
+                            ? writer.inColour(Colour.GREEN, "new best")
                             : "best " + value(best) + " in trial " + best.id());
         }
         return "trial " + trial.id() + " " + outcome + "  " + TerminalEscaper.line(Formats.params(trial.params()))
                 + "  ["
-                + Formats.duration(trial.seconds()) + ", " + progress.finished() + "/" + total(progress) + standing
+                + Formats.duration(trial.seconds()) + ", " + progress.finished() + "/" + total(progress) + bestSoFar
                 + "]";
     }
 

@@ -42,7 +42,7 @@ final class ConsoleWriter {
         return terminal;
     }
 
-    String paint(Colour colour, String text) {
+    String inColour(Colour colour, String text) {
         return coloured ? "\033[" + colour.code + "m" + text + "\033[0m" : text;
     }
 

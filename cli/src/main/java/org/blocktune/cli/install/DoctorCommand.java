@@ -19,7 +19,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Reports on this host, and exits 0 whatever it finds, since some sweep runs without each thing. Or checks a real job. */
+/** Reports on this host, and exits 0 whatever it finds, since no part is needed by every sweep. With --ranks, checks a real job. */
 @Command(name = "doctor", description = "Shows what was found (Java, MPI, GPUs) and how to fix what was not.")
 public final class DoctorCommand implements Callable<Integer> {
     @Spec
@@ -91,8 +91,8 @@ public final class DoctorCommand implements Callable<Integer> {
         }
     }
 
-    private void line(String verdict, String subject, String detail) {
-        String head = "%-8s %-10s ".formatted(verdict, subject);
+    private void line(String status, String subject, String detail) {
+        String head = "%-8s %-10s ".formatted(status, subject);
         spec.commandLine()
                 .getOut()
                 .println(head + TerminalEscaper.text(detail).replace("\n", "\n" + " ".repeat(head.length())));

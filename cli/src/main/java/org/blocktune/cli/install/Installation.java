@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.blocktune.worker.machine.Programs;
 
-/** Where things are. The launcher finds them before the JVM starts, and passes them as system properties. */
+/** The paths of this installation. bin/blocktune finds them before the JVM starts, and passes them as system properties. */
 public final class Installation {
     private Installation() {}
 

@@ -1,2 +1,2 @@
-/** Internal. What is installed here, and the commands that tell of it. */
+/** Internal. The commands that describe this installation. */
 package org.blocktune.cli.install;

@@ -13,13 +13,13 @@ import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Message;
 import org.blocktune.worker.machine.Machines;
 
-/** A rank's part in {@code doctor --ranks}: all take part in one collective, and rank 0 prints what each has found. */
+/** What each rank does for {@code doctor --ranks}: all run one collective, and rank 0 prints what each has found. */
 final class JobCheck {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     private JobCheck() {}
 
-    /** Gives the exit status. */
+    /** Returns the exit status. */
     static int run(Transport transport, String library, PrintStream out) {
         Machine machine = Machines.probe(true);
         double[] sum = {transport.rank()};
@@ -29,7 +29,7 @@ final class JobCheck {
         if (transport.rank() == 0) {
             IntStream.range(1, transport.size()).forEach(rank -> transport.send(rank, new Message.Exit(true)));
         } else {
-            transport.receive(PATIENCE);
+            transport.receive(TIMEOUT);
         }
         transport.close(true);
         return status;
@@ -38,7 +38,7 @@ final class JobCheck {
     private static Map<Integer, Message.Diagnosis> collect(Transport transport) {
         Map<Integer, Message.Diagnosis> found = new TreeMap<>();
         while (found.size() < transport.size()) {
-            Transport.Envelope envelope = transport.receive(PATIENCE).orElse(null);
+            Transport.Envelope envelope = transport.receive(TIMEOUT).orElse(null);
             if (envelope == null) {
                 break;
             }

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ranks rank 0 included
  * @param workersByHost in order, with rank 0 on the first host as well; empty where the launcher places the ranks
- * @param inTurn whether the launcher should deal the ranks to its hosts in turn
+ * @param roundRobin whether the launcher should deal the ranks to its hosts in turn
  */
-record JobLayout(int ranks, Map<String, Integer> workersByHost, boolean inTurn) {
+record JobLayout(int ranks, Map<String, Integer> workersByHost, boolean roundRobin) {
     static JobLayout of(int ranks) {
         return new JobLayout(ranks, Map.of(), false);
     }
@@ -26,7 +26,7 @@ record JobLayout(int ranks, Map<String, Integer> workersByHost, boolean inTurn) 
     }
 
     /** For {@code auto}: on each node as many workers as its GPUs serve, or as it has cores where no GPU is used. */
-    static JobLayout filling(List<JobHost> nodes, @Nullable Double gpusPerRank, int blockSize) {
+    static JobLayout automatic(List<JobHost> nodes, @Nullable Double gpusPerRank, int blockSize) {
         GpuDemand demand = GpuDemand.of(gpusPerRank == null ? 1 : gpusPerRank);
         boolean byGpus = demand.each() > 0
                 && (gpusPerRank != null
@@ -45,7 +45,7 @@ record JobLayout(int ranks, Map<String, Integer> workersByHost, boolean inTurn) 
             // With too few for one block, start one anyway: placement then refuses it, with what each host has.
             workers[0] += blockSize - total;
         }
-        // Workers that fill no block go, from the hosts where they would make a block span hosts.
+        // Workers that fill no block are removed, from the hosts where they would make a block span hosts.
         for (int index = workers.length - 1, excess = total < blockSize ? 0 : total % blockSize; excess > 0; index--) {
             int dropped = Math.min(excess, workers[index] % blockSize);
             workers[index] -= dropped;

@@ -94,7 +94,7 @@ final class LaunchCommand {
         all.putAll(variables);
         // In a session of its own, Ctrl-C does not reach the launcher, which would give the ranks one second.
         List<String> words = new ArrayList<>(List.of("setsid"));
-        words.addAll(start(layout.ranks(), layout.ranksByHost(), layout.inTurn()));
+        words.addAll(start(layout.ranks(), layout.ranksByHost(), layout.roundRobin()));
         if (launcher.family() == MpiLauncher.Family.OPEN_MPI) {
             words.addAll(
                     launcher.isOpenMpi4() ? List.of("--enable-recovery") : List.of("--runtime-options", "recoverable"));
@@ -112,13 +112,13 @@ final class LaunchCommand {
     }
 
     /** Whether the launcher can start processes in that layout. */
-    boolean canStart(JobLayout layout, Duration patience) {
-        List<String> words = start(layout.ranks(), layout.ranksByHost(), layout.inTurn());
+    boolean canStart(JobLayout layout, Duration timeout) {
+        List<String> words = start(layout.ranks(), layout.ranksByHost(), layout.roundRobin());
         words.add("true");
         Map<String, String> marked = new HashMap<>(env);
         String mark = UUID.randomUUID().toString();
         marked.put(SupervisorLink.VARIABLE, mark);
-        boolean started = ProgramOutput.of(words, marked, patience).succeeded();
+        boolean started = ProgramOutput.of(words, marked, timeout).succeeded();
         // When one host fails, Hydra exits and leaves its proxies for the others waiting.
         ProcessHandle.allProcesses()
                 .filter(process -> StartingRanks.environmentOf(process).contains(mark))
@@ -126,12 +126,12 @@ final class LaunchCommand {
         return started;
     }
 
-    private List<String> start(int ranks, Map<String, Integer> ranksByHost, boolean inTurn) {
+    private List<String> start(int ranks, Map<String, Integer> ranksByHost, boolean roundRobin) {
         List<String> words = new ArrayList<>(List.of(programName(), "-n", Integer.toString(ranks)));
         words.addAll(
                 launcher.family() == MpiLauncher.Family.HYDRA
-                        ? hydraPlacement(ranksByHost, inTurn)
-                        : openMpiPlacement(ranksByHost, inTurn));
+                        ? hydraPlacement(ranksByHost, roundRobin)
+                        : openMpiPlacement(ranksByHost, roundRobin));
         for (int at = 0; at < usersOptions.size(); at++) {
             String word = usersOptions.get(at);
             if (ranksByHost.isEmpty()
@@ -145,12 +145,12 @@ final class LaunchCommand {
         return words;
     }
 
-    private List<String> hydraPlacement(Map<String, Integer> ranksByHost, boolean inTurn) {
+    private List<String> hydraPlacement(Map<String, Integer> ranksByHost, boolean roundRobin) {
         if (oneHost) {
             // Otherwise its proxy calls back to this host's name, which a laptop often cannot resolve.
             return List.of("-launcher", "fork", "-hosts", Network.LOOPBACK, "-localhost", Network.LOOPBACK);
         } else if (ranksByHost.isEmpty()) {
-            return inTurn && !userGives(MAP_OPTION) ? List.of("-ppn", "1") : List.of();
+            return roundRobin && !userGives(MAP_OPTION) ? List.of("-ppn", "1") : List.of();
         }
         try {
             // Intel MPI takes a count for each host only from a file.
@@ -171,7 +171,7 @@ final class LaunchCommand {
     }
 
     /** Slurm's task count seldom allows for rank 0, hence the oversubscribing. Inside an allocation, only seq keeps to a list. */
-    private List<String> openMpiPlacement(Map<String, Integer> ranksByHost, boolean inTurn) {
+    private List<String> openMpiPlacement(Map<String, Integer> ranksByHost, boolean roundRobin) {
         List<String> words = new ArrayList<>(
                 userGives(Pattern.compile("--?bind-to(=.*)?")) ? List.of() : List.of("--bind-to", "none"));
         if (!ranksByHost.isEmpty()) {
@@ -181,7 +181,7 @@ final class LaunchCommand {
             words.addAll(List.of("--host", hostOfEachRank, "--map-by", "seq:OVERSUBSCRIBE"));
         } else {
             words.addAll(
-                    inTurn && !userGives(MAP_OPTION)
+                    roundRobin && !userGives(MAP_OPTION)
                             ? List.of("--map-by", "node:OVERSUBSCRIBE")
                             : List.of("--oversubscribe"));
         }

@@ -3,7 +3,7 @@ package org.blocktune.cli.launch;
 import java.util.Optional;
 import org.blocktune.coordinator.WorkerConnections;
 
-/** Where a command runs. */
+/** Tells a command whether it runs as rank 0 of an MPI job. */
 @FunctionalInterface
 public interface LaunchContext {
     /** The job, if this process is rank 0 of one. */

@@ -36,7 +36,7 @@ public final class LocalJob {
         GpuInventory gpus = Objects.equals(gpusPerRank, 0.0) ? GpuInventory.NONE : Gpus.find(System.getenv());
         JobHost here =
                 new JobHost("", ThisHost.name(), gpus, Runtime.getRuntime().availableProcessors());
-        return JobLayout.filling(List.of(here), gpusPerRank, blockSize).ranks() - 1;
+        return JobLayout.automatic(List.of(here), gpusPerRank, blockSize).ranks() - 1;
     }
 
     /** Returns the exit status, once every worker has ended. */

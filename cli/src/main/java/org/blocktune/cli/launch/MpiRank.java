@@ -20,7 +20,7 @@ import org.blocktune.worker.machine.Machines;
 
 /** This process as a rank that a launcher started. Only rank 0 reads the command line, so each error is printed once. */
 public final class MpiRank {
-    /** If rank 0 has the same trouble as a worker, it says so, and has ended the job within this time. */
+    /** If rank 0 has the same error as a worker, it prints it and ends the job within this time. */
     private static final Duration WAIT_FOR_RANK_ZERO = Duration.ofSeconds(10);
 
     private final LaunchedRank launched;
@@ -61,7 +61,7 @@ public final class MpiRank {
             }
             return launched.rank() == 0 ? coordinate(transport, signals, link, command) : work(transport, signals);
         } catch (BadInputException e) {
-            return refuse(e, link, signals);
+            return reportBadInput(e, link, signals);
         }
     }
 
@@ -95,7 +95,7 @@ public final class MpiRank {
         return 0;
     }
 
-    private int refuse(BadInputException problem, Optional<SupervisorLink> link, Signals signals) {
+    private int reportBadInput(BadInputException problem, Optional<SupervisorLink> link, Signals signals) {
         if (launched.rank() > 0) {
             signals.awaitHalt(WAIT_FOR_RANK_ZERO);
             if (signals.halt.isDone()) {

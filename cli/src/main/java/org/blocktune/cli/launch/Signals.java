@@ -8,10 +8,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.blocktune.cli.output.StandardStreams;
 
-/** The requests to stop that this process has had. They are caught early, and kept until there is someone to tell. */
+/** The stop signals that this process has received. They are caught early, and kept until a handler is attached. */
 public final class Signals {
     /** If a stop takes this long, something hangs, such as a disk. The journal is safe whenever the process ends. */
-    private static final long STOP_PATIENCE_SECONDS = 30;
+    private static final long STOP_TIMEOUT_SECONDS = 30;
 
     /** Time for the output to be read after a signal has ended the wait for it, and for the process to exit after that wait. */
     private static final long GRACE_SECONDS = 2;
@@ -33,7 +33,7 @@ public final class Signals {
         signals.halt
                 .thenComposeAsync(
                         stopping -> outputWait,
-                        CompletableFuture.delayedExecutor(STOP_PATIENCE_SECONDS - GRACE_SECONDS, TimeUnit.SECONDS))
+                        CompletableFuture.delayedExecutor(STOP_TIMEOUT_SECONDS - GRACE_SECONDS, TimeUnit.SECONDS))
                 .thenRunAsync(
                         () -> Runtime.getRuntime().halt(SupervisedJob.STOPPED_EARLY),
                         CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS));
@@ -72,13 +72,13 @@ public final class Signals {
     }
 
     /** Returns sooner on TERM, INT or HUP. */
-    void awaitHalt(Duration patience) {
+    void awaitHalt(Duration timeout) {
         halt.copy()
-                .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 
-    boolean askToStop() {
+    boolean stopRequested() {
         return drain.isDone() || halt.isDone();
     }
 

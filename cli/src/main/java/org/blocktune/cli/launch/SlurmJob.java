@@ -19,7 +19,7 @@ import org.blocktune.worker.machine.Gpus;
 /** The Slurm job that this process runs in, as a launcher needs to know it. */
 final class SlurmJob {
     /** A busy controller can take this long to create a step. */
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     /** With these, a step of one task a node would get only one task's share, or could not be created. */
     private static final List<String> GPU_REQUESTS =
@@ -95,11 +95,11 @@ final class SlurmJob {
                 LaunchCommand.blocktune(),
                 SlurmNodeReport.COMMAND,
                 Boolean.toString(wantGpus));
-        ProgramOutput output = ProgramOutput.of(command, env, PATIENCE);
+        ProgramOutput output = ProgramOutput.of(command, env, TIMEOUT);
         List<SlurmNodeReport> reports = SlurmNodeReport.in(output.text());
         if (!output.succeeded() || reports.size() != count) {
             throw new BadInputException("srun could not start Blocktune on each of the job's nodes"
-                    + (output.status() == null ? " within " + PATIENCE.toMinutes() + " minutes" : "") + ":\n"
+                    + (output.status() == null ? " within " + TIMEOUT.toMinutes() + " minutes" : "") + ":\n"
                     + SlurmNodeReport.without(output.text())
                     + "\nEvery node needs Blocktune and Java at the same paths, and the job must allow a step of one task a node."
                     + " Look for a SLURM_ variable that your script sets, and try: srun --ntasks-per-node=1 "

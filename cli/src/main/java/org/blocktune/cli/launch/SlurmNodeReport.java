@@ -11,7 +11,7 @@ import org.blocktune.model.host.ThisHost;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.worker.machine.Gpus;
 
-/** What a Slurm node says of itself, as a line of JSON, before a job is laid out. */
+/** A Slurm node's names and GPUs, which it prints as a line of JSON before a job is laid out. */
 public record SlurmNodeReport(int index, String name, String hostName, GpuInventory gpus) {
     /** The argument of bin/blocktune that prints it. A second says whether to look for GPUs. */
     public static final String COMMAND = "internal-node-report";

@@ -10,11 +10,11 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The ranks on this host, until all have joined. If one dies, Open MPI's others wait in {@code MPI_Init} for ever. */
+/** Watches the ranks on this host until all have joined. If one dies, Open MPI's others wait in {@code MPI_Init} for ever. */
 final class StartingRanks {
-    static final long LOOK_MILLIS = 250;
-    /** mpirun starts a host's ranks one straight after another, so one that is missing for this long has died unseen. */
-    private static final long PATIENCE_MILLIS = 10_000;
+    static final long POLL_MILLIS = 250;
+    /** mpirun starts a host's ranks one straight after another, so one that is missing for this long died before it was noticed. */
+    private static final long TIMEOUT_MILLIS = 10_000;
 
     private static final Pattern LOCAL_SIZE = Pattern.compile("(?:^|\0)OMPI_COMM_WORLD_LOCAL_SIZE=(\\d{1,9})\0");
 
@@ -27,9 +27,9 @@ final class StartingRanks {
         this.mpirun = mpirun;
     }
 
-    /** Call every {@link #LOOK_MILLIS}. */
+    /** Call every {@link #POLL_MILLIS}. */
     boolean oneIsLost() {
-        sinceLastArrival += LOOK_MILLIS;
+        sinceLastArrival += POLL_MILLIS;
         mpirun.children()
                 .filter(child -> !seen.contains(child))
                 .forEach(child -> localSize(child).ifPresent(size -> {
@@ -38,7 +38,7 @@ final class StartingRanks {
                     sinceLastArrival = 0;
                 }));
         return !seen.stream().allMatch(ProcessHandle::isAlive)
-                || (seen.size() < expected && sinceLastArrival > PATIENCE_MILLIS);
+                || (seen.size() < expected && sinceLastArrival > TIMEOUT_MILLIS);
     }
 
     /** How many ranks this host should have. Empty for mpirun's other children, which are ssh and srun. */

@@ -22,10 +22,10 @@ public final class SupervisedJob {
     /** {@code EX_TEMPFAIL}: stopped early, and can be resumed. */
     public static final int STOPPED_EARLY = 75;
 
-    private static final int MOST_RESTARTS = 5;
-    private static final Duration HOST_PATIENCE = Duration.ofSeconds(30);
+    private static final int MAX_RESTARTS = 5;
+    private static final Duration HOST_TIMEOUT = Duration.ofSeconds(30);
     /** Time for the dead ranks' guards to end their commands, which may be writing checkpoints. */
-    private static final Duration GUARD_PATIENCE = Duration.ofSeconds(4);
+    private static final Duration GUARD_TIMEOUT = Duration.ofSeconds(4);
 
     private static final int HOSTS_AT_ONCE = 32;
 
@@ -40,7 +40,7 @@ public final class SupervisedJob {
         nodes = SlurmJob.nodes(System.getenv(), request.countsGpus());
     }
 
-    /** Gives the exit status. */
+    /** Returns the exit status. */
     public int run() throws InterruptedException {
         Signals signals = Signals.catchAll();
         JobLayout layout = request.isAuto() ? automaticLayout() : JobLayout.of(Integer.parseInt(request.count()));
@@ -51,15 +51,15 @@ public final class SupervisedJob {
                     restarts > 0 ? request.restartArguments() : request.arguments());
             Supervisor.LaunchEnd end = new Supervisor(job, request.heartbeatTimeout()).run(signals);
             Optional<JobLayout> next =
-                    restarts < MOST_RESTARTS && !signals.askToStop() ? nextLayout(end, layout) : Optional.empty();
-            next.ifPresent(planned -> signals.awaitHalt(GUARD_PATIENCE));
-            if (next.isEmpty() || signals.askToStop()) {
+                    restarts < MAX_RESTARTS && !signals.stopRequested() ? nextLayout(end, layout) : Optional.empty();
+            next.ifPresent(planned -> signals.awaitHalt(GUARD_TIMEOUT));
+            if (next.isEmpty() || signals.stopRequested()) {
                 return status(end, restarts, signals);
             }
             layout = next.get();
             warn(
                     "the MPI job has lost a rank or a host, and ended. Every finished trial is safe. Starting it again with "
-                            + layout.ranks() + " ranks (restart " + (restarts + 1) + " of at most " + MOST_RESTARTS
+                            + layout.ranks() + " ranks (restart " + (restarts + 1) + " of at most " + MAX_RESTARTS
                             + ").");
         }
     }
@@ -75,8 +75,8 @@ public final class SupervisedJob {
                 requireSlurmsList(node);
             }
         }
-        JobLayout layout = JobLayout.filling(nodes, request.gpusPerRank(), request.blockSize());
-        return command.isPlacedByUser() ? new JobLayout(layout.ranks(), Map.of(), layout.inTurn()) : layout;
+        JobLayout layout = JobLayout.automatic(nodes, request.gpusPerRank(), request.blockSize());
+        return command.isPlacedByUser() ? new JobLayout(layout.ranks(), Map.of(), layout.roundRobin()) : layout;
     }
 
     /** Slurm sets the list anew on each node, so a job script's own would hold on one node at most. */
@@ -96,13 +96,13 @@ public final class SupervisedJob {
         if (end.hosts().isEmpty() || !(killed || end.signalled())) {
             return Optional.empty();
         }
-        // The first is rank 0's.
+        // The first host is rank 0's.
         List<String> hosts = end.hosts();
         Set<String> lost = unreachable(hosts);
         // If none answers, a hostfile may know them by other names than their own, so that they only seem lost.
         boolean noneAnswers = hosts.stream().allMatch(host -> lost.contains(host) || host.equals(ThisHost.name()));
         if (lost.isEmpty()
-                || (noneAnswers && layout.workersByHost().isEmpty() && command.canStart(layout, HOST_PATIENCE))) {
+                || (noneAnswers && layout.workersByHost().isEmpty() && command.canStart(layout, HOST_TIMEOUT))) {
             boolean byTheMpi = killed && (end.launcherQuit() || launcher.family() == MpiLauncher.Family.HYDRA);
             return byTheMpi ? Optional.of(layout) : Optional.empty();
         }
@@ -124,7 +124,7 @@ public final class SupervisedJob {
                 .forEach(host -> answers.put(
                         host,
                         CompletableFuture.supplyAsync(
-                                () -> command.canStart(JobLayout.on(Map.of(nameOf(host), 0)), HOST_PATIENCE), pool)));
+                                () -> command.canStart(JobLayout.on(Map.of(nameOf(host), 0)), HOST_TIMEOUT), pool)));
         pool.shutdown();
         answers.values().removeIf(CompletableFuture::join);
         return answers.keySet();
@@ -145,7 +145,7 @@ public final class SupervisedJob {
             return restarts > 0 && reported == 2 ? STOPPED_EARLY : reported;
         }
         boolean began = end.joined() || restarts > 0 || signals.halt.isDone();
-        System.err.println("blocktune: " + end.trouble() + (restarts > 0 ? ", after " + restarts + " restarts" : "")
+        System.err.println("blocktune: " + end.cause() + (restarts > 0 ? ", after " + restarts + " restarts" : "")
                 + (began
                         ? ". Every finished trial is safe; run the same command to go on."
                         : ", before all ranks had started. See any message above, and `blocktune doctor`."));

@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Supervisor {
     private static final long POLL_MILLIS = 50;
     /** Long enough for the workers to stop their commands. */
-    private static final long EXIT_PATIENCE_MILLIS = 8000;
+    private static final long EXIT_TIMEOUT_MILLIS = 8000;
 
-    private static final long LEAST_START_PATIENCE_MILLIS = 120_000;
+    private static final long MIN_START_TIMEOUT_MILLIS = 120_000;
     /** For lines that were on their way through mpirun when rank 0 ended. */
     private static final long LATE_OUTPUT_MILLIS = 1000;
 
@@ -58,22 +58,22 @@ final class Supervisor {
      *
      * @param status rank 0's, if it gave one
      * @param signalled whether rank 0 stopped early for a signal
-     * @param trouble what happened, where there is no status
+     * @param cause what happened, where there is no status
      * @param joined whether all ranks had started
      * @param hosts of each rank; empty unless the sweep had begun
      */
-    record LaunchEnd(@Nullable Integer status, boolean signalled, String trouble, boolean joined, List<String> hosts) {
+    record LaunchEnd(@Nullable Integer status, boolean signalled, String cause, boolean joined, List<String> hosts) {
         boolean launcherQuit() {
-            return trouble.equals(LAUNCHER_QUIT);
+            return cause.equals(LAUNCHER_QUIT);
         }
     }
 
     private final ProcessBuilder builder;
     private final String mark;
     /** How long rank 0 may be silent: as long as the workers wait for it. */
-    private final long patience;
-    /** Counted by the poll, and not by a clock, so that time in which this process was frozen does not count. */
-    private final AtomicLong silence = new AtomicLong();
+    private final long timeout;
+    /** The time since rank 0's last message. It is counted in polls, so that time in which this process was frozen does not count. */
+    private final AtomicLong silentMillis = new AtomicLong();
 
     private volatile boolean joined;
     private volatile boolean signalled;
@@ -84,7 +84,7 @@ final class Supervisor {
     Supervisor(ProcessBuilder builder, Duration heartbeatTimeout) {
         this.builder = builder;
         mark = Objects.requireNonNull(builder.environment().get(SupervisorLink.VARIABLE));
-        patience = Math.max(3 * heartbeatTimeout.toMillis(), 5000);
+        timeout = Math.max(3 * heartbeatTimeout.toMillis(), 5000);
     }
 
     LaunchEnd run(Signals signals) throws InterruptedException {
@@ -112,10 +112,10 @@ final class Supervisor {
                         "mpirun-stderr",
                         mpirun.getErrorStream(),
                         StandardStreams.get().err()));
-        String trouble = watch(mpirun, signals);
+        String cause = watch(mpirun, signals);
         List<ProcessHandle> ranks =
                 mpirun.descendants().filter(this::isOfThisLaunch).toList();
-        mpirun.waitFor(status != null && joined ? EXIT_PATIENCE_MILLIS : LATE_OUTPUT_MILLIS, TimeUnit.MILLISECONDS);
+        mpirun.waitFor(status != null && joined ? EXIT_TIMEOUT_MILLIS : LATE_OUTPUT_MILLIS, TimeUnit.MILLISECONDS);
         terminate(mpirun, ranks);
         watchdog.destroyForcibly();
         for (Thread relay : relays) {
@@ -125,7 +125,7 @@ final class Supervisor {
             // A batch system signals the job's processes one by one, and this one may be the last.
             signals.awaitHalt(Duration.ofMillis(LATE_OUTPUT_MILLIS));
         }
-        return new LaunchEnd(status, signalled, trouble, joined, hosts);
+        return new LaunchEnd(status, signalled, cause, joined, hosts);
     }
 
     /** The launcher's own helpers and the ranks have the mark. Guards and commands do not. */
@@ -133,7 +133,7 @@ final class Supervisor {
         return StartingRanks.environmentOf(process).contains(mark);
     }
 
-    /** Returns when the job is over, with what to say if rank 0 gave no status. */
+    /** Returns when the job is over, with the cause to report if rank 0 gave no status. */
     private String watch(Process mpirun, Signals signals) throws InterruptedException {
         StartingRanks starting = new StartingRanks(mpirun);
         for (long waited = 0;
@@ -142,17 +142,17 @@ final class Supervisor {
             if (localPid != 0 && ProcessHandle.of(localPid).isEmpty()) {
                 return "rank 0 died";
             } else if (joined
-                    && silence.addAndGet(POLL_MILLIS) > (signals.halt.isDone() ? EXIT_PATIENCE_MILLIS : patience)) {
+                    && silentMillis.addAndGet(POLL_MILLIS) > (signals.halt.isDone() ? EXIT_TIMEOUT_MILLIS : timeout)) {
                 return "rank 0 fell silent";
             } else if (!joined && signals.halt.isDone()) {
                 return "stopped by a signal";
-            } else if (!joined && waited % StartingRanks.LOOK_MILLIS == 0 && starting.oneIsLost() && !joined) {
+            } else if (!joined && waited % StartingRanks.POLL_MILLIS == 0 && starting.oneIsLost() && !joined) {
                 return "a rank died";
-            } else if (!joined && waited > Math.max(patience, LEAST_START_PATIENCE_MILLIS)) {
+            } else if (!joined && waited > Math.max(timeout, MIN_START_TIMEOUT_MILLIS)) {
                 return "gave up after " + waited / 1000 + " s";
             }
         }
-        // A batch system's TERM reaches mpirun too, which then passes on no more of rank 0's words.
+        // A batch system's TERM reaches mpirun too, which then forwards no more of rank 0's messages.
         return signals.halt.isDone() ? "stopped by a signal" : LAUNCHER_QUIT;
     }
 
@@ -169,9 +169,9 @@ final class Supervisor {
         return Threads.start(name, () -> new OutputRelay(mark, to.queue()::add, this::receive).run(from));
     }
 
-    /** mpirun may splice another rank's output into a line, which then counts only as a sign of life. */
+    /** mpirun may splice another rank's output into a line, which then counts only as a heartbeat. */
     private void receive(String message) {
-        silence.set(0);
+        silentMillis.set(0);
         Matcher exited = EXITED.matcher(message);
         Matcher alive = ALIVE.matcher(message);
         Matcher begun = BEGUN.matcher(message);

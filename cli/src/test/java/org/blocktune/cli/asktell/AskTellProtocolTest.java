@@ -40,7 +40,7 @@ class AskTellProtocolTest {
     }
 
     @Test
-    void theOptimizerHearsEachValueAndNullAsAFailure() {
+    void theOptimizerIsToldEachValueAndNullAsAFailure() {
         Space line = Space.of(Parameter.real("x", 0, 1));
         Optimizer twin = Optimizers.genetic(line, Goal.MINIMIZE, 1, 4);
         AskTellProtocol served = new AskTellProtocol(Optimizers.genetic(line, Goal.MINIMIZE, 1, 4), List.of());

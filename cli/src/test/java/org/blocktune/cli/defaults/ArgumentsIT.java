@@ -72,7 +72,7 @@ class ArgumentsIT extends UserFolder {
     }
 
     @Test
-    void theNeighboursOfThoseMistakesRun() throws IOException {
+    void validCommandsThatResembleThoseMistakesRun() throws IOException {
         write("train.py", "import json, os\nprint('loss=%s' % json.loads(os.environ['BLOCKTUNE_PARAMS'])['wd'])\n");
         sweep("command: [python3, train.py, \"{lr}\"]", "space: {lr: [1], wd: [3,4]}");
         assertThat(run().exits(0).err()).isEmpty();
@@ -84,7 +84,7 @@ class ArgumentsIT extends UserFolder {
     }
 
     @Test
-    void aSharedFolderRunsWhereTheUserInsists() throws IOException {
+    void aSharedFolderRunsWhereTheUserAllowsIt() throws IOException {
         sweep("command: [echo, \"loss={x}\", --output_dir, out], allow: [shared_output]");
         run().exits(0);
     }

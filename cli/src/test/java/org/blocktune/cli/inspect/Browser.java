@@ -68,7 +68,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Checks that the console is empty, and that the page asked for nothing that does not start so. */
-    void wasQuiet(String origin) throws IOException {
+    void assertNoErrorsOrOtherRequests(String origin) throws IOException {
         settle();
         List<String> addresses = new ArrayList<>();
         for (LogEntry entry : driver.manage().logs().get(LogType.PERFORMANCE)) {

@@ -83,7 +83,7 @@ class LiveSweepIT {
 
             run.kill();
             Cli.waitUntil(() -> browser.text("#state").equals("crashed"));
-            browser.wasQuiet(address.substring(0, address.indexOf('?')));
+            browser.assertNoErrorsOrOtherRequests(address.substring(0, address.indexOf('?')));
             dashboard.kill();
             Cli.waitUntil(() -> browser.text("#offline").contains("does not answer"));
         }

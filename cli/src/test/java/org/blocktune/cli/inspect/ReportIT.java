@@ -43,8 +43,8 @@ class ReportIT {
     }
 
     @AfterEach
-    void thePageWasQuiet() throws IOException {
-        browser.wasQuiet(address);
+    void thePageHadNoErrorsOrRequests() throws IOException {
+        browser.assertNoErrorsOrOtherRequests(address);
     }
 
     private void open(SweepView view) throws IOException {

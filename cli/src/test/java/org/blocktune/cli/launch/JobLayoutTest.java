@@ -37,7 +37,7 @@ class JobLayoutTest {
                     .toList();
             nodes.add(new JobHost("n" + nodes.size(), "host", GpuInventory.of(ids), 6));
         }
-        assertThat(JobLayout.filling(nodes, gpusPerRank, blockSize).ranksByHost())
+        assertThat(JobLayout.automatic(nodes, gpusPerRank, blockSize).ranksByHost())
                 .hasToString(ranksByHost);
     }
 
@@ -64,13 +64,13 @@ class JobLayoutTest {
                 "ROCR_VISIBLE_DEVICES=4,5,6,7 HIP_VISIBLE_DEVICES=2,3 SLURM_GPUS_ON_NODE=4|1|3"
             })
     void onOneHostANarrowedListCounts(String variables, int blockSize, int ranks) {
-        assertThat(JobLayout.filling(SlurmJob.nodes(environment(variables), true), null, blockSize))
+        assertThat(JobLayout.automatic(SlurmJob.nodes(environment(variables), true), null, blockSize))
                 .isEqualTo(JobLayout.of(ranks));
     }
 
     @Test
     void withoutSlurmOrGpusThereIsAWorkerForEachCore() {
-        assertThat(JobLayout.filling(SlurmJob.nodes(environment("A=1"), true), null, 1))
+        assertThat(JobLayout.automatic(SlurmJob.nodes(environment("A=1"), true), null, 1))
                 .isEqualTo(JobLayout.of(Runtime.getRuntime().availableProcessors() + 1));
     }
 

@@ -24,7 +24,7 @@ abstract class LaunchCase extends ProcessCase {
     }
 
     /** No trial ends before this many have begun, so each runs on another block. */
-    static String meeting(int trials) {
+    static String barrierScript(int trials) {
         return "touch met-$BLOCKTUNE_TRIAL; until [ $(ls met-* | wc -l) -ge " + trials + " ]; do sleep 0.1; done";
     }
 

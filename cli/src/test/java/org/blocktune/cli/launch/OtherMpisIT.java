@@ -39,7 +39,7 @@ class OtherMpisIT extends LaunchCase {
                 "-o",
                 "alone",
                 "-Wl,-rpath," + mpi.prefix().resolve("lib"));
-        sweep(meeting(2) + "; ./alone", "trials: 2");
+        sweep(barrierScript(2) + "; ./alone", "trials: 2");
         Map<String, String> env = mpi.onThisHost();
         env.remove("PATH");
 

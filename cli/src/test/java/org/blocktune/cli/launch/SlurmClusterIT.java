@@ -59,7 +59,8 @@ class SlurmClusterIT extends LaunchCase {
             })
     void eachWorkerGetsOneOfTheJobsOwnGpus(Mpi mpi, String command) throws IOException {
         sweep(
-                meeting(4) + "; echo \"sees $CUDA_VISIBLE_DEVICES.\"; [ -z \"$PMI_RANK$PMIX_RANK$SLURM_PROCID\" ]",
+                barrierScript(4)
+                        + "; echo \"sees $CUDA_VISIBLE_DEVICES.\"; [ -z \"$PMI_RANK$PMIX_RANK$SLURM_PROCID\" ]",
                 "trials: 4");
         assertThat(batch(mpi, TWO_BY_TWO, command, 0)).containsPattern(mpi.description);
         assertThat(places()).containsExactlyInAnyOrder("0:1", "0:2", "1:0", "1:1");
@@ -82,7 +83,7 @@ class SlurmClusterIT extends LaunchCase {
     void autoUsesEveryGpuHoweverTheJobAskedForThem(Mpi mpi, String options, String places) throws IOException {
         int count = places.split(" ").length;
         sweep(
-                meeting(count) + "; [ \"$MINE $SLURM_CPUS_PER_TASK $SLURM_OVERLAP\" = \"$EXPECTED\" ]",
+                barrierScript(count) + "; [ \"$MINE $SLURM_CPUS_PER_TASK $SLURM_OVERLAP\" = \"$EXPECTED\" ]",
                 "trials: " + count);
         batch(
                 mpi,
@@ -95,7 +96,7 @@ class SlurmClusterIT extends LaunchCase {
 
     @Test
     void underSrunEachTaskKeepsTheGpuThatSlurmGaveIt() throws IOException {
-        sweep(meeting(3), "trials: 3");
+        sweep(barrierScript(3), "trials: 3");
         batch(Mpi.MPICH, "--nodes=2 --ntasks-per-node=2 --gpus-per-task=1", "srun --mpi=pmi2 blocktune run s.yaml", 0);
         assertThat(places()).containsExactlyInAnyOrder("0:2", "1:0", "1:1");
     }
@@ -103,7 +104,7 @@ class SlurmClusterIT extends LaunchCase {
     /** The other job has one CPU of the first node, so the tasks lie unevenly. */
     @Test
     void aJobWithoutGpusFollowsItsTasksAndTakesNoGpu() throws IOException {
-        sweep(meeting(9), "trials: 9");
+        sweep(barrierScript(9), "trials: 9");
         Files.writeString(folder.resolve("nvidia-smi"), "#!/bin/sh\necho 'GPU 0: T4 (UUID: GPU-aa)'")
                 .toFile()
                 .setExecutable(true);
@@ -119,7 +120,7 @@ class SlurmClusterIT extends LaunchCase {
     @ParameterizedTest
     @EnumSource(names = {"OPEN_MPI_4", "MPICH"})
     void afterSallocTheLauncherStaysOnTheLoginHost(Mpi mpi) throws IOException {
-        sweep(meeting(2), "trials: 2");
+        sweep(barrierScript(2), "trials: 2");
         slurm.start(
                         mpi.loaded(),
                         "env",
@@ -164,7 +165,7 @@ class SlurmClusterIT extends LaunchCase {
                 "sbatch --wait --nodes=1 --ntasks=1 --wrap 'blocktune run s.yaml --local 2'"
             })
     void anInteractiveShellIsNoRank(String command) throws IOException {
-        sweep(meeting(2), "trials: 2", "gpus_per_rank: 0");
+        sweep(barrierScript(2), "trials: 2", "gpus_per_rank: 0");
         // As an interactive shell does, the task without the terminal ends at once.
         Files.writeString(folder.resolve("typed"), "[ -t 0 ] || exit 0\n" + command + "\nexit $?\n");
         slurm.start(

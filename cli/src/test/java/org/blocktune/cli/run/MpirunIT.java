@@ -63,7 +63,7 @@ class MpirunIT extends SweepCase {
     }
 
     @Test
-    void pruningStopsAWholeGangOfJavaRanks() throws IOException {
+    void pruningStopsEveryRankOfAJavaBlock() throws IOException {
         sweep(
                 "mode: steps",
                 "optimizer: random",

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 /** Standard output that cannot be written. */
 class OutputIT extends SweepCase {
     @Test
-    void aFullDiskFailsAnAnswerButNoSweepAndAClosedPipeIsNoError() throws IOException {
+    void aFullDiskFailsAQueryButNoSweepAndAClosedPipeIsNoError() throws IOException {
         sweep("", "optimizer: random", "trials: 3");
         shell("\"$0\" run s.yaml > /dev/full").exits(0);
         assertThat(column("/state")).hasSize(3).containsOnly("complete");

@@ -35,7 +35,7 @@ public final class Probe implements Objective {
         if (mode.equals("typo") && !Files.exists(folder.resolve("mended"))) {
             throw new IllegalStateException("no module named torhc");
         } else if (mode.equals("trouble")) {
-            trouble(trial);
+            failSomeTrials(trial);
         } else if (mode.equals("hang") && trial.id() < 2 && block.rank() == block.size() - 1) {
             hang(trial.id() == 1);
         }
@@ -50,7 +50,7 @@ public final class Probe implements Objective {
         return mode.equals("trouble") && trial.id() == 5 ? Double.POSITIVE_INFINITY : shares[0];
     }
 
-    private static void trouble(Trial trial) {
+    private static void failSomeTrials(Trial trial) {
         System.out.println("hello from " + trial.block().rank());
         if (trial.id() == 1 && trial.block().rank() == 1) {
             throw new ArithmeticException("member broke");
@@ -59,8 +59,8 @@ public final class Probe implements Objective {
         }
     }
 
-    private static void hang(boolean deaf) throws InterruptedException {
-        if (deaf) {
+    private static void hang(boolean ignoresInterrupts) throws InterruptedException {
+        if (ignoresInterrupts) {
             new Semaphore(0).acquireUninterruptibly();
         }
         new CountDownLatch(1).await();

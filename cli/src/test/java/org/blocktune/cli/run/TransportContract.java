@@ -55,13 +55,13 @@ public final class TransportContract {
 
         // All ranks talk at once, in messages of many frames: each arrives whole, and in its sender's order.
         Map<Integer, List<Message>> heard = new HashMap<>();
-        for (int count = 0; count < (RANKS - 1) * speech().size(); count++) {
+        for (int count = 0; count < (RANKS - 1) * longMessage().size(); count++) {
             Transport.Envelope envelope = next(transport);
             heard.computeIfAbsent(envelope.from(), rank -> new ArrayList<>()).add(envelope.message());
         }
         assertThat(heard)
                 .hasSize(RANKS - 1)
-                .allSatisfy((rank, messages) -> assertThat(messages).isEqualTo(speech()));
+                .allSatisfy((rank, messages) -> assertThat(messages).isEqualTo(longMessage()));
         IntStream.range(1, RANKS).forEach(rank -> transport.send(rank, new Message.Exit(true)));
     }
 
@@ -83,7 +83,7 @@ public final class TransportContract {
             block = transport.connect(ranks);
             collectives(block);
         }
-        speech().forEach(message -> transport.send(0, message));
+        longMessage().forEach(message -> transport.send(0, message));
         assertThat(next(transport).message()).isEqualTo(new Message.Exit(true));
     }
 
@@ -112,7 +112,7 @@ public final class TransportContract {
         }
     }
 
-    private static List<Message> speech() {
+    private static List<Message> longMessage() {
         return IntStream.range(0, 50)
                 .<Message>mapToObj(run ->
                         run % 20 == 0 ? new Message.PartDone(run, Outcome.failed(LARGE), 0) : new Message.Stop(run))

@@ -79,7 +79,7 @@ class BadSweepFileTest {
             objective: {command: [ls]};warm_start: [a] ¦ 3 ¦ warm_start[0]
             seed: 1                                    ¦ 1 ¦ 'objective' is missing
             """)
-    void namesTheLineAndTheMend(String text, int line, String message) {
+    void namesTheLineAndTheFix(String text, int line, String message) {
         refused(SPACE + text.replace(';', '\n'), line, message);
     }
 

@@ -90,7 +90,7 @@ class AdviceTest {
     }
 
     @Test
-    void noBoundWhereTheSearchParkedAParameterWithNoEffect() {
+    void noBoundForAParameterWithNoEffectThatStaysAtIt() {
         assertThat(advice(
                         Rule.BOUND,
                         cube().chosen(
