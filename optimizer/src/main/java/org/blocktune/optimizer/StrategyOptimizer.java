@@ -30,7 +30,7 @@ final class StrategyOptimizer implements Optimizer {
         this.goal = goal;
         this.observations = new Observations(new UnitCube(space), seed);
         this.strategy = strategy.apply(observations);
-        this.fingerprint = List.of((double) space.toString().hashCode());
+        this.fingerprint = List.of((double) SpaceFingerprint.of(space));
     }
 
     @Override
