@@ -1,14 +1,19 @@
 package org.blocktune.optimizer.space;
 
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** Values with no order: texts, numbers or booleans, mixed or not. Build one with {@link Parameter#choice}. */
 public record ChoiceParameter(String name, List<Object> values, Map<String, List<Object>> conditions)
         implements Parameter {
+    /** The most values that an error message lists. */
+    private static final int MAX_LISTED = 100;
+
     public ChoiceParameter {
         conditions = Conditions.checked(name, conditions);
         if (values.isEmpty()) {
@@ -51,7 +56,10 @@ public record ChoiceParameter(String name, List<Object> values, Map<String, List
     public Object normalize(Object value) {
         int index = indexOf(value);
         if (index < 0) {
-            throw new SpaceException(name, "", "it cannot be " + value + ". Give one of " + values + ".");
+            String listed = values.size() <= MAX_LISTED
+                    ? values.toString()
+                    : "its " + values.size() + " values, such as " + values.subList(0, 3);
+            throw new SpaceException(name, "", "it cannot be " + value + ". Give one of " + listed + ".");
         }
         return values.get(index);
     }
@@ -62,14 +70,21 @@ public record ChoiceParameter(String name, List<Object> values, Map<String, List
         if (exact >= 0) {
             return exact;
         }
+        String text = value.toString();
         BigDecimal number = Scale.number(value);
-        for (int i = 0; i < values.size(); i++) {
-            Object listed = values.get(i);
-            boolean sameNumber =
-                    number != null && identity(listed) instanceof BigDecimal own && own.compareTo(number) == 0;
-            if (sameNumber || listed.toString().equals(value.toString())) {
-                return i;
-            }
+        List<Object> forms = new ArrayList<>(List.of(text));
+        if (text.equals("true") || text.equals("false")) {
+            forms.add(Boolean.valueOf(text));
+        }
+        if (number != null) {
+            forms.addAll(Scale.exactForms(number));
+        }
+        OptionalInt first = forms.stream()
+                .mapToInt(values::indexOf)
+                .filter(index -> index >= 0)
+                .min();
+        if (first.isPresent()) {
+            return first.getAsInt();
         }
         // Tools that write every value as a number give booleans as 1 and 0.
         if (number != null && (number.signum() == 0 || number.compareTo(BigDecimal.ONE) == 0)) {

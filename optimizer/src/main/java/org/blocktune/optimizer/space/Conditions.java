@@ -33,7 +33,9 @@ final class Conditions {
 
     static List<Object> canonical(String name, String key, List<Object> values) {
         try {
-            return values.stream().map(Point::canonical).toList();
+            return values instanceof ValueList
+                    ? values
+                    : new ValueList(values.stream().map(Point::canonical).toList());
         } catch (IllegalArgumentException e) {
             throw new SpaceException(name, key, e.getMessage() + ". Write it as a text.");
         }

@@ -83,7 +83,10 @@ public record RealParameter(
         double x = number == null ? Double.NaN : number.doubleValue();
         if (step > 0) {
             double index = Math.rint((x - low) / step);
-            if (index >= 0 && index < size() && Math.abs((x - low) / step - index) <= TOLERANCE) {
+            // Among billions of steps, rounding alone exceeds the tolerance, so the value itself is compared too.
+            if (index >= 0
+                    && index < size()
+                    && (Math.abs((x - low) / step - index) <= TOLERANCE || valueAt((long) index) == x)) {
                 return valueAt((long) index);
             }
         } else if (x >= low && x <= high) {

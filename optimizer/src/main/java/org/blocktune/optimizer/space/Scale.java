@@ -1,6 +1,8 @@
 package org.blocktune.optimizer.space;
 
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The arithmetic that real and integer ranges share. {@code last} is the last value, which a step may put below high. */
@@ -30,6 +32,21 @@ record Scale(double low, double last, boolean log) {
         } catch (NumberFormatException e) {
             return null;
         }
+    }
+
+    /** The {@code Double} and the {@code Long} that are written as this number, where there are such. */
+    static List<Object> exactForms(BigDecimal number) {
+        double real = number.doubleValue() + 0.0;
+        List<Object> forms = new ArrayList<>();
+        if (Double.isFinite(real) && BigDecimal.valueOf(real).compareTo(number) == 0) {
+            forms.add(real);
+        }
+        // The range is tested first, as converting a number such as 1e-999999999 takes minutes.
+        long whole = Math.abs(real) >= 1 && Math.abs(real) <= 0x1p63 ? number.longValue() : 0;
+        if (BigDecimal.valueOf(whole).compareTo(number) == 0) {
+            forms.add(whole);
+        }
+        return forms;
     }
 
     double toUnit(Object value) {

@@ -12,12 +12,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.DoubleRange;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Scale;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class SpaceTest {
@@ -134,6 +136,45 @@ class SpaceTest {
                 "",
                 "active only",
                 () -> SPACE.normalize(Map.of("layers", 2, "solver", "adam", "momentum", 0)));
+    }
+
+    @Test
+    void aChoiceFindsAValueInAnotherFormWithoutReadingItsList() {
+        Parameter many = choice("p", IntStream.range(0, 100_000).boxed().toList());
+        int[] calls = {0};
+        Object probe = new Object() {
+            @Override
+            public boolean equals(@Nullable Object other) {
+                calls[0]++;
+                return other == this;
+            }
+
+            @Override
+            public int hashCode() {
+                return 99_999;
+            }
+
+            @Override
+            public String toString() {
+                calls[0]++;
+                return "unlisted";
+            }
+        };
+        assertThat(many.toUnit(probe)).isNaN();
+        assertThat(calls[0]).isLessThan(10);
+        assertThat(many.normalize("9.9999e4")).isEqualTo(99_999L);
+        assertRefused("p", "", "its 100000 values, such as [0, 1, 2].", () -> many.normalize(0.5));
+    }
+
+    @Test
+    void aChoiceTakesTheSameNumberOrTextInAnyType() {
+        Parameter mixed = choice("p", 0.1, "7", true, Long.MAX_VALUE, 0, 2.0);
+        assertThat(Stream.of("0.10", 7L, "true", "9223372036854775807", -0.0, 2L)
+                        .map(mixed::normalize))
+                .containsExactly(0.1, "7", true, Long.MAX_VALUE, 0L, 2.0);
+        assertThat(Stream.of("1e-999999999", "1e999999999", "0.10000000000000000001")
+                        .map(mixed::toUnit))
+                .allMatch(unit -> unit.isNaN());
     }
 
     @Test
