@@ -8,10 +8,13 @@ import org.blocktune.optimizer.space.Point;
  * Suggests points, and learns from their results, in any order. It never suggests a point that is running or has been
  * told. Not thread-safe.
  *
- * <p>To save an optimizer, keep its results in order, its running points and its {@link #state}. To load it, build it
- * again, {@link #observe} and {@link #tell} the results, {@link #start} the running points, and {@link #restore} the
- * state. It then suggests the same points. A point from another space, as after a change of ranges, is never an error:
- * it is used as far as it can be.
+ * <p>A point may run several times, one after the other or at once. {@link #ask} and {@link #start} each begin one trial,
+ * and {@link #tell}, {@link #tellPruned} and {@link #withdraw} each end one. Every result is a separate observation.
+ *
+ * <p>To save an optimizer, keep its results in order, the points of its running trials in order, and its {@link #state}.
+ * To load it, build it again, {@link #observe} and {@link #tell} the results, {@link #start} the running trials, and
+ * {@link #restore} the state. It then suggests the same points. A point from another space, as after a change of ranges,
+ * is never an error: it is used as far as it can be.
  */
 public interface Optimizer {
     /** Suggests the next point, which then counts as running. Empty when every point is taken. */
@@ -22,10 +25,13 @@ public interface Optimizer {
     /** Suggests {@code count} points for the cost of one model fit, or fewer if the space has no more. */
     List<Point> ask(int count);
 
-    /** Counts a point that was chosen elsewhere as running. */
+    /** Begins one more trial at a point that was chosen elsewhere, or that is to run again. */
     void start(Point point);
 
-    /** Forgets a running point that will get no result, so that it may be suggested again. */
+    /**
+     * Takes back the latest running trial at a point, which will get no result. The point may be suggested again if it
+     * has no result and no other running trial.
+     */
     void withdraw(Point point);
 
     /** Gives a point's result. NaN or an infinity means that the trial failed. The point need not be running. */

@@ -112,6 +112,27 @@ class GridTest {
         assertThat(Set.copyOf(suggested).equals(expected)).isTrue();
     }
 
+    @Property(seed = "3", tries = 200)
+    void withdrawnPointsComeBackInTheOrderOfTheGrid(@ForAll long seed) {
+        Random random = new Random(seed);
+        Space space = randomSpace(random);
+        List<Point> all = Optimizers.grid(space, 3).ask(ALL);
+        Optimizer optimizer = Optimizers.grid(space, 3);
+        Set<Point> running = new HashSet<>(optimizer.ask(random.nextInt(all.size() + 1)));
+        for (Point point : Optimizers.grid(space, 4).ask(60)) {
+            if (running.add(point)) {
+                optimizer.start(point);
+            }
+        }
+        List<Point> withdrawn =
+                running.stream().filter(point -> random.nextBoolean()).toList();
+        withdrawn.forEach(optimizer::withdraw);
+        withdrawn.forEach(running::remove);
+        assertThat(optimizer.ask(ALL))
+                .isEqualTo(
+                        all.stream().filter(point -> !running.contains(point)).toList());
+    }
+
     @Test
     void hugeGridsAreCountedExactly() {
         assertThat(Optimizers.gridSize(SearchFixtures.box(12), 10)).isEqualTo(1_000_000_000_000L);

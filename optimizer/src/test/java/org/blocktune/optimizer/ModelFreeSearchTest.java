@@ -43,6 +43,16 @@ class ModelFreeSearchTest {
     }
 
     @Test
+    void repeatsSkipNoSobolPoint() {
+        Optimizer optimizer = Optimizers.sobol(SearchFixtures.box(2), 3);
+        for (Point expected : Optimizers.sobol(SearchFixtures.box(2), 3).ask(16)) {
+            assertThat(optimizer.ask()).contains(expected);
+            optimizer.tell(expected, 1);
+            optimizer.start(expected);
+        }
+    }
+
+    @Test
     void bayesianStartsAtTheCentre() {
         Point first = Optimizers.bayesian(SearchFixtures.box(2), Goal.MINIMIZE, 1)
                 .ask()

@@ -9,11 +9,15 @@ import static org.blocktune.optimizer.space.Parameter.real;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 import org.junit.jupiter.api.Test;
@@ -102,9 +106,115 @@ record OptimizerContractTest(String type) {
     void aWithdrawnPointIsSuggestedAgain() {
         Optimizer optimizer = create(SIX);
         List<Point> all = optimizer.ask(100);
-        optimizer.start(all.get(2));
         optimizer.withdraw(all.get(2));
         assertThat(optimizer.ask(100)).containsExactly(all.get(2));
+    }
+
+    @Test
+    void aPointThatRunsTwiceStaysTakenUntilBothTrialsAreWithdrawn() {
+        Optimizer optimizer = create(SIX);
+        Point twice = optimizer.ask(100).get(2);
+        optimizer.start(twice);
+        optimizer.withdraw(twice);
+        assertThat(optimizer.ask()).isEmpty();
+        optimizer.withdraw(twice);
+        optimizer.withdraw(twice);
+        assertThat(optimizer.ask(100)).containsExactly(twice);
+    }
+
+    @Test
+    void aToldPointStaysTakenWhenItsRepeatIsWithdrawn() {
+        Optimizer optimizer = create(SIX);
+        List<Point> all = optimizer.ask(100);
+        optimizer.tell(all.get(0), 1);
+        optimizer.start(all.get(0));
+        optimizer.withdraw(all.get(0));
+        optimizer.start(all.get(1));
+        optimizer.withdraw(all.get(1));
+        optimizer.tellPruned(all.get(1), 1, 1);
+        optimizer.withdraw(all.get(1));
+        assertThat(optimizer.ask()).isEmpty();
+    }
+
+    @Test
+    void manyResultsAtOnePointDoNotStopTheSearch() {
+        double[][] cycles = {{0.5}, {0.1, 0.9}, {0.2, Double.NaN}, {1, 1 + 1e-15}};
+        for (double[] cycle : cycles) {
+            Optimizer optimizer = create(SearchFixtures.box(2));
+            List<Point> points = run(optimizer, 1, 12, SearchFixtures::bowl);
+            for (int repeat = 0; repeat < 210; repeat++) {
+                optimizer.start(points.get(3));
+                optimizer.start(points.get(3));
+                optimizer.tell(points.get(3), cycle[repeat % cycle.length]);
+                if (repeat % 50 == 0) {
+                    points.addAll(run(optimizer, 2, 2, SearchFixtures::bowl));
+                }
+            }
+            assertThat(points).hasSize(22).doesNotHaveDuplicates().allMatch(SearchFixtures.box(2)::contains);
+        }
+    }
+
+    /** A result ends any one of its point's trials, and a withdrawal ends the latest. */
+    @Test
+    void aRebuiltOptimizerAgreesWithALiveOneWhenPointsRepeat() {
+        Optimizer live = create(MIXED);
+        List<Consumer<Optimizer>> results = new ArrayList<>();
+        List<Point> running = new ArrayList<>();
+        Set<Point> told = new LinkedHashSet<>();
+        Random random = new Random(7);
+        for (int round = 0; round < 50; round++) {
+            Optimizer rebuilt = create(MIXED);
+            results.forEach(result -> result.accept(rebuilt));
+            running.forEach(rebuilt::start);
+            rebuilt.restore(live.state());
+            Point point = live.ask().orElseThrow();
+            assertThat(rebuilt.ask()).as("round %d", round).contains(point);
+            assertThat(point).isNotIn(running).isNotIn(told);
+            running.add(point);
+
+            List<Point> repeatable = told.isEmpty() || random.nextBoolean() ? running : List.copyOf(told);
+            Point repeat = repeatable.get(random.nextInt(repeatable.size()));
+            live.start(repeat);
+            running.add(repeat);
+
+            while (running.size() > 5) {
+                int index = random.nextInt(running.size());
+                Point ended = running.get(index);
+                if (random.nextInt(5) == 0) {
+                    running.remove(running.lastIndexOf(ended));
+                    live.withdraw(ended);
+                } else {
+                    running.remove(index);
+                    told.add(ended);
+                    results.add(ending(MIXED, ended, random.nextInt(10)));
+                    results.get(results.size() - 1).accept(live);
+                }
+            }
+        }
+    }
+
+    @Test
+    void neverRepeatsInHugeRangesAndChoices() {
+        for (Parameter huge : List.of(
+                integer("n", 1, 1L << 53).logScale(),
+                integer("n", -(1L << 53), 1L << 53),
+                real("n", 1, 1e6).withStep(1e-5).logScale(),
+                choice("n", IntStream.range(0, 100_000).boxed().toList()))) {
+            Space space = Space.of(huge);
+            Optimizer optimizer = create(space);
+            List<Point> points = new ArrayList<>(optimizer.ask(300));
+            points.addAll(run(optimizer, 3, 15, point -> Math.abs(Math.log(Math.abs(point.real("n")) + 1) - 10)));
+            assertThat(points).hasSize(315).doesNotHaveDuplicates().allMatch(space::contains);
+        }
+    }
+
+    @Test
+    void aResultWithARemovedParameterOrValueTakesNoPoint() {
+        Space space = Space.of(choice("a", "x", "y"), choice("b", 1, 2).when("a", "y"));
+        Optimizer optimizer = create(space);
+        optimizer.tell(new Point(Map.of("a", "y", "b", 1, "removed", 5)), 1);
+        optimizer.tell(new Point(Map.of("a", "x", "b", 3)), 1);
+        assertThat(optimizer.ask(100)).hasSize(3);
     }
 
     @Test

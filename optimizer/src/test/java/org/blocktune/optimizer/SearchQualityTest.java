@@ -37,6 +37,24 @@ record SearchQualityTest(long seed) {
         assertThat(best(points, SearchFixtures::mixedLoss)).isLessThan(0.35);
     }
 
+    /** Every point runs three times, with noise whose deviation is 0.01. */
+    @Test
+    void bayesianLearnsFromNoisyRepeats() {
+        Optimizer optimizer = bayesian(3);
+        Random random = new Random(seed);
+        List<Point> points = new ArrayList<>();
+        for (int i = 0; i < 30; i++) {
+            Point point = optimizer.ask().orElseThrow();
+            points.add(point);
+            optimizer.start(point);
+            optimizer.start(point);
+            for (int repeat = 0; repeat < 3; repeat++) {
+                optimizer.tell(point, SearchFixtures.bowl(point) + 0.01 * random.nextGaussian());
+            }
+        }
+        assertThat(best(points, SearchFixtures::bowl)).isLessThan(0.005);
+    }
+
     @Test
     void geneticFindsTheBottomOfABowl() {
         Optimizer genetic = Optimizers.genetic(box(6), Goal.MINIMIZE, seed, 20);

@@ -18,14 +18,19 @@ interface Searcher {
     void tell(NumberedPoint suggestion, double value);
 
     /** One of {@link #OURS}, at its defaults. */
-    static Searcher ours(String name, Space space, long seed) {
-        Optimizer optimizer = switch (name) {
+    static Optimizer optimizer(String name, Space space, long seed) {
+        return switch (name) {
             case "bayesian" -> Optimizers.bayesian(space, Goal.MINIMIZE, seed);
             case "genetic" -> Optimizers.genetic(space, Goal.MINIMIZE, seed, Optimizers.DEFAULT_POPULATION);
             case "sobol" -> Optimizers.sobol(space, seed);
             case "random" -> Optimizers.random(space, seed);
             default -> throw new IllegalArgumentException("no optimizer is called " + name + "; there are " + OURS);
         };
+    }
+
+    /** The same optimizer, as a searcher. */
+    static Searcher ours(String name, Space space, long seed) {
+        Optimizer optimizer = optimizer(name, space, seed);
         return new Searcher() {
             @Override
             public NumberedPoint ask() {

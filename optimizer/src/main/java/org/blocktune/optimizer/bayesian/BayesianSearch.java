@@ -1,5 +1,6 @@
 package org.blocktune.optimizer.bayesian;
 
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,13 @@ public final class BayesianSearch implements Strategy {
 
     /** Returns null while the results are too few, or too alike, to model. */
     private @Nullable Function<SplittableRandom, double[]> buildPolicy(List<Observation> training) {
-        if (training.size() < Math.max(MIN_DESIGN, Math.min(MAX_DESIGN, cube.dimensions() + 1))) {
+        // Repeats of a point say nothing about the rest of the space, so only different points count.
+        long points = training.stream()
+                .map(result -> DoubleBuffer.wrap(result.x()))
+                .distinct()
+                .limit(MAX_DESIGN)
+                .count();
+        if (points < Math.max(MIN_DESIGN, Math.min(MAX_DESIGN, cube.dimensions() + 1))) {
             return null;
         }
         FailureModel failures = new FailureModel(cube.choices(), training);

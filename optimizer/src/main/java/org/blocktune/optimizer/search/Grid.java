@@ -27,6 +27,6 @@ public record Grid(Space space, int points) {
     public boolean contains(Point point) {
         return space.contains(point)
                 && point.values().entrySet().stream()
-                        .allMatch(entry -> axis(space.parameter(entry.getKey())).indexOf(entry.getValue()) >= 0);
+                        .allMatch(entry -> axis(space.parameter(entry.getKey())).contains(entry.getValue()));
     }
 }

@@ -33,10 +33,13 @@ record GridAxis(Parameter parameter, int points) {
                 : end();
     }
 
-    /** The first index of a value, or -1 if the grid does not take it. */
-    long indexOf(Object value) {
-        long index = firstAtLeast(parameter.toUnit(value), 0);
-        return index < end() && valueAt(index).equals(value) ? index : -1;
+    boolean contains(Object value) {
+        return valueAt(ceilingIndex(parameter.toUnit(value))).equals(value);
+    }
+
+    /** The first index whose position on the scale is at least {@code unit}, or the last index if there is none. */
+    long ceilingIndex(double unit) {
+        return Math.min(end() - 1, firstAtLeast(unit, 0));
     }
 
     /** The first index, from {@code from} on, whose position on the scale is at least {@code unit}. */

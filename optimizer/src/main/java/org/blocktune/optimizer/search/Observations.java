@@ -3,31 +3,40 @@ package org.blocktune.optimizer.search;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.NavigableMap;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.blocktune.optimizer.space.Point;
 import org.jspecify.annotations.Nullable;
 
-/** The results, in order, and the running points of one search. Every change takes constant time. */
-public final class Observations {
+/**
+ * The results, in order, and the running trials of one search. Several trials may have the same point. A change takes
+ * at most logarithmic time.
+ */
+public class Observations {
     /** A result from another space says little about this one once it lies this far outside the cube. */
     private static final double MARGIN = 0.5;
 
-    /** A map key that needs a tenth of the memory of a {@link Point}. */
-    private record Coordinates(double[] x) {
+    /**
+     * Identifies a point in a tenth of the memory of a {@link Point}.
+     *
+     * @param foreign the values that have no coordinate in this space, such as those of a removed parameter
+     */
+    private record PointKey(double[] x, Map<String, Object> foreign) {
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Coordinates key && Arrays.equals(x, key.x);
+            return other instanceof PointKey key && Arrays.equals(x, key.x) && foreign.equals(key.foreign);
         }
 
         @Override
         public int hashCode() {
             // The coordinates of a grid have few bits set, and collide by the thousand under Arrays.hashCode.
-            long hash = 0;
+            long hash = foreign.hashCode();
             for (double unit : x) {
                 hash = mix(hash + Double.doubleToLongBits(unit));
             }
@@ -35,11 +44,26 @@ public final class Observations {
         }
     }
 
+    /** A point that is running or has been told. */
+    private static final class TakenPoint {
+        /**
+         * Orders the running points: those with a result by their first result, then the others by their first start. A
+         * result does not say which of a point's trials ended, so the order must not depend on that.
+         */
+        long order;
+
+        int runningTrials;
+        boolean told;
+    }
+
     private final UnitCube cube;
     private final long seed;
     private final List<Observation> results = new ArrayList<>();
-    private final Set<Coordinates> told = new HashSet<>();
-    private final Map<Coordinates, double[]> running = new LinkedHashMap<>();
+    private final Map<PointKey, TakenPoint> taken = new HashMap<>();
+    private final NavigableMap<Long, double[]> runningLatestFirst = new TreeMap<>(Comparator.reverseOrder());
+    private final List<Consumer<double[]>> releaseListeners = new ArrayList<>();
+    private long nextToldOrder = Long.MIN_VALUE;
+    private long nextStartOrder;
 
     public Observations(UnitCube cube, long seed) {
         this.cube = cube;
@@ -50,29 +74,79 @@ public final class Observations {
         return cube;
     }
 
+    /** Counts one more trial as running at a point. A point of another space is ignored. */
     public void start(Point point) {
-        double[] x = cube.encode(point);
-        if (cube.contains(x)) {
-            running.put(new Coordinates(x), x);
+        PointKey key = key(point);
+        if (key.foreign().isEmpty() && isInside(point, key.x())) {
+            TakenPoint state = taken.computeIfAbsent(key, unused -> new TakenPoint());
+            if (state.runningTrials++ == 0) {
+                state.order = state.told ? state.order : nextStartOrder++;
+                runningLatestFirst.put(state.order, key.x());
+            }
         }
     }
 
+    /** Ends one running trial at a point, with no result. */
     public void withdraw(Point point) {
-        running.remove(new Coordinates(cube.encode(point)));
+        PointKey key = key(point);
+        TakenPoint state = taken.get(key);
+        if (state != null && state.runningTrials > 0 && --state.runningTrials == 0) {
+            runningLatestFirst.remove(state.order);
+            if (!state.told) {
+                taken.remove(key);
+                releaseListeners.forEach(listener -> listener.accept(key.x()));
+            }
+        }
     }
 
-    /** Records a result. Its point is never suggested again, unless it is from a {@code warmStart}. */
+    /** Calls {@code listener} with the coordinates of each point that stops being taken. */
+    void onRelease(Consumer<double[]> listener) {
+        releaseListeners.add(listener);
+    }
+
+    /** Records a result. Unless it is from a {@code warmStart}, it ends one trial at its point, which stays taken. */
     public void add(Point point, Observation.Kind kind, double loss, double step, boolean warmStart) {
-        double[] x = cube.encode(point);
+        PointKey key = key(point);
         if (!warmStart) {
-            running.remove(new Coordinates(x));
-            told.add(new Coordinates(x));
+            markTold(key);
         }
-        boolean inside = cube.contains(x);
-        if (inside || isNear(x)) {
-            results.add(
-                    new Observation(x, inside, kind, Double.isFinite(loss) ? loss : Double.POSITIVE_INFINITY, step));
+        boolean inside = isInside(point, key.x());
+        if (inside || isNear(key.x())) {
+            results.add(new Observation(
+                    key.x(), inside, kind, Double.isFinite(loss) ? loss : Double.POSITIVE_INFINITY, step));
         }
+    }
+
+    private void markTold(PointKey key) {
+        TakenPoint state = taken.computeIfAbsent(key, unused -> new TakenPoint());
+        if (state.runningTrials > 0) {
+            state.runningTrials--;
+            runningLatestFirst.remove(state.order);
+        }
+        if (!state.told) {
+            state.told = true;
+            state.order = nextToldOrder++;
+        }
+        if (state.runningTrials > 0) {
+            runningLatestFirst.put(state.order, key.x());
+        }
+    }
+
+    private PointKey key(Point point) {
+        double[] x = cube.encode(point);
+        Map<String, Object> foreign = new HashMap<>();
+        point.values().forEach((name, value) -> {
+            int j = cube.index(name);
+            if (j < 0 || Double.isNaN(x[j])) {
+                foreign.put(name, value);
+            }
+        });
+        return new PointKey(x, Map.copyOf(foreign));
+    }
+
+    /** In a range of about 2^50 whole numbers, a value's coordinate may not snap to itself, so the space is asked too. */
+    private boolean isInside(Point point, double[] x) {
+        return cube.contains(x) || cube.space().contains(point);
     }
 
     private static boolean isNear(double[] x) {
@@ -84,29 +158,25 @@ public final class Observations {
         return Collections.unmodifiableList(results);
     }
 
-    /** The running points that started last, oldest first. */
+    /** The latest running points, oldest first. Each is there once, however many trials run at it. */
     public List<double[]> latestRunning(int limit) {
-        return running.values().stream()
-                .skip(Math.max(0, running.size() - limit))
-                .toList();
+        List<double[]> latest = new ArrayList<>(
+                runningLatestFirst.values().stream().limit(limit).toList());
+        Collections.reverse(latest);
+        return latest;
     }
 
-    /** How many points are running or told: the number of the next trial. */
+    /** How many different points are running or told. A repeat does not count, so it skips no point of a sequence. */
     public int taken() {
-        return told.size() + running.size();
+        return taken.size();
     }
 
     public boolean isTaken(Point point) {
-        return isTaken(cube.encode(point));
+        return taken.containsKey(key(point));
     }
 
     public boolean isTaken(double[] x) {
-        Coordinates key = new Coordinates(x);
-        return told.contains(key) || running.containsKey(key);
-    }
-
-    boolean isTold(double[] x) {
-        return told.contains(new Coordinates(x));
+        return taken.containsKey(new PointKey(x, Map.of()));
     }
 
     /** Random numbers that depend only on the seed and {@code stream}, so that a resumed search draws the same. */

@@ -17,7 +17,7 @@ import org.blocktune.optimizer.space.Space;
 
 /** Maps a space to the unit cube. Coordinate j is parameter j's {@link Parameter#toUnit}, or NaN if it is inactive. */
 public final class UnitCube {
-    /** Parameters with up to this many values get a table of them, which is much faster to snap to. */
+    /** Choices, and ranges of up to this many values, get a table of coordinates, which is much faster to snap to. */
     private static final int MAX_TABLE = 4096;
 
     private record UnitCondition(int parent, double[] sortedUnits) {}
@@ -37,7 +37,7 @@ public final class UnitCube {
         for (int j = 0; j < parameters.length; j++) {
             Parameter parameter = parameters[j];
             indexOf.put(parameter.name(), j);
-            tables[j] = LongStream.range(0, parameter.size() <= MAX_TABLE ? parameter.size() : 0)
+            tables[j] = LongStream.range(0, isChoice(j) || parameter.size() <= MAX_TABLE ? parameter.size() : 0)
                     .mapToDouble(index -> parameter.toUnit(parameter.valueAt(index)))
                     .toArray();
         }
@@ -67,7 +67,8 @@ public final class UnitCube {
         order.add(j);
     }
 
-    private int index(String name) {
+    /** The coordinate of the parameter with this name, or -1. */
+    int index(String name) {
         return indexOf.getOrDefault(name, -1);
     }
 
