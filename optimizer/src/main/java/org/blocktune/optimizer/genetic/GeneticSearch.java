@@ -1,12 +1,16 @@
 package org.blocktune.optimizer.genetic;
 
+import io.jenetics.Alterer;
 import io.jenetics.DoubleChromosome;
 import io.jenetics.DoubleGene;
 import io.jenetics.Genotype;
 import io.jenetics.IntermediateCrossover;
 import io.jenetics.Optimize;
 import io.jenetics.Phenotype;
+import io.jenetics.Selector;
 import io.jenetics.TournamentSelector;
+import io.jenetics.TruncationSelector;
+import io.jenetics.UniformCrossover;
 import io.jenetics.util.ISeq;
 import io.jenetics.util.RandomRegistry;
 import java.util.ArrayDeque;
@@ -16,7 +20,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.search.Observation;
 import org.blocktune.optimizer.search.Observations;
@@ -47,19 +50,29 @@ public final class GeneticSearch implements Strategy {
     private static final int REMEMBERED_FAILURES = 32;
     private static final int ATTEMPTS = 16;
 
+    /** A result as Jenetics' fitness. A newer one ranks ahead of its equals, so that a population can cross a plateau. */
+    private record Fitness(Observation result, int index) implements Comparable<Fitness> {
+        @Override
+        public int compareTo(Fitness other) {
+            int order = Observation.BEST_FIRST.compare(result, other.result);
+            return order != 0 ? order : Integer.compare(other.index, index);
+        }
+    }
+
     private final Observations observations;
     private final UnitCube cube;
     private final int size;
     private final SobolSearch sobol;
-    private final TournamentSelector<DoubleGene, Integer> selector = new TournamentSelector<>(TOURNAMENT);
-    private final IntermediateCrossover<DoubleGene, Integer> crossover =
-            new IntermediateCrossover<>(1, BLEND_EXTENSION);
+    private final Selector<DoubleGene, Fitness> survivorSelector = new TruncationSelector<>();
+    private final Selector<DoubleGene, Fitness> parentSelector = new TournamentSelector<>(TOURNAMENT);
+    private final Alterer<DoubleGene, Fitness> numberCrossover = new IntermediateCrossover<>(1, BLEND_EXTENSION);
+    private final Alterer<DoubleGene, Fitness> choiceCrossover = new UniformCrossover<>(1, 0.5);
 
     /** Best first. */
-    private final List<Observation> population = new ArrayList<>();
+    private ISeq<Phenotype<DoubleGene, Fitness>> population = ISeq.empty();
 
-    /** The population for Jenetics, with each member's rank as its fitness. */
-    private ISeq<Phenotype<DoubleGene, Integer>> ranked = ISeq.empty();
+    /** The coordinates of the {@link #population}, in its order. */
+    private List<double[]> members = List.of();
 
     private final Deque<double[]> failures = new ArrayDeque<>();
     private int resultsSeen;
@@ -77,9 +90,9 @@ public final class GeneticSearch implements Strategy {
         if (population.size() < Math.max(2, size * INITIAL_SHARE) || random.nextDouble() < SOBOL_SHARE) {
             return sobol.next(random);
         }
-        Mutation mutation = new Mutation(cube, population, random);
+        Mutation mutation = new Mutation(cube, members, random);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            double[] child = RandomRegistry.with(random, same -> cross(random));
+            double[] child = RandomRegistry.with(random, same -> cross());
             child = cube.snap(mutation.apply(child, attempt > 0), random);
             if (isLikelyToFail(child)) {
                 continue;
@@ -97,15 +110,14 @@ public final class GeneticSearch implements Strategy {
             return false;
         }
         Inputs failed = new Inputs(cube.choices(), List.copyOf(failures));
-        Inputs members = new Inputs(
-                cube.choices(), population.stream().map(Observation::x).toList());
-        return failed.nearest(child, failed.size()) < FAILURE_DISTANCE_RATIO * members.nearest(child, members.size());
+        Inputs succeeded = new Inputs(cube.choices(), members);
+        return failed.nearest(child, failed.size())
+                < FAILURE_DISTANCE_RATIO * succeeded.nearest(child, succeeded.size());
     }
 
-    /** Adds the new results. Each ranks ahead of its equals, so that the population can drift across a plateau. */
     private void updatePopulation() {
         List<Observation> results = observations.results();
-        boolean changed = false;
+        List<Phenotype<DoubleGene, Fitness>> newcomers = new ArrayList<>();
         for (; resultsSeen < results.size(); resultsSeen++) {
             Observation result = results.get(resultsSeen);
             if (result.failed()) {
@@ -113,25 +125,19 @@ public final class GeneticSearch implements Strategy {
                 if (failures.size() > REMEMBERED_FAILURES) {
                     failures.remove();
                 }
-                continue;
-            }
-            int position = population.size();
-            while (position > 0 && Observation.BEST_FIRST.compare(result, population.get(position - 1)) <= 0) {
-                position--;
-            }
-            if (position < size) {
-                population.add(position, result);
-                population
-                        .subList(Math.min(size, population.size()), population.size())
-                        .clear();
-                changed = true;
+            } else {
+                newcomers.add(Phenotype.of(genotype(result.x()), 0, new Fitness(result, resultsSeen)));
             }
         }
-        if (changed) {
-            ranked = IntStream.range(0, population.size())
-                    .mapToObj(rank -> Phenotype.of(genotype(population.get(rank).x()), 0, rank))
-                    .collect(ISeq.toISeq());
+        if (!newcomers.isEmpty()) {
+            ISeq<Phenotype<DoubleGene, Fitness>> all = population.append(newcomers);
+            population = survivorSelector.select(all, Math.min(size, all.size()), Optimize.MINIMUM);
+            members = population.map(GeneticSearch::coordinates).asList();
         }
+    }
+
+    private static double[] coordinates(Phenotype<DoubleGene, Fitness> member) {
+        return member.fitness().result().x();
     }
 
     /** Genes get wide bounds, as Jenetics excludes the upper one and redraws a blend until it is inside. */
@@ -142,25 +148,26 @@ public final class GeneticSearch implements Strategy {
     }
 
     /** Blends two parents' numbers. A choice, or a number that one parent lacks, comes whole from one of them. */
-    private double[] cross(SplittableRandom random) {
-        ISeq<Phenotype<DoubleGene, Integer>> parents = selector.select(ranked, 2, Optimize.MINIMUM);
-        double[] first = population.get(parents.get(0).fitness()).x();
-        double[] second = population.get(parents.get(1).fitness()).x();
-        double[] child = crossover
-                .alter(parents, 0)
-                .population()
-                .get(0)
-                .genotype()
-                .chromosome()
-                .as(DoubleChromosome.class)
-                .toArray();
+    private double[] cross() {
+        ISeq<Phenotype<DoubleGene, Fitness>> parents = parentSelector.select(population, 2, Optimize.MINIMUM);
+        double[] first = coordinates(parents.get(0));
+        double[] second = coordinates(parents.get(1));
+        double[] child = firstChild(numberCrossover, parents);
+        double[] swapped = firstChild(choiceCrossover, parents);
         for (int j = 0; j < child.length; j++) {
-            if (cube.isChoice(j) || Double.isNaN(first[j]) || Double.isNaN(second[j])) {
-                child[j] = Double.isNaN(second[j]) || (!Double.isNaN(first[j]) && random.nextBoolean())
-                        ? first[j]
-                        : second[j];
+            if (Double.isNaN(first[j]) || Double.isNaN(second[j])) {
+                child[j] = Double.isNaN(first[j]) ? second[j] : first[j];
+            } else if (cube.isChoice(j)) {
+                child[j] = swapped[j];
             }
         }
         return child;
+    }
+
+    private static double[] firstChild(
+            Alterer<DoubleGene, Fitness> crossover, ISeq<Phenotype<DoubleGene, Fitness>> parents) {
+        Genotype<DoubleGene> child =
+                crossover.alter(parents, 0).population().get(0).genotype();
+        return child.chromosome().as(DoubleChromosome.class).toArray();
     }
 }

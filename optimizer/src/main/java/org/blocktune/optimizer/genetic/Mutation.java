@@ -2,15 +2,17 @@ package org.blocktune.optimizer.genetic;
 
 import java.util.List;
 import java.util.SplittableRandom;
-import org.blocktune.optimizer.search.Observation;
 import org.blocktune.optimizer.search.UnitCube;
 
 /**
- * Mutates a child by steps that scale with the population's spread.
+ * Mutates a child by steps that scale with the population's spread. Jenetics' mutators take steps of one size, so they
+ * cannot refine a good point. On the search benchmark's 16 classic and tuning problems at ten times their budgets,
+ * {@code GaussianMutator} in place of this class gave 5.7 times the regret (1.4 times with its deviation narrowed to
+ * 0.1), and in place of the jump alone 1.2 times. {@code Mutator} as the jump gave 1.6 times.
  *
  * @param population best first
  */
-record Mutation(UnitCube cube, List<Observation> population, SplittableRandom random) {
+record Mutation(UnitCube cube, List<double[]> population, SplittableRandom random) {
     /** The mean step along the gap between two members, as a share of it. */
     private static final double DIFFERENCE = 0.3;
 
@@ -25,7 +27,7 @@ record Mutation(UnitCube cube, List<Observation> population, SplittableRandom ra
         // The gap between two members has the population's size and shape, and so follows a slanted valley too.
         double[] a = member();
         double[] b = member();
-        double[] best = population.get(0).x();
+        double[] best = population.get(0);
         double scale = DIFFERENCE * random.nextDouble(0, 2);
         double pull = PULL * random.nextDouble(0, 2);
         for (int j = 0; j < child.length; j++) {
@@ -44,6 +46,6 @@ record Mutation(UnitCube cube, List<Observation> population, SplittableRandom ra
     }
 
     private double[] member() {
-        return population.get(random.nextInt(population.size())).x();
+        return population.get(random.nextInt(population.size()));
     }
 }
