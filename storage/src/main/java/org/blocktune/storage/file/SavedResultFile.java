@@ -1,6 +1,7 @@
 package org.blocktune.storage.file;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,15 +23,24 @@ public final class SavedResultFile {
         AtomicFile.write(trialDirectory.resolve(NAME), access, out -> Json.MAPPER.writeValue(out, result));
     }
 
-    /** Empty if there is none that can be read, in which case the trial simply runs again. */
+    public static void delete(Path trialDirectory) throws IOException {
+        Files.deleteIfExists(trialDirectory.resolve(NAME));
+    }
+
+    /**
+     * Reads every format up to {@link SavedResult#FORMAT}. Empty if the file is missing or damaged, in which case the trial
+     * runs again. Throws {@code BadInputException} for a newer format, whose result would otherwise be lost unnoticed.
+     */
     public static Optional<SavedResult> read(Path trialDirectory) {
+        Path file = trialDirectory.resolve(NAME);
         try {
+            JsonNode tree = Json.MAPPER.readTree(file.toFile());
+            JsonFile.requireFormat(file, tree.path("format").asInt(), SavedResult.FORMAT);
             SavedResult saved = Json.MAPPER
                     .readerFor(SavedResult.class)
                     .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-                    .readValue(trialDirectory.resolve(NAME).toFile());
-            return Optional.ofNullable(saved)
-                    .filter(result -> result.format() == SavedResult.FORMAT && Double.isFinite(result.value()));
+                    .readValue(tree.toString());
+            return Optional.ofNullable(saved).filter(result -> Double.isFinite(result.value()));
         } catch (IOException e) {
             return Optional.empty();
         }
