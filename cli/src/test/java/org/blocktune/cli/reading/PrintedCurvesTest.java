@@ -62,7 +62,7 @@ class PrintedCurvesTest {
     }
 
     /** Their values have a fifth digit, which the other numbers in the output lack. */
-    private static List<double[]> curves(Printer printer, Random random) {
+    static List<double[]> curves(Printer printer, Random random) {
         return Stream.generate(() -> random.ints(EPOCHS, 1000, 9000)
                         .mapToDouble(digits -> (10 * digits + 5) / 1e5)
                         .toArray())

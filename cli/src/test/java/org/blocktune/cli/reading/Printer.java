@@ -2,12 +2,14 @@ package org.blocktune.cli.reading;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 
 /** Prints known curves as one imagined training script would. Its habits are drawn once, from a seed. */
 final class Printer {
+    static final String OPENING = "Namespace(lr=0.01, epochs=5, loss='mse')";
     private static final int BATCHES = 3;
 
     enum Steps {
@@ -67,6 +69,9 @@ final class Printer {
     private final StringBuilder out = new StringBuilder();
     private String openBar = "";
 
+    /** In the latest output, the places at which a script could save a checkpoint: the start, and each epoch's end. */
+    final List<Integer> checkpoints = new ArrayList<>();
+
     Printer(long seed) {
         random = new Random(new Random(seed).nextLong());
         steps = any(Steps.values());
@@ -84,7 +89,9 @@ final class Printer {
     /** The output of one trial, which has a curve for each fold. */
     String print(List<double[]> curves) {
         out.setLength(0);
-        line("Namespace(lr=0.01, epochs=" + curves.get(0).length + ", loss='mse')");
+        checkpoints.clear();
+        checkpoints.add(0);
+        line(OPENING);
         for (int fold = 0; fold < curves.size(); fold++) {
             if (folds == Folds.NAMED || folds == Folds.NAMED_WITH_SUMMARY) {
                 line("Fold " + (fold + 1) + "/" + curves.size());
@@ -92,6 +99,7 @@ final class Printer {
             double[] curve = curves.get(fold);
             for (int i = 0; i < curve.length; i++) {
                 epoch(firstEpoch + i, curve.length, curve[i]);
+                checkpoints.add(out.length());
             }
         }
         if (folds == Folds.NAMED_WITH_SUMMARY

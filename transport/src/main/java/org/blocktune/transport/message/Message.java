@@ -34,8 +34,13 @@ public sealed interface Message {
     /** From each rank of {@code doctor}: where it runs, on which library, and what a collective gave it. */
     record Diagnosis(Machine machine, String library, double sum) implements Message {}
 
-    /** To every worker: the job, and its block, or null for a rank that is left over. */
-    record Setup(Job job, @Nullable BlockPlan block) implements Message {}
+    /** To every worker: the job, its block, or null for a rank that is left over, and the process of rank 0. */
+    record Setup(Job job, @Nullable BlockPlan block, ProcessId coordinator) implements Message {
+        /** As this process sends it. */
+        public Setup(Job job, @Nullable BlockPlan block) {
+            this(job, block, ProcessId.CURRENT);
+        }
+    }
 
     /** From every worker to rank 0, which answers with another. */
     record Heartbeat() implements Message {}

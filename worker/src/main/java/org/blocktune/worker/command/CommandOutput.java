@@ -9,8 +9,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.secret.Redactor;
+import org.blocktune.worker.output.ContinuedReader;
 import org.blocktune.worker.output.LineSplitter;
-import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.output.SignalNotice;
 import org.blocktune.worker.output.Tail;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,10 @@ final class CommandOutput {
     private static final long POLL_MILLIS = 10;
 
     private final OutputStream log;
-    private final @Nullable MetricReader reader;
+    private final @Nullable ContinuedReader reader;
     private final Redactor redactor;
     private final Tail tail = new Tail();
+    private final SignalNotice signalNotice = new SignalNotice();
     private final LineSplitter lines;
     private final CountDownLatch ended = new CountDownLatch(1);
     /** Whether all that has been written so far has been read. */
@@ -30,15 +32,18 @@ final class CommandOutput {
     private volatile @Nullable String logProblem;
     private volatile boolean ambiguous;
     private boolean finished;
+    private long lineCount;
 
     /** Only a leader has a {@code reader}. */
-    CommandOutput(OutputStream log, @Nullable MetricReader reader, Redactor redactor) {
+    CommandOutput(OutputStream log, @Nullable ContinuedReader reader, Redactor redactor) {
         this.redactor = redactor;
         this.log = log;
         this.reader = reader;
         lines = new LineSplitter(line -> {
             tail.accept(line);
-            if (reader != null) {
+            signalNotice.accept(line);
+            lineCount = line.number();
+            if (reader != null && !finished) {
                 reader.accept(line);
             }
         });
@@ -59,8 +64,9 @@ final class CommandOutput {
                     if (count < 0) {
                         break;
                     }
-                    read(buffer, count);
+                    // The log comes first, since it is all that a later attempt has if this process is killed.
                     write(buffer, count);
+                    read(buffer, count);
                 }
             } catch (IOException e) {
                 logProblem = e.getMessage();
@@ -70,7 +76,8 @@ final class CommandOutput {
         }
     }
 
-    private synchronized void read(byte[] buffer, int count) {
+    /** Reads bytes that are already in the log. */
+    synchronized void read(byte[] buffer, int count) {
         if (!finished) {
             lines.accept(buffer, count);
             ambiguous = reader != null && reader.isAmbiguous();
@@ -102,10 +109,20 @@ final class CommandOutput {
         }
     }
 
-    /** Ends the reading. Nothing is reported after this. */
-    synchronized void finish() {
-        finished = true;
+    /** Ends the reading. Unless the output is {@code whole}, a last line with no end may be cut short, and gives no value. */
+    synchronized void finish(boolean whole) {
+        finished = !whole;
         lines.finish();
+        finished = true;
+    }
+
+    /** See {@link SignalNotice#words}. */
+    synchronized @Nullable String signalNotice() {
+        return signalNotice.words();
+    }
+
+    synchronized long lineCount() {
+        return lineCount;
     }
 
     /** Whether a line could be read in two ways, so that the command need not go on. */
@@ -113,7 +130,7 @@ final class CommandOutput {
         return ambiguous;
     }
 
-    /** What the output so far gives; see {@link MetricReader#outcome}. */
+    /** What the output so far gives; see {@link ContinuedReader#outcome}. */
     synchronized Outcome result() {
         return reader == null ? Outcome.done() : reader.outcome();
     }

@@ -2,14 +2,18 @@ package org.blocktune.worker.command;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running command, in a process session of its own and under the {@link Guard}. Closing it ends all that it started.
  */
 final class CommandProcess implements AutoCloseable {
+    private static final long POLL_MILLIS = 10;
     private static final AtomicLong COUNT = new AtomicLong();
     /**
      * Process ids cannot wrap around in this time, so the processes that existed at the start need not be read. On a
@@ -20,7 +24,11 @@ final class CommandProcess implements AutoCloseable {
     private final long number = COUNT.incrementAndGet();
     private final Set<String> before = Set.copyOf(ProcessTree.procEntries());
     private final long started = System.nanoTime();
+    private final SignalSentinel sentinel = SignalSentinel.start();
     private final Process process;
+    private long nextLook = started;
+    private boolean catchesTerm;
+    private boolean leftProcesses;
 
     /** Both output streams share one pipe, which keeps them in the order that they were written in. Input is empty. */
     CommandProcess(ProcessBuilder builder) throws IOException {
@@ -47,9 +55,40 @@ final class CommandProcess implements AutoCloseable {
         return (ProcessTree.isZombie(process.pid()) || !process.isAlive()) && process.waitFor() == 0;
     }
 
-    /** Tells the guard the session, for the processes that clear their environment. */
-    void guard() throws IOException {
-        Guard.watch(number, process.pid());
+    /** Tells the guard the session, for the processes that clear their environment, and where the output goes. */
+    void guard(Path log) throws IOException {
+        Guard.watch(number, process.pid(), log);
+    }
+
+    /** Waits a moment for the exit. It also looks for a handler of TERM, which cannot be seen after the exit. */
+    boolean awaitExit() throws InterruptedException {
+        boolean exited = process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
+        long now = System.nanoTime();
+        if (!exited && !catchesTerm && now - nextLook >= 0) {
+            catchesTerm = ProcessTree.catchesTerm(Long.toString(process.pid()));
+            nextLook = now + Math.min((now - started) / 100, TimeUnit.SECONDS.toNanos(1));
+        }
+        return exited;
+    }
+
+    /** Whether the command was seen with a handler for TERM, without which that signal cannot end in status 0. */
+    boolean catchesTerm() {
+        return catchesTerm;
+    }
+
+    /** Whether all the job's processes have been signalled since the command started. */
+    boolean wasJobSignalled() {
+        return sentinel.wasSignalled();
+    }
+
+    /** After {@link #close}: whether that had to end any process. */
+    boolean leftProcesses() {
+        return leftProcesses;
+    }
+
+    /** After {@link #close}: see {@link Guard#interventionIn}. */
+    Guard.@Nullable Intervention intervention() throws IOException {
+        return Guard.interventionIn(number);
     }
 
     @Override
@@ -60,7 +99,7 @@ final class CommandProcess implements AutoCloseable {
         if (process.isAlive()) {
             tree.add(process.pid());
         }
-        tree.end();
+        leftProcesses = tree.end();
         Guard.release(number);
     }
 }

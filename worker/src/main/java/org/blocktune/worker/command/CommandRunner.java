@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Threads;
@@ -17,16 +16,20 @@ import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
+import org.blocktune.transport.message.ProcessId;
+import org.blocktune.worker.output.ContinuedReader;
 import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.output.RelevantLines;
 import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.CappedLog;
 import org.blocktune.worker.runner.Runner;
 import org.blocktune.worker.runner.StepValue;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one rank's copy of a command for each attempt. It returns within 5 s of a stop. */
 public final class CommandRunner implements Runner {
-    private static final long POLL_MILLIS = 10;
+
     /** How long what the command left behind may go on writing, as a {@code tee} does, before it is ended. */
     private static final Duration LATE_OUTPUT_WAIT = Duration.ofMillis(500);
 
@@ -50,6 +53,14 @@ public final class CommandRunner implements Runner {
     private final RendezvousPorts ports;
     private final Redactor secrets;
 
+    /** The latest step that the running attempt has reported. */
+    private volatile double latestStep;
+
+    /** The fewest steps and lines with which an undisturbed trial has completed on this rank. */
+    private double fewestSteps = Double.POSITIVE_INFINITY;
+
+    private long fewestLines = Long.MAX_VALUE;
+
     public CommandRunner(Job job, ObjectiveSpec.Command command, BlockPlan block, int memberIndex) {
         this.job = job;
         this.command = command;
@@ -67,6 +78,11 @@ public final class CommandRunner implements Runner {
     }
 
     @Override
+    public void heartbeatSent(long limitMillis, ProcessId coordinator) {
+        Guard.heartbeatSent(limitMillis, coordinator);
+    }
+
+    @Override
     public Outcome run(AttemptContext context) {
         if (context.stop().isDone()) {
             return Outcome.stopped();
@@ -75,11 +91,20 @@ public final class CommandRunner implements Runner {
             Path directory = context.directory();
             ProcessBuilder builder = prepare(context, directory);
             Redactor redactor = secrets.with(builder.environment());
-            try (OutputStream log = new CappedLog(directory.resolve("rank-" + memberIndex + ".log"), job.access())) {
-                return run(
-                        builder,
-                        new CommandOutput(log, memberIndex == 0 ? reader(context, redactor) : null, redactor),
-                        context);
+            Path logFile = directory.resolve("rank-" + memberIndex + ".log");
+            OutputHistory history = memberIndex == 0
+                    ? new OutputHistory(
+                            logFile,
+                            context.attempt(),
+                            new RelevantLines(job.metric(), command.reading()),
+                            job.access())
+                    : null;
+            ContinuedReader reader = history == null
+                    ? null
+                    : new ContinuedReader(job.metric(), command.reading(), history, () -> reader(context, redactor));
+            try (OutputStream log =
+                    new CappedLog(logFile, job.access(), 0, history == null ? CappedLog.DropListener.NONE : history)) {
+                return run(builder, new CommandOutput(log, reader, redactor), logFile, context);
             }
         } catch (IOException | IllegalArgumentException | BadInputException e) {
             return Outcome.failed(secrets.redact("the command could not start: " + e.getMessage()));
@@ -113,11 +138,14 @@ public final class CommandRunner implements Runner {
     }
 
     private MetricReader reader(AttemptContext context, Redactor redactor) {
+        context.restartSteps();
+        latestStep = 0;
         return new MetricReader(job.metric(), job.maximize(), command.reading(), redactor, new MetricReader.Listener() {
             @Override
             @SuppressWarnings(
                     "FutureReturnValueIgnored") // A command cannot wait for the verdict, which comes as a stop.
             public void valueRead(StepValue value, Line line) {
+                latestStep = value.step();
                 context.report(value);
             }
 
@@ -128,18 +156,19 @@ public final class CommandRunner implements Runner {
         });
     }
 
-    private Outcome run(ProcessBuilder builder, CommandOutput output, AttemptContext context)
+    private Outcome run(ProcessBuilder builder, CommandOutput output, Path log, AttemptContext context)
             throws IOException, InterruptedException {
-        Process process;
+        CommandProcess session = new CommandProcess(builder);
+        Process process = session.process();
         boolean stopped;
         boolean succeeded;
-        try (CommandProcess session = new CommandProcess(builder)) {
-            process = session.process();
+        String notice;
+        try (session) {
+            session.guard(log);
             Threads.start("command-output", () -> output.copy(process.getInputStream()));
-            session.guard();
             boolean exited = false;
             while (!exited && !context.stop().isDone() && !output.isAmbiguous()) {
-                exited = process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
+                exited = session.awaitExit();
             }
             stopped = context.stop().isDone() || !exited;
             succeeded = session.hasSucceeded();
@@ -147,23 +176,62 @@ public final class CommandRunner implements Runner {
                 // A failure is reported sooner, so that it arrives before the failures that it causes in other members.
                 output.awaitEnd(process.exitValue() == 0 ? LATE_OUTPUT_WAIT : LATE_OUTPUT_WAIT.dividedBy(10));
             }
+            notice = stopped && !succeeded ? null : output.signalNotice();
         }
         output.drain(context.stop()::isDone);
-        output.finish();
-        Outcome read = output.result();
-        // A command that was done before it could be signalled keeps its result.
-        if (output.isAmbiguous() || (succeeded && read.kind() == Outcome.Kind.COMPLETE)) {
-            return read;
+        Guard.Intervention intervention = session.intervention();
+        if (intervention != null) {
+            output.read(intervention.output(), intervention.output().length);
         }
-        return stopped ? Outcome.stopped() : failure(process.exitValue(), read, output);
+        output.finish(succeeded);
+        if (intervention != null && intervention.killed()) {
+            return Outcome.stopped()
+                    .withError("its rank was frozen for about the heartbeat_timeout, so the guard ended the command");
+        }
+        // What the command left behind was signalled by this worker, and may have said so.
+        notice = session.leftProcesses() ? notice : output.signalNotice();
+        if (output.isAmbiguous()) {
+            return output.result();
+        }
+        if (succeeded && notice == null) {
+            return success(output, session, stopped, context);
+        }
+        if (stopped) {
+            return Outcome.stopped();
+        }
+        Outcome failure = failure(process.exitValue(), notice, output);
+        return session.wasJobSignalled() ? Outcome.signalled(String.valueOf(failure.error())) : failure;
     }
 
-    private Outcome failure(int status, Outcome read, CommandOutput output) {
-        if (status == 0) {
-            return read.kind() == Outcome.Kind.AMBIGUOUS
-                    ? read
-                    : read.withError(output.error("the command exited with status 0 but " + read.error()
-                            + torchrunHint(template.scripts().mention(TORCHRUN_VARIABLE))));
+    /** For a command that exited 0. It keeps its result even if the stop has come, unless a signal may have ended it. */
+    private Outcome success(CommandOutput output, CommandProcess session, boolean stopped, AttemptContext context) {
+        Outcome read = output.result();
+        boolean jobSignalled = session.wasJobSignalled();
+        if (read.kind() != Outcome.Kind.COMPLETE) {
+            if (stopped || read.kind() == Outcome.Kind.AMBIGUOUS) {
+                return stopped ? Outcome.stopped() : read;
+            }
+            String error = output.error("the command exited with status 0 but " + read.error()
+                    + torchrunHint(template.scripts().mention(TORCHRUN_VARIABLE)));
+            return jobSignalled ? Outcome.signalled(error) : read.withError(error);
+        }
+        // Few trials are the shortest so far, so this seldom makes a block wait.
+        boolean shortest = latestStep < fewestSteps || output.lineCount() < fewestLines;
+        if (jobSignalled
+                || (session.catchesTerm() && (shortest || context.stop().isDone()))) {
+            context.suspectSignal();
+        }
+        if (!context.attempt().continues()) {
+            fewestSteps = Math.min(fewestSteps, latestStep);
+            fewestLines = Math.min(fewestLines, output.lineCount());
+        }
+        return read;
+    }
+
+    private Outcome failure(int status, @Nullable String notice, CommandOutput output) {
+        if (notice != null) {
+            return Outcome.signalled(output.error("the command printed \"" + notice + "\" and exited with status "
+                    + status + ", so a signal ended it early"));
         }
         String signal = SIGNALS.get(status - SIGNALLED);
         if (signal == null) {

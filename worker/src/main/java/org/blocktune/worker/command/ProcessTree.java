@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +21,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The guard runs this class with nothing else on its class path, so it uses the JDK alone.
  */
 final class ProcessTree {
-    /** From TERM to KILL. With {@link #KILL_TIMEOUT}, it stays under the 5 s that the worker allows a runner to stop in. */
+    /**
+     * From TERM to KILL. With {@link #KILL_TIMEOUT}, it stays under the 5 s that the worker allows a runner to stop in.
+     */
     private static final Duration GRACE = Duration.ofSeconds(3);
     /** How long to go on sending KILL. A process stuck in a driver dies only when the driver lets it. */
     private static final Duration KILL_TIMEOUT = Duration.ofSeconds(1);
+
+    private static final long TERM_BIT = 1L << (15 - 1);
 
     private final Set<Long> sessions;
     private final String mark;
@@ -60,15 +65,23 @@ final class ProcessTree {
         this.unrelated = unrelated;
     }
 
-    /** For the guard: the mark, the ticks, and then the sessions, among which a word that is no number is skipped. */
+    /**
+     * For the guard: the ticks, "term" or "kill", the mark, and then the sessions, among which a word that is no number
+     * is skipped.
+     */
     public static void main(String[] args) {
         Set<Long> sessions = new HashSet<>();
-        for (int i = 2; i < args.length; i++) {
+        for (int i = 3; i < args.length; i++) {
             if (Character.isDigit(args[i].charAt(0))) {
                 sessions.add(Long.valueOf(args[i]));
             }
         }
-        new ProcessTree(sessions, args[0], Long.parseLong(args[1]), Set.of()).end();
+        ProcessTree tree = new ProcessTree(sessions, args[2], Long.parseLong(args[0]), Set.of());
+        if (args[1].equals("kill")) {
+            tree.kill(tree.find());
+        } else {
+            tree.end();
+        }
     }
 
     /** When this process started, in the kernel's ticks. */
@@ -83,14 +96,38 @@ final class ProcessTree {
         return stat != null && stat.dead();
     }
 
+    /** Whether a process, or one that descends from it, has a handler for TERM. */
+    static boolean catchesTerm(String pid) {
+        return (signalMask(read(pid, "status"), "SigCgt") & TERM_BIT) != 0
+                || Stream.of(read(pid, "task/" + pid + "/children").split(" "))
+                        .anyMatch(child -> !child.isEmpty() && catchesTerm(child));
+    }
+
+    /** Whether a process has ended, or has a signal that it has yet to act on. */
+    static boolean isEndedOrSignalled(long pid) {
+        String status = read(Long.toString(pid), "status");
+        return (signalMask(status, "SigPnd") | signalMask(status, "ShdPnd")) != 0
+                || !status.contains("VmSize")
+                || isZombie(pid);
+    }
+
+    private static long signalMask(String status, String name) {
+        int at = status.indexOf(name + ":\t");
+        return at < 0 ? 0 : Long.parseUnsignedLong(status, at + name.length() + 2, at + name.length() + 18, 16);
+    }
+
     static List<String> procEntries() {
         String[] entries = new File("/proc").list();
         return entries == null ? List.of() : List.of(entries);
     }
 
-    /** Sends TERM once, so that what a handler starts may finish, and then KILL to whatever is left after the grace. */
-    void end() {
+    /**
+     * Sends TERM once, so that what a handler starts may finish, and then KILL to whatever is left after the grace.
+     * Says whether there was any process.
+     */
+    boolean end() {
         List<Long> alive = find();
+        boolean any = !alive.isEmpty();
         alive.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroy));
         long start = System.nanoTime();
         long pauseMillis = 1;
@@ -99,6 +136,12 @@ final class ProcessTree {
             pauseMillis = Math.min(2 * pauseMillis, 50);
             alive = find();
         }
+        kill(alive);
+        return any;
+    }
+
+    private void kill(List<Long> found) {
+        List<Long> alive = found;
         long killed = System.nanoTime();
         while (!alive.isEmpty() && System.nanoTime() - killed < KILL_TIMEOUT.toNanos()) {
             alive.forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));

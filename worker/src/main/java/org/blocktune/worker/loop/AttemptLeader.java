@@ -28,6 +28,9 @@ final class AttemptLeader {
      */
     private static final long LONGEST_TICK_MILLIS = 2000;
 
+    /** How long after a trial's end a stop of the job shows that the same signal ended the trial. */
+    private static final long SIGNAL_WAIT_MILLIS = 5000;
+
     private final Transport transport;
     private final Job job;
     private final BlockPlan block;
@@ -53,6 +56,11 @@ final class AttemptLeader {
     private Message.@Nullable Result unsaved;
 
     private long savingSince;
+
+    /** A result that a signal may have cut short, and {@link #awakeMillis} from which it counts. */
+    private Message.@Nullable Result held;
+
+    private long heldUntil;
 
     AttemptLeader(
             Transport transport,
@@ -83,7 +91,17 @@ final class AttemptLeader {
     }
 
     void stop() {
-        if (!stopping && !allDone()) {
+        if (held != null) {
+            transport.send(
+                    0,
+                    new Message.Result(
+                            own.run(),
+                            Outcome.stopped().withMetrics(held.outcome().metrics()),
+                            held.seconds(),
+                            null,
+                            false));
+            held = null;
+        } else if (!stopping && !allDone()) {
             stopping = true;
             stoppedAt = now();
             own.end();
@@ -105,9 +123,10 @@ final class AttemptLeader {
         Outcome outcome = done.outcome();
 
         if (outcome.kind() != Outcome.Kind.COMPLETE) {
-            // A signal explains the failures of the other members, whichever is heard of first.
-            boolean explainsMore =
-                    cause != null && cause.kind() == Outcome.Kind.FAILED && outcome.kind() == Outcome.Kind.SIGNALLED;
+            // A signal or the guard explains the failures of the other members, whichever is reported first.
+            boolean byGuard = outcome.kind() == Outcome.Kind.STOPPED && outcome.error() != null;
+            boolean explainsMore = cause != null
+                    && (byGuard || (cause.kind() == Outcome.Kind.FAILED && outcome.kind() == Outcome.Kind.SIGNALLED));
             if (!stopping || explainsMore) {
                 cause = attributed(outcome, member);
             }
@@ -125,6 +144,11 @@ final class AttemptLeader {
         long now = now();
         awakeMillis += Math.min(now - lastTick, LONGEST_TICK_MILLIS);
         lastTick = now;
+        if (held != null && awakeMillis >= heldUntil) {
+            Message.Result result = held;
+            held = null;
+            saveAndSend(result);
+        }
         if (unsaved != null && !reportedStuck && awakeMillis - savingSince >= job.heartbeatTimeoutMillis()) {
             // This host's disk hangs. The result is sent anyway, and the block gets no further trial.
             reportedStuck = true;
@@ -145,8 +169,8 @@ final class AttemptLeader {
         }
     }
 
-    boolean isSaving() {
-        return unsaved != null;
+    boolean hasResultToSend() {
+        return unsaved != null || held != null;
     }
 
     /** Whether every collective that any rank began was finished by all, so that the communicator can be kept. */
@@ -196,7 +220,9 @@ final class AttemptLeader {
         if (cause != null) {
             return cause.withMetrics(first.metrics());
         }
-        return allComplete() ? first : Outcome.stopped().withMetrics(first.metrics());
+        return allComplete() && !(stopping && own.isSignalSuspected())
+                ? first
+                : Outcome.stopped().withMetrics(first.metrics());
     }
 
     private Message.Result result(Outcome outcome) {
@@ -211,6 +237,15 @@ final class AttemptLeader {
             return;
         }
         Message.Result result = result(outcome());
+        if (result.outcome().kind() == Outcome.Kind.COMPLETE && own.isSignalSuspected()) {
+            held = result;
+            heldUntil = awakeMillis + SIGNAL_WAIT_MILLIS;
+        } else {
+            saveAndSend(result);
+        }
+    }
+
+    private void saveAndSend(Message.Result result) {
         Double value = result.outcome().value();
         if (value == null || result.seconds() < SAVE_FROM_SECONDS) {
             transport.send(0, result);

@@ -1,5 +1,6 @@
 package org.blocktune.worker.loop;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -9,10 +10,12 @@ import org.blocktune.model.Threads;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.Redactor;
+import org.blocktune.storage.file.SavedResultFile;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Message;
+import org.blocktune.transport.message.ProcessId;
 import org.blocktune.worker.JavaRunner;
 import org.blocktune.worker.command.CommandRunner;
 import org.blocktune.worker.java.ObjectiveClass;
@@ -99,6 +102,10 @@ final class BlockMember {
         stopCurrent();
     }
 
+    void heartbeatSent(long limitMillis, ProcessId coordinator) {
+        runner.heartbeatSent(limitMillis, coordinator);
+    }
+
     void checkTimers() {
         if (attemptLeader != null) {
             attemptLeader.checkTimers();
@@ -106,7 +113,7 @@ final class BlockMember {
     }
 
     boolean isIdle() {
-        return (current == null || current.isDone()) && (attemptLeader == null || !attemptLeader.isSaving());
+        return (current == null || current.isDone()) && (attemptLeader == null || !attemptLeader.hasResultToSend());
     }
 
     /** Whether the worker is exiting, and its last attempt is still within its time to stop. */
@@ -153,8 +160,15 @@ final class BlockMember {
 
     private Outcome runSafely(MemberAttempt next) {
         try {
+            if (next.keepsReports()
+                    && next.attempt().number() > 1
+                    && !next.attempt().continues()
+                    && !next.stop().isDone()) {
+                // An earlier attempt's result must not be adopted for this one after a crash.
+                SavedResultFile.delete(job.trialDirectory(next.attempt().trial()));
+            }
             return runner.run(next);
-        } catch (RuntimeException | Error e) {
+        } catch (IOException | RuntimeException | Error e) {
             return Outcome.failed("could not run the trial: " + e);
         }
     }

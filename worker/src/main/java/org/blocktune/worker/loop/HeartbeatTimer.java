@@ -30,7 +30,7 @@ final class HeartbeatTimer {
 
     /** Whether a heartbeat is due; if so, it counts as sent. */
     boolean takeDueHeartbeat(long now) {
-        if (sentCount > 0 && now - sent < Math.min(timeout / 8, 5000)) {
+        if (sentCount > 0 && now - sent < interval()) {
             return false;
         }
         noteSilence(now);
@@ -40,6 +40,19 @@ final class HeartbeatTimer {
         sent = now;
         sentCount++;
         return true;
+    }
+
+    /** After how long a silence a trial must be ended here: shortly before rank 0 gives it to another block. */
+    long silenceLimit() {
+        return timeout - interval();
+    }
+
+    boolean isCutOff(long now) {
+        return now - lastReceived >= silenceLimit();
+    }
+
+    private long interval() {
+        return Math.min(timeout / 8, 5000);
     }
 
     long timeoutsMissed(long now) {

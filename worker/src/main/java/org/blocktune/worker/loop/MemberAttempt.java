@@ -16,12 +16,15 @@ final class MemberAttempt implements AttemptContext {
     private final ReportSender reports;
     private final CollectiveCounter collectiveCounter;
     private final CompletableFuture<Void> stop = new CompletableFuture<>();
+    private final boolean leads;
     private boolean done;
+    private volatile boolean signalSuspected;
 
     MemberAttempt(Job job, Message.Start start, ReportSender reports) {
         this.job = job;
         this.start = start;
         this.reports = reports;
+        leads = reports.isOpen();
         collectiveCounter = new CollectiveCounter(start.renew());
     }
 
@@ -58,6 +61,25 @@ final class MemberAttempt implements AttemptContext {
     @Override
     public CollectiveCounter collectiveCounter() {
         return collectiveCounter;
+    }
+
+    @Override
+    public void restartSteps() {
+        reports.restart();
+    }
+
+    @Override
+    public void suspectSignal() {
+        signalSuspected = true;
+    }
+
+    @Override
+    public boolean keepsReports() {
+        return leads;
+    }
+
+    boolean isSignalSuspected() {
+        return signalSuspected;
     }
 
     long run() {

@@ -18,7 +18,7 @@ final class ReportSender {
     private final long run;
     private final boolean awaitsVerdicts;
     private final Consumer<Message> send;
-    private final StepTracker tracker = new StepTracker(this::pass);
+    private StepTracker tracker = new StepTracker(this::pass);
     private int sent;
     private boolean open;
     private CompletableFuture<Void> verdict = JUDGED;
@@ -36,6 +36,16 @@ final class ReportSender {
             tracker.add(value);
         }
         return verdict;
+    }
+
+    synchronized void restart() {
+        if (open) {
+            tracker = new StepTracker(this::pass);
+        }
+    }
+
+    synchronized boolean isOpen() {
+        return open;
     }
 
     synchronized void endStep() {

@@ -9,6 +9,7 @@ import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Message;
+import org.blocktune.transport.message.ProcessId;
 import org.jspecify.annotations.Nullable;
 
 /** A worker rank, from its first message until it is told to exit or loses contact with rank 0. */
@@ -32,6 +33,7 @@ public final class Worker {
     private @Nullable BlockMember blockMember;
     private long exitAt = now() + SETUP_TIMEOUT.toMillis();
     private boolean orderly;
+    private ProcessId coordinator = ProcessId.CURRENT;
 
     /** {@code probe} describes this machine, with its GPUs if it is given true. */
     public Worker(Transport transport, Function<Boolean, Machine> probe) {
@@ -98,6 +100,7 @@ public final class Worker {
 
     private void setUp(Message.Setup setup) {
         heartbeats = new HeartbeatTimer(setup.job().heartbeatTimeoutMillis(), now());
+        coordinator = setup.coordinator();
         BlockPlan block = setup.block();
         if (block != null) {
 
@@ -115,11 +118,15 @@ public final class Worker {
         if (heartbeats != null) {
             if (heartbeats.takeDueHeartbeat(now)) {
                 transport.send(0, new Message.Heartbeat());
+                // A coordinator in this process freezes when the worker does, and so gives no trial away.
+                if (blockMember != null && !coordinator.equals(ProcessId.CURRENT)) {
+                    blockMember.heartbeatSent(heartbeats.silenceLimit(), coordinator);
+                }
             }
             if (heartbeats.timeoutsMissed(now) >= HeartbeatTimer.TIMEOUTS_BEFORE_EXIT) {
                 exitBy(now);
-            } else if (heartbeats.timeoutsMissed(now) >= 1 && blockMember != null) {
-                blockMember.stopCurrent(); // If rank 0 lives, it is giving this trial to another block.
+            } else if (heartbeats.isCutOff(now) && blockMember != null) {
+                blockMember.stopCurrent(); // If rank 0 lives, it is about to give this trial to another block.
             }
         }
         if (blockMember != null) {

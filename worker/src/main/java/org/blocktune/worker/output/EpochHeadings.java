@@ -2,6 +2,8 @@ package org.blocktune.worker.output;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.blocktune.worker.output.MetricReading.Heading;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ final class EpochHeadings {
     private static final Pattern PHASE =
             Pattern.compile("(?i)\\b(?:(?:phase|stage)\\W{0,3}(?:\\d|two|ii)|fine[-_ ]?tun|unfreez|unfroz)");
     private static final int RECENT_LINES = 30;
+    private static final int LONGEST_TITLE = 200;
 
     private final Deque<String> recent = new ArrayDeque<>();
     private @Nullable Heading heading;
@@ -29,7 +32,7 @@ final class EpochHeadings {
             if (recent.size() == RECENT_LINES) {
                 recent.removeFirst();
             }
-            recent.add(line.text().length() <= 200 ? line.text() : "");
+            recent.add(line.text().length() <= LONGEST_TITLE ? line.text() : "");
         }
         Double named = StepCounters.numberAfter("fold", line.text());
         fold = named == null ? fold : named.intValue();
@@ -62,6 +65,19 @@ final class EpochHeadings {
     /** Whether the last lines speak of a new phase of the same training, such as fine-tuning. */
     boolean announcePhase() {
         return recent.stream().anyMatch(PHASE.asPredicate());
+    }
+
+    /** The words with which a line announces a phase, in lower case; null if it does not. */
+    static @Nullable String phaseIn(Line line) {
+        String text = line.text().length() <= LONGEST_TITLE && !line.isTransient()
+                ? line.text().toLowerCase(Locale.ROOT)
+                : "";
+        // The regular expression is too slow for every line.
+        if (!text.contains("phase") && !text.contains("stage") && !text.contains("tun") && !text.contains("unfr")) {
+            return null;
+        }
+        Matcher phase = PHASE.matcher(text);
+        return phase.find() ? phase.group() : null;
     }
 
     private static boolean isFirm(String line) {

@@ -31,6 +31,17 @@ public interface AttemptContext {
     /** Says that the latest step has had its last value. */
     default void endStep() {}
 
+    /** Says that the reports begin again from the first step, and replace those so far. */
+    default void restartSteps() {}
+
+    /** Says that a signal may have ended the trial early. Its result then counts only if the job does not stop soon. */
+    default void suspectSignal() {}
+
+    /** Whether this rank's reports belong to a sweep, so that a later attempt may need them. */
+    default boolean keepsReports() {
+        return false;
+    }
+
     /** This rank's count of collectives. A command has no use for it. */
     default CollectiveCounter collectiveCounter() {
         return new CollectiveCounter(false);

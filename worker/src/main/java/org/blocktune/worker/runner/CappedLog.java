@@ -25,7 +25,17 @@ public final class CappedLog extends OutputStream {
     private static final byte[] NOTICE =
             "\n[blocktune: this log reached its cap, and its middle is left out]\n".getBytes(StandardCharsets.US_ASCII);
 
+    /** Is told when the log loses its middle. */
+    public interface DropListener {
+        DropListener NONE = new DropListener() {};
+
+        default void beforeDrop(long cap) {}
+
+        default void afterDrop(long size) {}
+    }
+
     private final Path file;
+    private final DropListener listener;
     private final OutputStream out;
     private long size;
     /** 0 until the log is large enough for the free space to matter. */
@@ -33,10 +43,12 @@ public final class CappedLog extends OutputStream {
 
     /** Appends, if an earlier attempt has left a log. */
     public CappedLog(Path file, FileAccess access) throws IOException {
-        this(file, access, 0);
+        this(file, access, 0, DropListener.NONE);
     }
 
-    CappedLog(Path file, FileAccess access, long cap) throws IOException {
+    /** With a {@code cap} of 0, the free space sets it. */
+    public CappedLog(Path file, FileAccess access, long cap, DropListener listener) throws IOException {
+        this.listener = listener;
         this.file = file;
         this.cap = cap;
         out = new FileOutputStream(FilePermissions.prepare(file, access).toFile(), true);
@@ -57,7 +69,9 @@ public final class CappedLog extends OutputStream {
                 cap = Math.max(SMALLEST_CAP, Math.min(LARGEST_CAP, share));
             }
             if (cap > 0 && size + count > cap) {
+                listener.beforeDrop(cap);
                 dropMiddle();
+                listener.afterDrop(size);
             }
             out.write(bytes, offset + done, count);
             size += count;

@@ -76,6 +76,17 @@ class AttemptLeaderClockTest {
         assertThat(received()).contains(new Message.Free(1));
     }
 
+    @Test
+    void aResultThatASignalMayHaveCutShortCountsOnceTheJobHasGoneOn() {
+        own.suspectSignal();
+        attemptLeader.memberDone(0, new Message.PartDone(1, Outcome.of(0.25, Map.of(), null), 0));
+        pass(4);
+        assertThat(received()).isEmpty();
+        pass(1);
+        assertThat(((Message.Result) received().orElseThrow()).outcome().value())
+                .isEqualTo(0.25);
+    }
+
     private void pass(int seconds) {
         for (int second = 0; second < seconds; second++) {
             now += 1000;

@@ -46,6 +46,12 @@ class AttemptLeaderTest {
         assertThat(resultAfter(BlockMember.GRACE_MILLIS + 2 * TIMEOUT)).isPresent();
     }
 
+    @Test
+    void aMemberThatTheGuardEndedMakesTheFailureAnInterruption() {
+        attemptLeader.memberDone(1, new Message.PartDone(1, Outcome.stopped().withError("the guard ended it"), 0));
+        assertThat(resultAfter(0).orElseThrow().outcome().kind()).isEqualTo(Outcome.Kind.STOPPED);
+    }
+
     private Optional<Message.Result> resultAfter(long millis) {
         now = millis;
         attemptLeader.checkTimers();

@@ -15,7 +15,7 @@ class CappedLogTest {
     @Test
     void keepsItsStartAndItsEndInWholeLines(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("rank-0.log");
-        try (CappedLog log = new CappedLog(file, FileAccess.OWNER, 1 << 20)) {
+        try (CappedLog log = new CappedLog(file, FileAccess.OWNER, 1 << 20, CappedLog.DropListener.NONE)) {
             for (int line = 0; line < 300_000; line++) {
                 log.write(("línea " + line + "\n").getBytes(StandardCharsets.UTF_8));
             }

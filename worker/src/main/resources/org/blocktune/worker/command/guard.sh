@@ -1,0 +1,61 @@
+# Ends a worker's commands when the worker dies or freezes. Guard.java starts it, and describes what it reads and writes.
+# The arguments are the worker's process id, the start of its commands' mark, and a program that ends process trees.
+trap '' HUP INT TERM USR1 USR2 PIPE
+unset TMOUT
+set -f
+worker=$1 mark=$2 end_trees=("${@:3}")
+sessions=() pipes=() logs=()
+tick='' ticks_left=0 coordinator=0
+
+# Sets $state to a process's letter in /proc, or to X if it is gone.
+read_state() {
+  state=X
+  read -r state <"/proc/$1/stat"
+  state=${state##*) }
+  state=${state%% *}
+}
+
+# Moves what the frozen worker has not read from a command's pipe to its log, and prints it in Base64.
+rescue_output() {
+  [[ ${pipes[$1]} == none ]] ||
+    dd "if=/proc/$worker/fd/${pipes[$1]}" iflag=nonblock bs=1M count=1 | tee -a -- "${logs[$1]}" | base64 | tr -d '\n'
+}
+
+end_command() {
+  local number=$1 session=${sessions[$1]} ending=killed output
+  printf '%s ' "$number"
+  read_state "$session"
+  [[ $state != [ZX] || $session == starting ]] || ending=exited
+  # The next attempt may start before a JVM does, so the shell does at once what it can.
+  kill -s KILL -- "-$session"
+  output=$(rescue_output "$number")
+  "${end_trees[@]}" kill "$mark$number." "$session" >&2
+  printf '%s %s %s\n' "$ending" "$output" "$(rescue_output "$number")"
+  unset "sessions[number]"
+}
+
+while :; do
+  # A read that times out can lose a byte, so only the padding before a record is read with a timeout.
+  read -r -n 1 ${tick:+-t "$tick"} _
+  status=$?
+  if ((status > 128)); then
+    # Ticks are counted, so a suspension that includes this shell costs one. A stopped rank 0 gives no trial away.
+    read_state "$coordinator"
+    if [[ $state != T ]] && ((--ticks_left == 0)); then
+      for number in "${!sessions[@]}"; do end_command "$number"; done
+    fi
+    continue
+  fi
+  ((status == 0)) && IFS= read -r -d '' record || break
+  # shellcheck disable=SC2086 # The record is split into its words.
+  set -- $record
+  case $1 in
+    heartbeat) tick=$2 ticks_left=$3 coordinator=$4 ;;
+    running) sessions[$2]=$3 pipes[$2]=$4 logs[$2]=/${record#*/} ;;
+    ended) unset "sessions[$2]" "pipes[$2]" "logs[$2]" ;;
+  esac
+done
+
+# If no JVM can start, as when memory has run out, the sessions' own process groups are still killed.
+((${#sessions[@]} == 0)) || "${end_trees[@]}" term "$mark" "${sessions[@]}" ||
+  for session in "${sessions[@]}"; do kill -s KILL -- "-$session"; done
