@@ -1,5 +1,6 @@
 package org.blocktune.worker;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.blocktune.model.FileAccess;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.transport.Communicator;
+import org.blocktune.transport.HeapReserve;
 import org.blocktune.worker.java.TrialLog;
 import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.ExitCalls;
@@ -23,6 +25,12 @@ import org.jspecify.annotations.Nullable;
  * package only because {@link LocalTrials} needs it.
  */
 public final class JavaRunner implements Runner {
+    private static final String OUT_OF_MEMORY =
+            "out of memory: raise the heap of " + (Runtime.getRuntime().maxMemory() >> 20)
+                    + " MB with -Xmx in BLOCKTUNE_JAVA_OPTS, or narrow the space. Under --local, all trials share that heap.\n";
+    private static final int ROOM_FOR_ERRORS = 2 << 20;
+    private static final int DEEPEST_CAUSE = 4;
+
     private final Callable<Objective> factory;
     private final Params args;
     private final Path sweepFolder;
@@ -33,6 +41,9 @@ public final class JavaRunner implements Runner {
     private final ExitCalls exitCalls = new ExitCalls();
     private @Nullable Objective objective;
     private @Nullable Communicator communicator;
+
+    /** Freed when a trial throws, so that its error can be described while its data still fills the heap. */
+    private byte @Nullable [] roomForErrors;
 
     /** {@code connect} makes a new communicator, together with the block's other ranks. */
     public JavaRunner(
@@ -48,43 +59,71 @@ public final class JavaRunner implements Runner {
         this.sweepFolder = sweepFolder;
         this.factory = factory;
         this.args = Params.of(args);
-        this.gpus = gpus;
+        this.gpus = List.copyOf(gpus);
         this.connect = connect;
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // An interrupt cannot fail.
     public Outcome run(AttemptContext context) {
+        HeapReserve.renew();
+        try {
+            return attempt(context);
+        } finally {
+            HeapReserve.renew();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // An interrupt cannot fail.
+    private Outcome attempt(AttemptContext context) {
         // Even an attempt that is already stopped connects, since the other ranks wait for it to.
         if (communicator == null || context.collectiveCounter().renew()) {
             communicator = connect.get();
         }
-        RunningTrial trial = new RunningTrial(context, args, sweepFolder, gpus, new TrialBlock(communicator, context));
+        TrialBlock block = new TrialBlock(communicator, context);
         Interrupter interrupter = new Interrupter();
         context.stop().thenRun(interrupter::fire);
         exitCalls.watch(interrupter::fire);
-        try (TrialLog log = TrialLog.open(context, communicator.rank(), access)) {
+        try (TrialLog log = TrialLog.open(context, block.rank(), access);
+                TrialReports reports = new TrialReports(context, access)) {
             try {
-                double value = evaluate(trial);
+                double value = evaluate(new RunningTrial(
+                        context, Params.of(context.attempt().params()), args, sweepFolder, gpus, block, reports));
                 if (exitCalls.made() instanceof Error exit) {
                     throw exit;
                 }
-                return communicator.rank() == 0 ? Outcome.of(value, trial.metrics(), null) : Outcome.done();
+                // A trial may catch the stop and return what it has so far, which is no result.
+                block.checkStopped();
+                reports.finish();
+                return block.isLeader() ? Outcome.of(value, reports.metrics(), null) : Outcome.done();
             } catch (Throwable thrown) { // Errors too: parameters can exhaust the memory or the stack.
+                roomForErrors = null;
+                boolean ranOutOfMemory = isOutOfMemory(thrown);
+                if (ranOutOfMemory) {
+                    // The next trial loads the class again, which frees what its fields and static fields hold.
+                    objective = null;
+                    Thread.currentThread().setContextClassLoader(Objective.class.getClassLoader());
+                }
                 if (context.stop().isDone()) {
-                    return Outcome.stopped().withMetrics(trial.metrics());
+                    return Outcome.stopped().withMetrics(reports.metrics());
                 }
                 Throwable cause = Objects.requireNonNullElse(exitCalls.made(), thrown);
+
                 log.record(cause);
-                return Outcome.failed(describe(cause)).withMetrics(trial.metrics());
-            } finally {
-                interrupter.disarm();
+                return Outcome.failed((ranOutOfMemory ? OUT_OF_MEMORY : "") + describe(cause))
+                        .withMetrics(reports.metrics());
             }
+        } catch (IOException e) {
+            return Outcome.failed("could not run the trial: " + e);
+        } finally {
+            interrupter.disarm();
         }
     }
 
     private double evaluate(RunningTrial trial) throws Exception {
         trial.block().checkStopped();
+        if (roomForErrors == null) {
+            roomForErrors = new byte[ROOM_FOR_ERRORS];
+        }
         if (objective == null) {
             objective = factory.call();
         }
@@ -92,11 +131,19 @@ public final class JavaRunner implements Runner {
         return objective.evaluate(trial);
     }
 
+    private static boolean isOutOfMemory(Throwable thrown) {
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < DEEPEST_CAUSE && !(cause instanceof OutOfMemoryError); depth++) {
+            cause = cause.getCause();
+        }
+        return cause instanceof OutOfMemoryError;
+    }
+
     /** The exception, where it was thrown, and its causes. */
     private String describe(Throwable thrown) {
         StringJoiner text = new StringJoiner("\n");
         Throwable cause = thrown;
-        for (int depth = 0; cause != null && depth < 4; depth++, cause = cause.getCause()) {
+        for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
             String line = redactor.redact(cause.toString());
             text.add((depth == 0 ? "" : "caused by ") + line.replaceFirst("(?s)^(.{2000}).+", "$1…"));
             Stream.of(cause.getStackTrace())

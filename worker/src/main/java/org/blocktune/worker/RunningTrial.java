@@ -1,14 +1,11 @@
 package org.blocktune.worker;
 
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.blocktune.worker.runner.AttemptContext;
-import org.blocktune.worker.runner.StepValue;
 
-/** The {@link Trial} that an objective is given. {@code recorded} is guarded by this object's lock. */
+/** The {@link Trial} that an objective is given. */
 record RunningTrial(
         AttemptContext context,
         Params params,
@@ -16,19 +13,8 @@ record RunningTrial(
         Path sweepFolder,
         List<String> gpus,
         TrialBlock block,
-        Map<String, Double> recorded)
+        TrialReports reports)
         implements Trial {
-    RunningTrial(AttemptContext context, Params args, Path sweepFolder, List<String> gpus, TrialBlock block) {
-        this(
-                context,
-                Params.of(context.attempt().params()),
-                args,
-                sweepFolder,
-                List.copyOf(gpus),
-                block,
-                new LinkedHashMap<>());
-    }
-
     @Override
     public int id() {
         return context.attempt().trial();
@@ -46,25 +32,20 @@ record RunningTrial(
 
     @Override
     public Path directory() {
+        reports.keepOnDisk();
         return context.directory();
     }
 
     @Override
     public void report(long step, double value) {
-        Map<String, Double> metrics = metrics();
-        context.report(new StepValue(0, (double) step, value, () -> false, () -> metrics))
-                .join();
+        reports.report(step, value).join();
         block.checkStopped();
     }
 
     @Override
-    public synchronized void record(String name, double value) {
+    public void record(String name, double value) {
         if (Double.isFinite(value)) {
-            recorded.put(Objects.requireNonNull(name, "a metric's name"), value);
+            reports.record(Objects.requireNonNull(name, "a metric's name"), value);
         }
-    }
-
-    synchronized Map<String, Double> metrics() {
-        return new LinkedHashMap<>(recorded);
     }
 }

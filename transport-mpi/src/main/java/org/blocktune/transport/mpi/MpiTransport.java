@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.blocktune.transport.Communicator;
+import org.blocktune.transport.HeapReserve;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.Codec;
 import org.blocktune.transport.message.Message;
@@ -110,6 +111,7 @@ final class MpiTransport implements Transport {
             } else {
                 reapSends();
                 backoff.pause();
+                HeapReserve.awaitRoom();
             }
         }
     }

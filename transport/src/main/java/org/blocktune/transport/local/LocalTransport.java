@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.blocktune.transport.Communicator;
+import org.blocktune.transport.HeapReserve;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.Message;
 
@@ -65,8 +66,9 @@ public final class LocalTransport implements Transport {
     @Override
     public Optional<Envelope> receive(Duration timeout) {
         try {
-            return Objects.requireNonNullElse(
-                    inboxes.get(rank).poll(timeout.toNanos(), TimeUnit.NANOSECONDS), Optional.empty());
+            Optional<Envelope> next = inboxes.get(rank).poll(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            HeapReserve.awaitRoom();
+            return Objects.requireNonNullElse(next, Optional.empty());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return Optional.empty();
