@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,7 @@ final class Scripts {
     /** The nearest first. Latin-1 decodes any bytes, and all that is looked for is ASCII. */
     private final Map<File, String> texts = new LinkedHashMap<>();
 
+    private final Map<File, Boolean> isFolder = new HashMap<>();
     private final Set<File> offered = new HashSet<>();
     private final Deque<File> unread = new ArrayDeque<>();
     private final List<File> roots = new ArrayList<>();
@@ -126,6 +128,9 @@ final class Scripts {
             offer(new File(module, part + ".py"));
             module = new File(module, part);
             offer(new File(module, "__init__.py"));
+            if (!isFolder.computeIfAbsent(module, File::isDirectory)) {
+                return;
+            }
         }
         offer(new File(module, "__main__.py"));
     }
