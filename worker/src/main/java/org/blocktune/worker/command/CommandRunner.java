@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.blocktune.model.BadInputException;
-import org.blocktune.model.Threads;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.objective.ObjectiveSpec;
@@ -165,7 +164,7 @@ public final class CommandRunner implements Runner {
         String notice;
         try (session) {
             session.guard(log);
-            Threads.start("command-output", () -> output.copy(process.getInputStream()));
+            output.start(process.getInputStream());
             boolean exited = false;
             while (!exited && !context.stop().isDone() && !output.isAmbiguous()) {
                 exited = session.awaitExit();
@@ -178,10 +177,13 @@ public final class CommandRunner implements Runner {
             }
             notice = stopped && !succeeded ? null : output.signalNotice();
         }
-        output.drain(context.stop()::isDone);
+        if (!output.drain(context.stop()::isDone)) {
+            stopped = true;
+            succeeded = false;
+        }
         Guard.Intervention intervention = session.intervention();
-        if (intervention != null) {
-            output.read(intervention.output(), intervention.output().length);
+        if (intervention != null && (succeeded || !stopped)) {
+            output.read(intervention.output());
         }
         output.finish(succeeded);
         if (intervention != null && intervention.killed()) {
