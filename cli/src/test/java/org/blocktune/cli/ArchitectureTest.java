@@ -49,7 +49,18 @@ class ArchitectureTest {
 
     /** The rule above leaves no cycle between modules, so any other would be inside one. */
     @ParameterizedTest
-    @ValueSource(strings = {"optimizer", "model", "storage", "transport", "report", "cli", "examples"})
+    @ValueSource(
+            strings = {
+                "optimizer",
+                "model",
+                "storage",
+                "transport",
+                "worker",
+                "coordinator",
+                "report",
+                "cli",
+                "examples"
+            })
     void noPackagesFormACycle(String module) {
         SlicesRuleDefinition.slices()
                 .matching("org.blocktune.(**)")
@@ -79,6 +90,7 @@ class ArchitectureTest {
         "worker.., .optimizer.. smile.. io.jenetics..",
         "coordinator.., .transport.mpi.. smile.. io.jenetics..",
         "coordinator.core.., java.nio.. java.net.. java.time.. java.util.concurrent.. .storage..",
+        "coordinator.scheduler.., java.nio.. java.net.. java.time.. java.util.concurrent.. .storage.. .transport..",
         "model.state.., java.nio.. java.net.. java.time.. java.util.concurrent..",
         "report.., org.snakeyaml.. picocli.. smile.. io.jenetics..",
         "cli.., .transport.mpi.. smile.. io.jenetics.. org.apache.commons.math3..",
@@ -113,7 +125,10 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "org.blocktune.optimizer..", "org.blocktune.coordinator.core..", "org.blocktune.model.state..")
+                        "org.blocktune.optimizer..",
+                        "org.blocktune.coordinator.core..",
+                        "org.blocktune.coordinator.scheduler..",
+                        "org.blocktune.model.state..")
                 .should()
                 .callMethod(System.class, "nanoTime")
                 .orShould()

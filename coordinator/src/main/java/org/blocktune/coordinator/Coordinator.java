@@ -7,18 +7,15 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.blocktune.coordinator.core.CoreSettings;
-import org.blocktune.coordinator.core.OptimizerDriver;
 import org.blocktune.coordinator.placement.PinnedVariableCheck;
 import org.blocktune.coordinator.placement.Placement;
+import org.blocktune.coordinator.scheduler.OptimizerDriver;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.SweepSettings;
-import org.blocktune.model.sweep.WarmStartResult;
 import org.blocktune.optimizer.Goal;
-import org.blocktune.optimizer.Optimizer;
 import org.blocktune.storage.StoredSweep;
 import org.blocktune.storage.SweepDirectory;
 import org.blocktune.storage.SweepLog;
@@ -53,8 +50,8 @@ public final class Coordinator {
      */
     public History run() throws IOException, InterruptedException {
         int blockSize = request.blockSize(connections.workers());
-        request.definition(blockSize, request.stored().state()); // Refuses before anything on disk changes.
-        List<WarmStartResult> evidence = request.newEvidence();
+        request.settings(blockSize, request.stored().state()); // Refuses before anything on disk changes.
+
         List<BlockPlan> blocks = formBlocks(blockSize);
         Path path = request.directory();
         FileAccess access = request.access();
@@ -62,25 +59,18 @@ public final class Coordinator {
             listener.warned("moved the earlier sweep to " + SweepDirectory.moveAside(path, listener::warned));
         }
         try (SweepDirectory directory = SweepDirectory.claim(path, request.stored(), access, listener::warned)) {
-            CoreSettings settings = settings(blocks, directory.stored(), evidence);
-            List<WarmStartResult> warm =
-                    evidence == null ? directory.stored().state().evidence() : evidence;
-            Supplier<Optimizer> optimizer = () -> {
-                Optimizer made = sweep.optimizer().get();
-                warm.forEach(result -> made.observe(result.point(), result.value()));
-                return made;
-            };
+            CoreSettings settings = settings(blocks.get(0).members().size(), directory.stored());
+            OptimizerDriver optimizer = new OptimizerDriver(
+                    sweep.search().optimizer(),
+                    Objects.requireNonNullElse(
+                            request.warmStart(), directory.stored().state().warmStart()),
+                    System::nanoTime);
             directory.renameOldTrialFolders(listener::warned);
             SweepLog log = directory.begin();
 
-            return new EventLoop(
-                            settings,
-                            directory,
-                            log,
-                            connections,
-                            listener,
-                            new OptimizerDriver(optimizer, System::nanoTime))
-                    .run(job(access));
+            blocks.forEach(block -> log.info("block " + block.index() + ": " + block.members()));
+            connections.setUp(blocks, job(access));
+            return new EventLoop(directory, log, connections, listener, optimizer, request.code()).run(settings);
         }
     }
 
@@ -112,28 +102,24 @@ public final class Coordinator {
         return PinnedVariableCheck.apply(request.pins(), placement.blocks(), machines);
     }
 
-    private CoreSettings settings(
-            List<BlockPlan> blocks, StoredSweep stored, @Nullable List<WarmStartResult> evidence) {
-        SweepSettings definition = request.definition(blocks.get(0).members().size(), stored.state());
+    private CoreSettings settings(int blockSize, StoredSweep stored) {
+        SweepSettings settings = request.settings(blockSize, stored.state());
         return new CoreSettings(
-                definition,
-                blocks,
-                sweep.trials(),
+                settings,
+                request.codeVersions(blockSize, stored.state()),
                 sweep.target(),
                 request.deadline(),
                 sweep.heartbeatTimeout().toMillis(),
                 sweep.prefetchMode(),
-                sweep.first(),
-                request.fits(),
                 sweep.pruner(),
                 loaded(stored),
-                evidence);
+                request.warmStart());
     }
 
     /** The history's {@code load}: like {@code save}, a path from the sweep's directory. */
     private @Nullable String loaded(StoredSweep stored) {
         return stored.state()
-                .definition()
+                .settings()
                 .map(earlier -> {
                     Path snapshot = Files.isDirectory(stored.source())
                             ? stored.source().resolve(SweepLayout.snapshotName(earlier.label()))

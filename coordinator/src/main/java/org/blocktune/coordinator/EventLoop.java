@@ -1,85 +1,80 @@
 package org.blocktune.coordinator;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import org.blocktune.coordinator.core.Core;
 import org.blocktune.coordinator.core.CoreSettings;
-import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.coordinator.core.OptimizerDriver;
+import org.blocktune.coordinator.core.StepOutput;
+import org.blocktune.coordinator.scheduler.Notice;
+import org.blocktune.coordinator.scheduler.OptimizerDriver;
+import org.blocktune.model.SweepLayout;
 import org.blocktune.model.Threads;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.CodeFiles;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.storage.SweepDirectory;
 import org.blocktune.storage.SweepLog;
 import org.blocktune.storage.file.SavedResultFile;
-import org.blocktune.transport.message.BlockPlan;
-import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Message;
 
-/**
- * The I/O around the {@link Core}. Each turn takes all that has happened, journals what the core makes of it with one
- * sync, and only then acts. The optimizer has a thread of its own.
- */
+/** The I/O around the {@link Core}. Each turn takes all that has happened, journals the core's events with one sync, and only then acts. The optimizer has a thread of its own. */
 final class EventLoop {
     private static final long PROGRESS_EVERY = 200;
 
     private final SweepDirectory directory;
+    private final SweepState state;
     private final SweepLog log;
     private final WorkerConnections connections;
     private final SweepListener listener;
-    private final OptimizerDriver optimizerDriver;
+    private final OptimizerDriver optimizer;
+    private final Supplier<Optional<CodeFiles>> code;
     private final ExecutorService optimizerThread = Executors.newSingleThreadExecutor(Threads.named("optimizer"));
     /** The wall clock is read once, so that an adjustment of it cannot look like a silent rank. */
     private final long epoch = System.currentTimeMillis() - System.nanoTime() / 1_000_000;
 
-    private final CoreSettings settings;
-    private boolean ended;
+    private boolean begun;
 
     EventLoop(
-            CoreSettings settings,
             SweepDirectory directory,
             SweepLog log,
             WorkerConnections connections,
             SweepListener listener,
-            OptimizerDriver optimizerDriver) {
+            OptimizerDriver optimizer,
+            Supplier<Optional<CodeFiles>> code) {
         this.directory = directory;
+        this.state = directory.stored().state();
         this.log = log;
-        this.settings = settings;
         this.connections = connections;
         this.listener = listener;
-        this.optimizerDriver = optimizerDriver;
+        this.optimizer = optimizer;
+        this.code = code;
     }
 
-    History run(Job job) throws IOException, InterruptedException {
+    History run(CoreSettings settings) throws IOException, InterruptedException {
         try {
-            Core core = new Core(settings, directory.stored().state(), now());
-            setUp(settings.blocks(), job);
-            listener.launched(progress(core), settings.definition().blockSize());
+            Core core = new Core(settings, state, now());
             long progressed = now();
             // A signal that came during the set-up is in the first turn, so no trial starts after it.
             for (List<Input> inputs = connections.take(0); turn(core, inputs); inputs = connections.take(50)) {
-                directory.publishSoon();
+                directory.writeSnapshotIfDue();
                 if (now() - progressed >= PROGRESS_EVERY) {
                     progressed = now();
-                    listener.progressed(progress(core));
+                    listener.progressed(progress(core, 0));
                     log.flush();
                 }
             }
-            History history = directory.publish();
+            History history = directory.writeFinalSnapshot();
             listener.ended(history);
             return history;
         } catch (IOException e) {
-
             log.error("stopped: storage", e);
-            directory.publishFailure(now());
+            directory.recordStorageFailure(now());
             throw e;
         } catch (RuntimeException | Error e) {
             log.error("internal error", e);
@@ -93,71 +88,71 @@ final class EventLoop {
         return epoch + System.nanoTime() / 1_000_000;
     }
 
-    private void setUp(List<BlockPlan> blocks, Job job) {
-        Map<Integer, BlockPlan> blockOfRank = new HashMap<>();
-        for (BlockPlan block : blocks) {
-            block.ranks().forEach(rank -> blockOfRank.put(rank, block));
-            log.info("block " + block.index() + ": " + block.members());
-        }
-        IntStream.rangeClosed(1, connections.workers())
-                .forEach(rank -> connections.send(rank, new Message.Setup(job, blockOfRank.get(rank))));
-    }
-
     /** Says whether the sweep goes on. */
     private boolean turn(Core core, List<Input> inputs) throws IOException {
-        List<Decision> decisions = core.step(inputs, now());
-        directory.append(Decision.events(decisions));
-        connections.markBegun();
-        // Messages first: a block should not wait while lines are printed.
-        for (Decision decision : decisions) {
-            if (decision instanceof Decision.Send send) {
-                connections.send(send.to(), send.message());
+        if (core.mayStartTrial(inputs)) {
+            code.get().ifPresent(files -> inputs.add(new Input.CodeSeen(files)));
+        }
+        StepOutput output = core.step(inputs, now());
+        directory.append(output.events());
+        for (StepOutput.Send send : output.messages()) {
+            if (send.message() instanceof Message.Start start && start.attempt().trial() == SweepLayout.CONTROL_TRIAL) {
+                directory.renameControlFolder();
             }
+            connections.send(send);
         }
-        List<Decision.OptimizerCommand> commands = new ArrayList<>();
-        for (Decision decision : decisions) {
-            if (decision instanceof Decision.OptimizerCommand command) {
-                commands.add(command);
-            }
+        if (!output.commands().isEmpty()) {
+            optimizerThread.execute(connections.guarded(() -> output.commands()
+                    .forEach(command ->
+                            optimizer.execute(command).map(Input.Suggested::new).ifPresent(connections::put))));
         }
-        if (!commands.isEmpty()) {
-            optimizerThread.execute(connections.guarded(() ->
-                    commands.forEach(command -> optimizerDriver.execute(command).ifPresent(connections::put))));
-        }
-        decisions.forEach(decision -> carryOut(decision, core));
-        return !ended;
-    }
-
-    private void carryOut(Decision decision, Core core) {
-        if (decision instanceof Decision.Look look) {
+        for (int trial : output.lookups()) {
             connections.put(new Input.Found(
-                    look.trial(),
-                    SavedResultFile.of(directory.stored().state().trial(look.trial()), directory.path())
-                            .orElse(null)));
-        } else if (decision instanceof Decision.Announce announce) {
-            TrialRecord trial = announce.trial();
-            log.info("trial " + trial.id() + " " + trial.state().word() + " on block " + trial.block() + ": "
-                    + (trial.error() == null ? trial.value() : trial.error()));
-            listener.finished(trial, announce.line(), progress(core));
-        } else if (decision instanceof Decision.Warn warn) {
-            log.warn(warn.message());
-            listener.warned(warn.message());
-        } else if (decision instanceof Decision.End end) {
-            ended = true;
+                    trial,
+                    SavedResultFile.of(state.trial(trial), directory.path()).orElse(null)));
+        }
+        if (!begun) {
+            begun = true;
+            connections.markBegun();
+            listener.launched(state.settings().orElseThrow(), progress(core, 0));
+        }
+        long untold = output.notices().stream()
+                .filter(Notice.TrialFinished.class::isInstance)
+                .count();
+        for (Notice notice : output.notices()) {
+            untold -= notice instanceof Notice.TrialFinished ? 1 : 0;
+            tell(notice, core, (int) untold);
+        }
+        StepOutput.End end = output.end();
+        if (end != null) {
             log.info("stopped: " + end.reason().word());
             if (!end.orderly()) {
                 connections.lostRanks();
             }
         }
+        return end == null;
     }
 
-    private SweepListener.Progress progress(Core core) {
-        SweepState state = directory.stored().state();
+    /** {@code untold} results of the same step are still to be told. */
+    private void tell(Notice notice, Core core, int untold) {
+        if (notice instanceof Notice.TrialFinished finished) {
+            TrialRecord trial = finished.trial();
+            log.info("trial " + trial.id() + " " + trial.state().word() + " on block " + trial.block() + ": "
+                    + (trial.error() == null ? trial.value() : trial.error()));
+            listener.finished(trial, finished.line(), progress(core, untold));
+        } else if (notice instanceof Notice.Warning warning) {
+            log.warn(warning.message());
+            listener.warned(warning.message());
+        }
+    }
+
+    private SweepListener.Progress progress(Core core, int untold) {
+        TrialRecord best = state.best();
         return new SweepListener.Progress(
-                state.finished(),
-                settings.budget(),
+                Math.max(0, state.finished() - untold),
+                state.settings().orElseThrow().expectedTrials(state.finished() + core.running()),
                 core.running(),
-                settings.blocks().size(),
-                state.best());
+                core.blocks(),
+                best == null ? null : state.ranking().view(best));
     }
 }

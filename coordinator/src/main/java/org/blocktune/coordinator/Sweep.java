@@ -1,42 +1,48 @@
 package org.blocktune.coordinator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
-import org.blocktune.coordinator.core.CoreSettings;
+import java.util.stream.Collectors;
+import org.blocktune.coordinator.scheduler.Prefetch;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.objective.ObjectiveSpec;
+import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
+import org.blocktune.optimizer.Optimizers;
 import org.blocktune.optimizer.Pruner;
 import org.blocktune.optimizer.space.Point;
+import org.blocktune.optimizer.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A sweep file, checked and with its defaults filled in.
  *
  * @param objective null only for {@code ask-tell}
- * @param optimizer makes a new optimizer for this space, goal and seed
- * @param trials the budget
  * @param blockSize null where neither the file nor a flag gives one
  * @param pruner makes a new pruner; null for no pruning
  * @param gpusPerRank null for the default
  * @param folder the sweep file's folder, absolute
- * @param document the sweep file as JSON, with its overrides applied, in canonical spelling, with {@code label},
- *     {@code metric}, {@code goal}, {@code trials} and {@code seed} filled in, with paths as they were written, and with its
- *     secrets concealed
+ * @param document the sweep file as JSON, with its overrides applied, in canonical spelling, with {@code label}, {@code metric}, {@code goal}, {@code seed} and any budget filled in, with paths as they were written, and with its secrets concealed
  */
 public record Sweep(
         String label,
         @Nullable ObjectiveSpec objective,
         String metric,
         Goal goal,
-        List<String> parameters,
-        String optimizerType,
-        Supplier<Optimizer> optimizer,
-        int trials,
+        Space space,
+        Search search,
         @Nullable Integer blockSize,
         long seed,
         @Nullable Double target,
@@ -47,23 +53,112 @@ public record Sweep(
         @Nullable Double gpusPerRank,
         boolean prefetch,
         List<Point> first,
-        List<Path> warmStart,
         Path folder,
         ObjectNode document,
         Origin origin) {
+
+    /**
+     * How points are chosen, and how many.
+     *
+     * @param optimizer makes a new optimizer for this space, goal and seed
+     * @param budget null for a grid that runs to its end
+     * @param gridPoints for a grid, how many values a real with no step takes; otherwise null
+     */
+    public record Search(
+            String type,
+            Supplier<Optimizer> optimizer,
+            @Nullable Integer budget,
+            @Nullable Integer gridPoints) {}
+
     /**
      * What goes with a sweep, but is no key of its file.
      *
      * @param file the sweep file's name, where it is known
      * @param access who may read that file
      * @param secrets the values that {@code document} has markers for
+     * @param concealed the objective, with those markers in place of its secrets
      */
-    public record Origin(@Nullable String file, FileAccess access, List<String> secrets) {}
+    public record Origin(
+            @Nullable String file,
+            FileAccess access,
+            List<String> secrets,
+            @Nullable ObjectiveSpec concealed) {}
 
-    public CoreSettings.Prefetch prefetchMode() {
+    public List<String> parameters() {
+        return space.names();
+    }
+
+    /** Null unless the trials run one. */
+    public ObjectiveSpec.@Nullable Command command() {
+        return objective instanceof ObjectiveSpec.Command command ? command : null;
+    }
+
+    public Prefetch prefetchMode() {
         if (!prefetch) {
-            return CoreSettings.Prefetch.OFF;
+            return Prefetch.OFF;
         }
-        return optimizerType.equals("bayesian") ? CoreSettings.Prefetch.FRESH : CoreSettings.Prefetch.AHEAD;
+        return search.type().equals("bayesian") ? Prefetch.FRESH : Prefetch.AHEAD;
+    }
+
+    /** What a launch stores, where it goes on from the trials {@code sofar}. */
+    @SuppressWarnings(
+            "NullAway") // Java 17 hides the annotation of a nested type, such as the command's, from other modules.
+    public SweepSettings settings(int size, Path directory, List<TrialRecord> sofar, CodeVersions code) {
+        return new SweepSettings(
+                label,
+                metric,
+                goal,
+                space.parameters(),
+                origin.concealed() instanceof ObjectiveSpec.Command command ? command : null,
+                search.type(),
+                size,
+                seed,
+                search.budget(),
+                plannedTrials(sofar, code),
+                timeLimit == null ? null : timeLimit.toMillis(),
+                first.stream().map(Point::values).toList(),
+                new SweepSettings.Location(
+                        folder.toString(),
+                        origin.file(),
+                        directory.toAbsolutePath().normalize().toString()),
+                document.deepCopy().put("block_size", size));
+    }
+
+    /** Empty unless the search is a grid. */
+    public Optional<BigInteger> gridSize() {
+        return Optional.ofNullable(search.gridPoints()).map(points -> Optimizers.gridSize(space, points));
+    }
+
+    /** How many trials a new sweep should come to. */
+    public int plannedTrials() {
+        return plannedTrials(List.of(), CodeVersions.NONE);
+    }
+
+    /** The budget or, if that is less, the trials so far, the first points and the rest of the grid. */
+    private int plannedTrials(List<TrialRecord> sofar, CodeVersions code) {
+        int budget = Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE);
+        Integer points = search.gridPoints();
+        if (points == null) {
+            return budget;
+        }
+        List<TrialRecord> counted = sofar.stream()
+                .filter(trial -> trial.state().finished() || space.contains(trial.point()))
+                .toList();
+        Set<Point> taken = counted.stream()
+                .filter(trial -> !trial.state().finished()
+                        || (code.isCurrent(trial.code())
+                                && (trial.state() == TrialState.FAILED
+                                        || trial.result().metric().equals(metric)
+                                        || trial.result().metrics().containsKey(metric))))
+                .map(TrialRecord::point)
+                .collect(Collectors.toCollection(HashSet::new));
+        long trials = counted.size() + first.stream().filter(taken::add).count();
+        long onGrid = taken.stream()
+                .filter(point -> Optimizers.isOnGrid(space, points, point))
+                .count();
+        return Optimizers.gridSize(space, points)
+                .add(BigInteger.valueOf(trials - onGrid))
+                .min(BigInteger.valueOf(budget))
+                .intValueExact();
     }
 }

@@ -1,21 +1,22 @@
 package org.blocktune.coordinator;
 
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Is told what a sweep does, once that is on disk. Called on one thread, which it must not hold up. */
 public interface SweepListener {
-    /** How far the sweep is. {@code finished} and {@code best} cover earlier launches too. */
+    /** How far the sweep is. {@code finished}, {@code expected} and {@code best} cover earlier launches too. */
     record Progress(
             int finished,
-            int budget,
+            int expected,
             int busyBlocks,
             int blocks,
             @Nullable TrialRecord best) {}
 
-    /** Once, before any trial of this launch. */
-    void launched(Progress progress, int blockSize);
+    /** Once, before any result of this launch. */
+    void launched(SweepSettings settings, Progress progress);
 
     /**
      * A trial is complete, pruned or failed.

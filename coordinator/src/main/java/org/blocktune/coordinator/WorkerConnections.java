@@ -2,9 +2,13 @@ package org.blocktune.coordinator;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -15,8 +19,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.blocktune.coordinator.core.Input;
+import org.blocktune.coordinator.core.StepOutput;
 import org.blocktune.model.Threads;
+import org.blocktune.transport.HeapReserve;
 import org.blocktune.transport.Transport;
+import org.blocktune.transport.message.BlockPlan;
+import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.Machine;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +37,11 @@ public final class WorkerConnections implements AutoCloseable {
     private final CountDownLatch described;
     private final CompletableFuture<Void> listener;
     private final CompletableFuture<List<String>> begun = new CompletableFuture<>();
+    private final Map<Integer, BlockPlan> blockById = new HashMap<>();
+    private final Map<Integer, BlockPlan> blockByRank = new HashMap<>();
+    /** The ranks that have said that they are about to exit. */
+    private final Set<Integer> leaving = new HashSet<>();
+
     private volatile boolean open = true;
     private volatile boolean orderly = true;
     private volatile @Nullable Throwable crash;
@@ -59,21 +72,37 @@ public final class WorkerConnections implements AutoCloseable {
     }
 
     void markBegun() {
-        if (!begun.isDone()) {
-            begun.complete(
-                    new TreeMap<>(machines).values().stream().map(Machine::host).toList());
-        }
+
+        begun.complete(
+                new TreeMap<>(machines).values().stream().map(Machine::host).toList());
     }
 
     /** The machines of the workers that answer in time, by rank. */
     NavigableMap<Integer, Machine> machines(boolean wantGpus, Duration timeout) throws InterruptedException {
-        sendToAll(new Message.Survey(wantGpus));
+        sendToAll(new Message.DescribeMachine(wantGpus));
         orderly = described.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
         return new TreeMap<>(machines);
     }
 
-    void send(int to, Message message) {
-        transport.send(to, message);
+    /** Tells each worker its block, and has the blocks join. From here on, ranks are known only as members of blocks. */
+    synchronized void setUp(List<BlockPlan> blocks, Job job) {
+        for (BlockPlan block : blocks) {
+            blockById.put(block.index(), block);
+            block.ranks().forEach(rank -> blockByRank.put(rank, block));
+            put(new Input.Joined(block));
+        }
+        List.copyOf(leaving).forEach(rank -> route(rank, new Message.Leaving()));
+        IntStream.rangeClosed(1, workers())
+                .forEach(rank -> transport.send(rank, new Message.Setup(job, blockByRank.get(rank))));
+    }
+
+    void send(StepOutput.Send send) {
+        transport.send(
+                Objects.requireNonNull(blockById.get(send.block()))
+                        .members()
+                        .get(send.member())
+                        .rank(),
+                send.message());
     }
 
     void put(Input input) {
@@ -84,7 +113,10 @@ public final class WorkerConnections implements AutoCloseable {
     List<Input> take(long millis) throws InterruptedException {
         List<Input> taken = new ArrayList<>();
         Input first = inputs.poll(millis, TimeUnit.MILLISECONDS);
-        if (crash != null) {
+        HeapReserve.awaitRoom();
+        if (crash instanceof OutOfMemoryError outOfMemory) {
+            throw outOfMemory;
+        } else if (crash != null) {
             throw new IllegalStateException(crash.toString(), crash);
         }
         if (first != null) {
@@ -131,12 +163,27 @@ public final class WorkerConnections implements AutoCloseable {
                     machines.put(envelope.from(), hello.machine());
                     described.countDown();
                 } else {
-                    put(new Input.Received(envelope.from(), envelope.message()));
+                    route(envelope.from(), envelope.message());
                 }
                 if (envelope.message() instanceof Message.Heartbeat) {
                     transport.send(envelope.from(), envelope.message());
                 }
             });
+        }
+    }
+
+    /** A message from a rank that is in no block is dropped. */
+    private synchronized void route(int rank, Message message) {
+        BlockPlan block = blockByRank.get(rank);
+        if (message instanceof Message.Leaving) {
+            leaving.add(rank);
+        }
+        if (block != null) {
+            int member = block.ranks().indexOf(rank);
+            put(
+                    message instanceof Message.Leaving
+                            ? new Input.Left(block.index(), member)
+                            : new Input.Received(block.index(), member, message));
         }
     }
 }

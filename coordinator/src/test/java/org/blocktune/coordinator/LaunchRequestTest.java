@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.blocktune.coordinator.core.CoreHarness;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.FileAccess;
@@ -28,19 +29,18 @@ class LaunchRequestTest {
 
     @Test
     void aResultThatIsSavedButNotYetJournaledForbidsAChangeOfMetric() throws IOException {
-        SweepState sweepState = new CoreHarness().launch(1, 2).sweepState;
-        assertThat(request("accuracy", false).definition(1, sweepState).metric())
-                .isEqualTo("accuracy");
+        SweepState sweepState = new CoreHarness().launch(1, 2).state;
+        assertThat(request("accuracy", false).settings(1, sweepState).metric()).isEqualTo("accuracy");
 
         SavedResultFile.write(
                 new SavedResult(1, sweepState.trial(0).params(), 0.5, Map.of(), List.of(), 7, null, null),
                 SweepLayout.trialDirectory(folder, 0),
                 FileAccess.EVERYONE);
-        assertThatThrownBy(() -> request("accuracy", false).definition(1, sweepState))
+        assertThatThrownBy(() -> request("accuracy", false).settings(1, sweepState))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("metric was loss");
-        assertThat(request("accuracy", true).definition(1, sweepState).metric()).isEqualTo("accuracy");
-        assertThat(request("loss", false).definition(1, sweepState).metric()).isEqualTo("loss");
+        assertThat(request("accuracy", true).settings(1, sweepState).metric()).isEqualTo("accuracy");
+        assertThat(request("loss", false).settings(1, sweepState).metric()).isEqualTo("loss");
     }
 
     private LaunchRequest request(String metric, boolean acceptChanges) {
@@ -49,10 +49,8 @@ class LaunchRequestTest {
                 null,
                 metric,
                 Goal.MINIMIZE,
-                CoreHarness.SPACE.names(),
-                "random",
-                () -> Optimizers.random(CoreHarness.SPACE, 1),
-                2,
+                CoreHarness.SPACE,
+                new Sweep.Search("random", () -> Optimizers.random(CoreHarness.SPACE, 1), 2, null),
                 null,
                 1,
                 null,
@@ -63,13 +61,11 @@ class LaunchRequestTest {
                 null,
                 true,
                 List.of(),
-                List.of(),
                 folder,
                 Json.MAPPER.createObjectNode(),
-                new Sweep.Origin(null, FileAccess.EVERYONE, List.of()));
+                new Sweep.Origin(null, FileAccess.EVERYONE, List.of(), null));
         return new LaunchRequest(
                 sweep,
-                point -> true,
                 folder,
                 StoredSweep.empty(folder),
                 null,
@@ -77,6 +73,8 @@ class LaunchRequestTest {
                 acceptChanges,
                 Long.MAX_VALUE,
                 List.of(),
-                Map.of());
+                Map.of(),
+                Optional::empty,
+                null);
     }
 }

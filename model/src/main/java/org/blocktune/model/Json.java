@@ -1,5 +1,7 @@
 package org.blocktune.model;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -8,6 +10,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import org.blocktune.optimizer.space.ChoiceParameter;
+import org.blocktune.optimizer.space.IntParameter;
+import org.blocktune.optimizer.space.Parameter;
+import org.blocktune.optimizer.space.RealParameter;
 
 /** The JSON settings that messages and stored files share. */
 public final class Json {
@@ -18,12 +24,22 @@ public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .addDecorator((factory, generator) -> new WellFormedText(generator))
                     .build())
+            .addMixIn(Parameter.class, ParameterTypes.class)
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .enable(DeserializationFeature.USE_LONG_FOR_INTS)
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();
+
+    /** The optimizer module knows no JSON, so the names of its parameters' types stand here. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+    @JsonSubTypes({
+        @JsonSubTypes.Type(value = RealParameter.class, name = "real"),
+        @JsonSubTypes.Type(value = IntParameter.class, name = "int"),
+        @JsonSubTypes.Type(value = ChoiceParameter.class, name = "choice")
+    })
+    private interface ParameterTypes {}
 
     private Json() {}
 

@@ -6,6 +6,9 @@ import java.nio.file.Path;
 public final class SweepLayout {
     public static final String SNAPSHOT_SUFFIX = ".snapshot";
 
+    /** The id of a control run: a point that has worked, run again to see whether the script still does. It is in no record. Scripts use the id as a seed, so it is positive. */
+    public static final int CONTROL_TRIAL = 999_999_999;
+
     private SweepLayout() {}
 
     public static String historyName(String label) {
@@ -17,6 +20,6 @@ public final class SweepLayout {
     }
 
     public static Path trialDirectory(Path sweepDirectory, int trial) {
-        return sweepDirectory.resolve("trials").resolve(Integer.toString(trial));
+        return sweepDirectory.resolve("trials").resolve(trial == CONTROL_TRIAL ? "control" : Integer.toString(trial));
     }
 }

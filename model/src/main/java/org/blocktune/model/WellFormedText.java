@@ -13,15 +13,15 @@ final class WellFormedText extends JsonGeneratorDelegate {
 
     @Override
     public void writeString(@Nullable String text) throws IOException {
-        super.writeString(text == null ? null : mended(text));
+        super.writeString(text == null ? null : wellFormed(text));
     }
 
     @Override
     public void writeFieldName(String name) throws IOException {
-        super.writeFieldName(mended(name));
+        super.writeFieldName(wellFormed(name));
     }
 
-    private static String mended(String text) {
+    private static String wellFormed(String text) {
         for (int at = 0; at < text.length(); at++) {
             if (Character.isSurrogate(text.charAt(at))) {
                 return text.replaceAll("\\p{Cs}", "\uFFFD");

@@ -1,12 +1,15 @@
 package org.blocktune.optimizer;
 
 import java.math.BigInteger;
+import java.util.function.Predicate;
 import org.blocktune.optimizer.bayesian.BayesianSearch;
 import org.blocktune.optimizer.genetic.GeneticSearch;
 import org.blocktune.optimizer.search.Grid;
 import org.blocktune.optimizer.search.GridSearch;
+import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.RandomSearch;
 import org.blocktune.optimizer.search.SobolSearch;
+import org.blocktune.optimizer.search.UnitCube;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 
@@ -55,6 +58,11 @@ public final class Optimizers {
         Grid grid = new Grid(space, points);
         return new StrategyOptimizer(
                 "grid", space, Goal.MINIMIZE, 0, observations -> new GridSearch(observations, grid));
+    }
+
+    /** Tells whether a result from another search lies near enough to this space for {@link Optimizer#observe} to use it. */
+    public static Predicate<Point> canLearnFrom(Space space) {
+        return new Observations(new UnitCube(space), 0)::canUse;
     }
 
     /** The exact number of points that {@link #grid} suggests, counted without listing them. */

@@ -33,10 +33,7 @@ public final class Pruners {
         if (!(factor >= 1.1 && Double.isFinite(factor))) {
             throw new IllegalArgumentException("factor is " + factor + ". Give 1.1 or more, such as 3.");
         }
-        SuccessiveHalving rungs = new SuccessiveHalving(minStep, factor);
-        Pruner halving = new StagedPruner(goal, rungs);
-        return (trial, step, value) -> halving.shouldPrune(trial, step, value)
-                || (isScout.test(trial) && rungs.stage(step) != StagedPruner.TOO_EARLY);
+        return new StagedPruner(goal, new SuccessiveHalving(minStep, factor), isScout);
     }
 
     /**
@@ -52,6 +49,6 @@ public final class Pruners {
         if (minTrials < 1) {
             throw new IllegalArgumentException("min_trials is " + minTrials + ". Give 1 or more.");
         }
-        return new StagedPruner(goal, new MedianRule(minStep, minTrials));
+        return new StagedPruner(goal, new MedianRule(minStep, minTrials), trial -> false);
     }
 }

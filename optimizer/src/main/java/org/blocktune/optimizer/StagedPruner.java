@@ -2,7 +2,7 @@ package org.blocktune.optimizer;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntPredicate;
 
 /**
  * Groups steps into stages, and judges a trial against the others at the first step that it reports in each. A report
@@ -26,46 +26,59 @@ final class StagedPruner implements Pruner {
     }
 
     /** A trial's latest step, kept whole so that a second value for that step can take its place. */
-    private record Latest(double step, double loss, double bestBefore, boolean counted, boolean stopped) {}
+    private record Latest(double step, double loss, double bestBefore, boolean counted) {}
 
     private final Goal goal;
     private final Rule rule;
+    private final IntPredicate alwaysStops;
     private final Map<Long, Standings> stages = new HashMap<>();
     private final Map<Integer, Latest> trials = new HashMap<>();
 
-    StagedPruner(Goal goal, Rule rule) {
+    /** {@code alwaysStops} picks the trials that stop when they are first judged, however good they are. */
+    StagedPruner(Goal goal, Rule rule, IntPredicate alwaysStops) {
+        this.alwaysStops = alwaysStops;
         this.goal = goal;
         this.rule = rule;
     }
 
     @Override
     public boolean shouldPrune(int trial, double step, double value) {
-        long stage = Double.isFinite(step) ? rule.stage(step) : TOO_EARLY;
-        @Nullable Latest before = trials.get(trial);
+        long stage = stage(step);
+        Latest before = trials.get(trial);
         if (stage == TOO_EARLY || (before != null && step < before.step())) {
             return false;
         }
+        boolean counted = judgesAt(trial, step);
         double bestBefore = Double.POSITIVE_INFINITY;
-        boolean counted = true;
         if (before != null) {
             boolean replaces = step == before.step();
-            if (before.stopped() && !replaces) {
-                return true;
-            }
             bestBefore = replaces ? before.bestBefore() : Math.min(before.bestBefore(), before.loss());
-            counted = replaces ? before.counted() : stage > rule.stage(before.step());
             if (replaces && counted) {
                 standings(stage).remove(trial, before.loss());
             }
         }
         // A value that is not finite would fail the trial, so it is the worst under either goal.
         double loss = Double.isFinite(value) ? goal.loss(value) : Double.POSITIVE_INFINITY;
-        boolean stop = counted && rule.stops(standings(stage), loss, Math.min(bestBefore, loss));
+        boolean stop =
+                counted && (alwaysStops.test(trial) || rule.stops(standings(stage), loss, Math.min(bestBefore, loss)));
         if (counted) {
             standings(stage).add(trial, loss);
         }
-        trials.put(trial, new Latest(step, loss, bestBefore, counted, stop));
+        trials.put(trial, new Latest(step, loss, bestBefore, counted));
         return stop;
+    }
+
+    @Override
+    public boolean judgesAt(int trial, double step) {
+        Latest before = trials.get(trial);
+        if (before == null) {
+            return stage(step) != TOO_EARLY;
+        }
+        return step == before.step() ? before.counted() : stage(step) > rule.stage(before.step());
+    }
+
+    private long stage(double step) {
+        return Double.isFinite(step) ? rule.stage(step) : TOO_EARLY;
     }
 
     private Standings standings(long stage) {

@@ -35,9 +35,11 @@ class PrunersTest {
         assertThat(pruner.shouldPrune(1, 0.15, 6)).isFalse();
         assertThat(pruner.shouldPrune(1, 0.2, 1)).isFalse();
         assertThat(pruner.shouldPrune(1, 0.3, 4)).isTrue();
-        assertThat(pruner.shouldPrune(1, 0.4, 9))
-                .as("a stopped trial stays stopped")
-                .isTrue();
+        assertThat(pruner.judgesAt(1, 0.4)).isFalse();
+        assertThat(pruner.shouldPrune(1, 0.4, 1))
+                .as("a verdict is about its own step")
+                .isFalse();
+        assertThat(pruner.judgesAt(1, 0.9)).isTrue();
     }
 
     @Test

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.importance.Importance;
@@ -20,15 +22,11 @@ import org.jspecify.annotations.Nullable;
  * A sweep as it stands, with the descriptions that {@code status} and the report share.
  *
  * @param directory null for a history file that is away from its sweep's directory
- * @param plan null for a history file that does not hold its sweep's settings
- * @param rerunLine gives a line for a shell that runs a trial again; null unless the sweep is known to run a command
+ *
+ * @param rerunLine gives a line for a shell that runs a trial again, if that trial is known to have run a command
  */
 public record SweepView(
-        History history,
-        RunState state,
-        @Nullable Path directory,
-        @Nullable SweepPlan plan,
-        @Nullable Function<TrialRecord, String> rerunLine) {
+        History history, RunState state, @Nullable Path directory, Function<TrialRecord, Optional<String>> rerunLine) {
     /** Scripts see these names in {@code status --json}. */
     public enum RunState {
         RUNNING,
@@ -43,8 +41,7 @@ public record SweepView(
         }
     }
 
-    public static SweepView of(
-            OpenedSweep opened, @Nullable SweepPlan plan, @Nullable Function<TrialRecord, String> rerunLine) {
+    public static SweepView of(OpenedSweep opened, Function<TrialRecord, Optional<String>> rerunLine) {
         History history = opened.history();
         StopReason reason = history.stopReason();
         RunState state = switch (opened.liveness()) {
@@ -53,17 +50,20 @@ public record SweepView(
             case ENDED ->
                 reason != null && (reason.early() || reason.needsFix()) ? RunState.STOPPED : RunState.FINISHED;
         };
-        return new SweepView(history, state, opened.directory(), plan, rerunLine);
+        return new SweepView(history, state, opened.directory(), rerunLine);
     }
 
     /** How many trials the sweep should end with, if that is known. */
     public @Nullable Integer expectedTrials() {
-        return plan == null ? null : plan.expectedTrials(history.finished());
+        return history.settings()
+                .map(settings -> settings.expectedTrials(history.finished()))
+                .orElse(null);
     }
 
     /** Fits the importance model, so call it once. */
     public SweepAnalysis analysis() {
-        return SweepAnalysis.of(history, plan == null ? List.of() : plan.parameters());
+        return SweepAnalysis.of(
+                history, history.settings().map(SweepSettings::space).orElse(List.of()));
     }
 
     /** Why the sweep is in its state, and how to go on, as whole sentences. */
@@ -90,7 +90,7 @@ public record SweepView(
         if (importance == null) {
             int needed = Importance.resultsNeeded(history.parameters().size());
             long results = history.trials().stream()
-                    .filter(trial -> trial.value() != null)
+                    .filter(history.ranking()::isComparable)
                     .count();
             return results < needed
                     ? "Too few results to tell: it takes " + needed + ", and this sweep has " + results + "."
@@ -113,6 +113,22 @@ public record SweepView(
     /** How long a trial took or, if it runs, has taken so far. {@code now} is in milliseconds since 1970. */
     public double secondsOf(TrialRecord trial, long now) {
         return stateOf(trial) == TrialState.RUNNING ? Math.max(0, now - trial.started()) / 1e3 : trial.seconds();
+    }
+
+    /** Why the trial failed or was interrupted, or why its result is not ranked, in one line. */
+    public Optional<String> noteOn(TrialRecord trial) {
+        if (trial.error() != null) {
+            return Optional.of(FailureGroup.causeOf(trial));
+        }
+        if (trial.state() == TrialState.RUNNING
+                || history.ranking().isComparable(trial)
+                || (trial.state() == TrialState.PRUNED && !trial.steps().isEmpty() && trial.value() == null)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                trial.value() == null
+                        ? "not ranked: it has no " + history.metric() + " for this goal"
+                        : "not ranked: other code gave " + Formats.number(trial.value()));
     }
 
     public int count(TrialState wanted) {

@@ -1,6 +1,5 @@
 package org.blocktune.report;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -9,19 +8,29 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.state.Snapshot;
+import org.blocktune.model.sweep.AttemptRecord;
+import org.blocktune.model.sweep.BlockRecord;
+import org.blocktune.model.sweep.CodeFiles;
+import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.Curve;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialResult;
 import org.blocktune.model.sweep.TrialState;
-import org.blocktune.model.sweep.Usage;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
@@ -42,10 +51,15 @@ public final class FakeSweep {
     private Goal goal = Goal.MINIMIZE;
     private int budget = 100;
     private Duration timeLimit;
-    private ObjectNode document;
+    private String optimizer = "bayesian";
+    private SweepSettings written;
+    private CodeVersions code = CodeVersions.NONE;
+    private List<BlockRecord> blocks = IntStream.range(0, 4)
+            .mapToObj(id -> new BlockRecord(id, List.of("node" + id), BlockRecord.Status.IN_USE, null))
+            .toList();
     private final List<TrialRecord> trials = new ArrayList<>();
     private StopReason reason = StopReason.BUDGET;
-    private List<Launch> launches;
+    private final List<Function<SweepSettings, Launch>> launches = new ArrayList<>();
     private Random random = new Random(0);
 
     public FakeSweep(List<? extends Parameter> parameters) {
@@ -79,9 +93,30 @@ public final class FakeSweep {
         return this;
     }
 
-    /** The sweep file that the history holds. */
-    public FakeSweep document(ObjectNode document) {
-        this.document = document;
+    public FakeSweep optimizer(String type) {
+        optimizer = type;
+        return this;
+    }
+
+    /** A sweep with the settings of a real sweep file. */
+    public static FakeSweep of(SweepSettings settings) {
+        FakeSweep sweep = new FakeSweep(settings.space())
+                .named(settings.label(), settings.metric())
+                .goal(settings.goal())
+                .budget(settings.plannedTrials())
+                .optimizer(settings.optimizer());
+        sweep.written = settings;
+        return sweep;
+    }
+
+    /** The trials so far are then of earlier code, unless this is the first fingerprint. */
+    public FakeSweep code(String fingerprint) {
+        code = code.seeing(new CodeFiles(new TreeMap<>(Map.of("train.py", fingerprint)), "train.py"));
+        return this;
+    }
+
+    public FakeSweep blocks(BlockRecord... all) {
+        blocks = List.of(all);
         return this;
     }
 
@@ -95,8 +130,16 @@ public final class FakeSweep {
         return this;
     }
 
-    public FakeSweep launches(Launch... all) {
-        launches = List.of(all);
+    /** Adds a launch that begins {@code after} seconds from {@link #START}. Without any, the sweep has one that holds all its trials. */
+    public FakeSweep launch(double after, double seconds, StopReason why) {
+        launches.add(settings -> new Launch(
+                START + Math.round(1e3 * after), seconds, blocks.size(), blocks.size() * seconds, why, settings));
+        return this;
+    }
+
+    /** From now on the sweep tunes this metric. Each trial so far recorded only its own, and {@code test}. */
+    public FakeSweep metric(String name) {
+        metric = name;
         return this;
     }
 
@@ -128,25 +171,31 @@ public final class FakeSweep {
 
     public FakeSweep add(TrialState state, Map<String, Object> params, Double value, String error, Step... steps) {
         int id = trials.size();
+        BlockRecord block = blocks.get(id % blocks.size());
         trials.add(new TrialRecord(
                 id,
                 state,
                 space.normalize(params).values(),
-                value,
-                value == null ? Map.of() : Map.of("test", 2 * value),
-                List.of(steps),
-                error,
-                id % 4,
-                List.of(1 + id % 4),
-                List.of("node" + id % 4),
-                List.of(),
-                1,
-                START + 1000L * id,
-                state == TrialState.RUNNING ? 0 : 1,
-                List.of(),
                 TrialRecord.seedOf(SEED, id),
-                Readout.UNKNOWN,
-                null));
+                0,
+                code.current(),
+                new TrialResult(
+                        metric,
+                        TrialResult.merge(metric, value, value == null ? Map.of() : Map.of("test", 2 * value)),
+                        new Readout(
+                                state == TrialState.PRUNED && steps.length > 0 ? steps[steps.length - 1].step() : null,
+                                null,
+                                null),
+                        error),
+                new Curve(List.of(steps), null, List.of()),
+                new AttemptRecord(
+                        block.id(),
+                        List.of(1 + block.id()),
+                        block.hosts(),
+                        List.of(),
+                        START + 1000L * id,
+                        state == TrialState.RUNNING ? 0 : 1),
+                List.of()));
         return this;
     }
 
@@ -154,31 +203,51 @@ public final class FakeSweep {
         return trials.size();
     }
 
-    public History history() {
-
-        return new History(
+    public SweepSettings settings() {
+        SweepSettings base = written == null ? SweepSettings.of(label, metric, goal, space, SEED, budget) : written;
+        return new SweepSettings(
                 label,
                 metric,
                 goal,
-                space.names(),
-                reason,
-                List.copyOf(trials),
-                trials.stream()
-                        .filter(trial -> trial.state() == TrialState.COMPLETE)
-                        .map(trial -> List.of(trial.id()))
-                        .toList(),
-                launches == null ? List.of(new Launch(START, size(), 4, reason)) : launches,
-                new Usage(size(), size(), 0, 0.25),
-                document,
-                "/",
-                null);
+                space.parameters(),
+                base.command(),
+                optimizer,
+                1,
+                SEED,
+                budget,
+                budget,
+                timeLimit == null ? null : timeLimit.toMillis(),
+                List.of(),
+                base.location(),
+                base.document());
+    }
+
+    public History history() {
+        List<Launch> all = launches.isEmpty()
+                ? List.of(new Launch(START, size(), blocks.size(), blocks.size() * size(), reason, settings()))
+                : launches.stream().map(launch -> launch.apply(settings())).toList();
+        List<List<Integer>> batches = trials.stream()
+                .filter(trial -> trial.state() == TrialState.COMPLETE)
+                .map(trial -> List.of(trial.id()))
+                .toList();
+        return new Snapshot(
+                        null,
+                        all,
+                        blocks,
+                        code,
+                        List.copyOf(trials),
+                        List.of(),
+                        batches,
+                        Map.of(),
+                        List.of(),
+                        null,
+                        0,
+                        List.of())
+                .history();
     }
 
     public SweepView view(OpenedSweep.Liveness liveness) {
-        return SweepView.of(
-                new OpenedSweep(history(), liveness, null),
-                new SweepPlan(space.parameters(), budget, budget, timeLimit),
-                null);
+        return SweepView.of(new OpenedSweep(history(), liveness, null), trial -> Optional.empty());
     }
 
     public SweepView view() {

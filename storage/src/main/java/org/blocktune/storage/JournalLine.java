@@ -14,6 +14,7 @@ import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
 import org.blocktune.model.Json;
 import org.blocktune.model.state.Event;
+import org.blocktune.storage.format.FormatUpgrade;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,22 +1,23 @@
 package org.blocktune.storage;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.state.Event;
+import org.blocktune.storage.file.CompactCollections;
 import org.blocktune.storage.file.JsonFile;
+import org.blocktune.storage.format.Format1Line;
+import org.blocktune.storage.format.FormatUpgrade;
 
 /**
  * Reads a journal's events. It changes nothing, so it is safe beside a live coordinator.
@@ -26,9 +27,14 @@ import org.blocktune.storage.file.JsonFile;
  */
 public final class JournalReader {
 
+    private static final Pattern LAUNCH = Pattern.compile("\"type\":\"(launched|restored)\"|\"continued_in\"");
+
+    private static final String SNAPSHOT = "/event/snapshot";
+
     private final SegmentSource source;
     private final Consumer<Event> events;
     private final FormatUpgrade upgrade;
+    private final boolean onlyLaunches;
     private Chain chain = new Chain(List.of(), 0);
     private Journal.End position = new Journal.End(0, 0, 0);
     private int segmentOfLastEvent;
@@ -37,10 +43,12 @@ public final class JournalReader {
     private record Chain(List<Journal.End> earlier, int last) {}
 
     public JournalReader(SegmentSource source, Consumer<Event> events) {
-        this(source, events, new FormatUpgrade());
+        this(source, events, new FormatUpgrade(), false);
     }
 
-    JournalReader(SegmentSource source, Consumer<Event> events, FormatUpgrade upgrade) {
+    /** With {@code onlyLaunches}, the lines about trials and blocks are checked against their checksums, but not parsed. */
+    JournalReader(SegmentSource source, Consumer<Event> events, FormatUpgrade upgrade, boolean onlyLaunches) {
+        this.onlyLaunches = onlyLaunches;
         this.source = source;
         this.events = events;
         this.upgrade = upgrade;
@@ -151,7 +159,9 @@ public final class JournalReader {
         try (LineScanner lines = open(segment, position.nextLineOffset(), limit)) {
             for (long n = position.lines() + 1; nextCompleteLine(lines, segment, n); n++) {
                 try {
-                    Integer next = parse(lines, segment, n, noted).continuedIn();
+                    Integer next = onlyLaunches && !LAUNCH.matcher(lines.head()).find()
+                            ? null
+                            : parse(lines, segment, n, noted).continuedIn();
                     if (next != null) {
                         throw refusal(source.path(next) + " is missing or cut short: " + source.path(segment)
                                 + " says that the journal continues there");
@@ -164,6 +174,7 @@ public final class JournalReader {
                 position = new Journal.End(segment, n, lines.end());
             }
         }
+        upgrade.endOfJournal().forEach(events);
     }
 
     /** Returns false at the segment's end. An incomplete line is dropped, provided that no complete line follows it. */
@@ -187,35 +198,29 @@ public final class JournalReader {
     private JournalLine parse(LineScanner line, int segment, long n, Consumer<Event> target) throws IOException {
         JournalLine parsed;
         List<Event> found;
-        if (line.isInCurrentFormat()) {
+        if (line.isInFormat(FormatUpgrade.CURRENT)) {
             parsed = line.bind(CompactCollections.MAPPER, JournalLine.class);
             boolean linksSegments = parsed.continuedIn() != null || (n == 1 && parsed.follows() != null);
             found = linksSegments ? List.of() : List.of(Objects.requireNonNull(parsed.event()));
         } else {
-            JsonNode tree = line.tree("/event/snapshot/trials");
-            JsonFile.requireFormat(source.path(segment), tree.path("format").asInt(), FormatUpgrade.CURRENT);
-            parsed = new JournalLine(1, tree.path("n").asLong(), null, null, null);
-            found = upgraded(line, tree.path("event"));
+            if (!line.isInFormat(1)) {
+                JsonFile.requireFormat(
+                        source.path(segment),
+                        line.tree(SNAPSHOT + "/trials").path("format").asInt(),
+                        FormatUpgrade.CURRENT);
+            }
+            Format1Line old = line.bind(CompactCollections.MAPPER, Format1Line.class);
+            parsed = new JournalLine(1, old.n(), null, null, null);
+            found = old.holdsSnapshot()
+                    ? List.of(new Event.Restored(SnapshotFile.upgraded(
+                            line, SNAPSHOT, line.tree(SNAPSHOT + "/trials").at(SNAPSHOT), upgrade)))
+                    : upgrade.events(old);
         }
         if (parsed.n() != n) {
             throw damaged(segment, n, "it is record " + parsed.n() + ", so lines were removed or repeated");
         }
         found.forEach(target);
         return parsed;
-    }
-
-    private List<Event> upgraded(LineScanner line, JsonNode event) throws IOException {
-        if (!(event instanceof ObjectNode object)) {
-            throw new IllegalArgumentException("it holds no event");
-        } else if (object.path("type").asText().equals("restored")) {
-            return List.of(new Event.Restored(
-                    SnapshotFile.upgraded(line, "/event/snapshot", object.path("snapshot"), upgrade)));
-        }
-        List<Event> upgraded = new ArrayList<>();
-        for (ObjectNode tree : upgrade.event(object)) {
-            upgraded.add(CompactCollections.MAPPER.treeToValue(tree, Event.class));
-        }
-        return upgraded;
     }
 
     private LineScanner open(int segment, long offset, long limit) throws IOException {

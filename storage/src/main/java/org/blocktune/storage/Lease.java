@@ -187,7 +187,7 @@ final class Lease implements Closeable {
             renew();
         } catch (DirectoryLostException e) {
             lost = true;
-        } catch (IOException e) {
+        } catch (IOException | OutOfMemoryError e) {
             // If the renewals keep failing, verify reports why.
         }
     }

@@ -13,8 +13,7 @@ import org.blocktune.storage.file.JsonSource;
 
 /** Splits a segment into lines, and checks their checksums. As a {@link JsonSource}, it is the current line. */
 final class LineScanner implements JsonSource, Closeable {
-    private static final byte[] CURRENT_FORMAT =
-            ("\"format\":" + FormatUpgrade.CURRENT + ",").getBytes(StandardCharsets.US_ASCII);
+    private static final int HEAD_LENGTH = 80;
 
     private final SegmentSource source;
     private final int segment;
@@ -68,10 +67,13 @@ final class LineScanner implements JsonSource, Closeable {
         return length > prefix && Arrays.equals(line, 0, prefix, JournalLine.prefix(crc), 0, prefix);
     }
 
-    boolean isInCurrentFormat() {
-        int to = JournalLine.PREFIX_LENGTH + CURRENT_FORMAT.length;
-        return length >= to
-                && Arrays.equals(line, JournalLine.PREFIX_LENGTH, to, CURRENT_FORMAT, 0, CURRENT_FORMAT.length);
+    /** The start of the line, which says what kind it is. */
+    String head() {
+        return new String(line, 0, (int) Math.min(length, HEAD_LENGTH), StandardCharsets.ISO_8859_1);
+    }
+
+    boolean isInFormat(int format) {
+        return head().startsWith("\"format\":" + format + ",", JournalLine.PREFIX_LENGTH);
     }
 
     /**

@@ -11,6 +11,7 @@ import org.blocktune.model.BadInputException;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.History;
 import org.blocktune.storage.file.JsonFile;
+import org.blocktune.storage.format.FormatUpgrade;
 import org.blocktune.storage.history.HistoryReader;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ public record OpenedSweep(
         // The lease is checked before and after the read, since a coordinator may start or end meanwhile.
         boolean wasHeld = Lease.isHeld(directory);
         SweepState sweepState = StoredSweep.ofDirectory(directory).state();
-        if (sweepState.definition().isPresent()) {
+        if (sweepState.settings().isPresent()) {
             return ofState(sweepState, directory, wasHeld || Lease.isHeld(directory));
         }
         return ofFile(historyIn(directory));
@@ -79,7 +80,7 @@ public record OpenedSweep(
             }
             History history = HistoryReader.read(json);
             return new OpenedSweep(
-                    history, json.outline().has("trials") ? liveness(history, held) : Liveness.ENDED, directory);
+                    history, history.launches().isEmpty() ? Liveness.ENDED : liveness(history, held), directory);
         }
     }
 

@@ -1,6 +1,5 @@
 package org.blocktune.storage;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,14 +16,14 @@ import org.blocktune.model.state.Snapshot;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.storage.file.CompactCollections;
 import org.blocktune.storage.file.JsonFile;
 import org.blocktune.storage.file.JsonSource;
+import org.blocktune.storage.format.FormatUpgrade;
 
 /** Reads and writes {@code coordinator-<label>.snapshot}, without ever holding its trials as a JSON tree. */
 final class SnapshotFile {
-    record Contents(
-            int format,
-            @JsonUnwrapped @JsonIgnoreProperties("format") Snapshot snapshot) {}
+    record Contents(int format, @JsonUnwrapped Snapshot snapshot) {}
 
     private SnapshotFile() {}
 
@@ -33,7 +32,7 @@ final class SnapshotFile {
     }
 
     static boolean isSnapshot(JsonFile file) {
-        return file.outline().has("definition");
+        return file.outline().has("batches");
     }
 
     /** Throws {@link BadInputException} unless the file is a valid snapshot. */
@@ -56,7 +55,7 @@ final class SnapshotFile {
     static History scan(JsonFile file, Consumer<TrialRecord> trials) {
         boolean current = isInCurrentFormat(file);
         try {
-            ObjectNode head = (ObjectNode) file.tree("/trials", "/evidence");
+            ObjectNode head = (ObjectNode) file.tree("/trials", "/evidence", "/warm_start", "/batches");
             if (current) {
                 file.forEach("/trials", CompactCollections.MAPPER.readerFor(TrialRecord.class), trials);
             } else {

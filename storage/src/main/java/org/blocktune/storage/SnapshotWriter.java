@@ -80,7 +80,7 @@ final class SnapshotWriter {
     }
 
     private void write(Snapshot snapshot) throws IOException {
-        String label = snapshot.definition().label();
+        String label = snapshot.settings().label();
         term.replace(
                 directory.resolve(SweepLayout.snapshotName(label)), access, out -> SnapshotFile.write(snapshot, out));
         term.replace(

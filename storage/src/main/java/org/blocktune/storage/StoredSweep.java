@@ -3,7 +3,9 @@ package org.blocktune.storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -14,8 +16,10 @@ import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.storage.file.FilePermissions;
 import org.blocktune.storage.file.JsonFile;
+import org.blocktune.storage.format.FormatUpgrade;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep as it was read from disk. Reading changes nothing, and throws {@link BadInputException} for damage. */
@@ -24,6 +28,7 @@ public final class StoredSweep {
     private final Path source;
     private final SweepState sweepState;
     private final JournalStatus journal;
+    private final Map<String, String> secrets;
 
     /**
      * What was read of a directory's journal.
@@ -36,7 +41,8 @@ public final class StoredSweep {
         static final JournalStatus NONE = new JournalStatus(List.of(), false, null);
     }
 
-    private StoredSweep(Path source, SweepState sweepState, JournalStatus journal) {
+    private StoredSweep(Path source, SweepState sweepState, JournalStatus journal, Map<String, String> secrets) {
+        this.secrets = secrets;
         this.source = source;
         this.sweepState = sweepState;
         this.journal = journal;
@@ -52,13 +58,41 @@ public final class StoredSweep {
 
     public static StoredSweep ofSnapshot(Path file) {
         try (JsonFile json = JsonFile.open(file)) {
-            return new StoredSweep(file, SnapshotFile.read(json, new FormatUpgrade()), JournalStatus.NONE);
+            FormatUpgrade upgrade = new FormatUpgrade();
+            return new StoredSweep(file, SnapshotFile.read(json, upgrade), JournalStatus.NONE, upgrade.secrets());
         }
+    }
+
+    /** The settings of the last launch that a directory or a snapshot holds. It replays no trial of a journal. */
+    public static Optional<SweepSettings> lastSettings(Path source) {
+        if (Files.isRegularFile(source)) {
+            return ofSnapshot(source).state().settings();
+        }
+        List<SweepSettings> found = new ArrayList<>();
+        try {
+            new JournalReader(
+                            new SegmentFiles(source),
+                            event -> {
+                                if (event instanceof Event.Launched launched) {
+                                    found.add(launched.settings());
+                                } else if (event instanceof Event.Restored restored) {
+                                    found.add(restored.snapshot().settings());
+                                }
+                            },
+                            new FormatUpgrade(),
+                            true)
+                    .read();
+        } catch (IOException e) {
+            throw cannotRead(source, e);
+        }
+        return found.isEmpty()
+                ? snapshotIn(source).flatMap(StoredSweep::lastSettings)
+                : Optional.of(found.get(found.size() - 1));
     }
 
     /** A sweep with no launch yet. */
     public static StoredSweep empty(Path directory) {
-        return new StoredSweep(directory, new SweepState(), JournalStatus.NONE);
+        return new StoredSweep(directory, new SweepState(), JournalStatus.NONE, Map.of());
     }
 
     /** Replays the wanted events of the directory's journal. It starts again if a new segment begins meanwhile. */
@@ -67,11 +101,16 @@ public final class StoredSweep {
         try {
             while (true) {
                 SweepState state = new SweepState();
-                JournalReader reader = new JournalReader(files, event -> {
-                    if (wanted.test(event)) {
-                        state.apply(event);
-                    }
-                });
+                FormatUpgrade upgrade = new FormatUpgrade();
+                JournalReader reader = new JournalReader(
+                        files,
+                        event -> {
+                            if (wanted.test(event)) {
+                                state.apply(event);
+                            }
+                        },
+                        upgrade,
+                        false);
                 try {
                     reader.read();
                 } catch (BadInputException e) {
@@ -81,7 +120,7 @@ public final class StoredSweep {
                     continue;
                 }
                 if (!reader.isOutdated()) {
-                    return new StoredSweep(directory, state, status(files, reader, state));
+                    return new StoredSweep(directory, state, status(files, reader, state), upgrade.secrets());
                 }
             }
         } catch (IOException e) {
@@ -91,7 +130,7 @@ public final class StoredSweep {
 
     /** Also applies the stop that a marker file records, at the time of the launch's last event. */
     private static JournalStatus status(SegmentFiles files, JournalReader reader, SweepState state) {
-        boolean hasEvents = state.definition().isPresent();
+        boolean hasEvents = state.settings().isPresent();
         Event.Stopped stop = null;
         if (hasEvents && Files.exists(files.stopMarker(reader.segmentOfLastEvent()))) {
             Launch last = state.launches().get(state.launches().size() - 1);
@@ -129,6 +168,11 @@ public final class StoredSweep {
         return sweepState;
     }
 
+    /** By variable, the latest secrets that files of format 1 hold as they were written. */
+    public Map<String, String> secrets() {
+        return secrets;
+    }
+
     /** The directory or the snapshot that it was read from. */
     public Path source() {
         return source;
@@ -149,8 +193,8 @@ public final class StoredSweep {
 
     /** Whether both have the same first launch. Neither may be empty. */
     public boolean isSameSweepAs(StoredSweep other) {
-        return sweepState.snapshot().launches().get(0).started()
-                == other.sweepState.snapshot().launches().get(0).started();
+        return sweepState.launches().get(0).started()
+                == other.sweepState.launches().get(0).started();
     }
 
     /** The sweep that a coordinator goes on from in this directory: its journal's if that has events, and otherwise this. */
@@ -161,7 +205,7 @@ public final class StoredSweep {
             return this;
         }
         StoredSweep now = ofJournal(directory, event -> true);
-        return now.journal.hasEvents() ? now : new StoredSweep(source, sweepState, now.journal);
+        return now.journal.hasEvents() ? now : new StoredSweep(source, sweepState, now.journal, secrets);
     }
 
     /** Where each segment of the journal ends, oldest first. */
@@ -173,7 +217,7 @@ public final class StoredSweep {
     Optional<Event> unjournaledEvent() {
         return journal.hasEvents()
                 ? Optional.ofNullable(journal.stop())
-                : sweepState.definition().map(any -> new Event.Restored(sweepState.snapshot()));
+                : sweepState.settings().map(any -> new Event.Restored(sweepState.snapshot()));
     }
 
     private static BadInputException cannotRead(Path path, IOException e) {

@@ -4,12 +4,14 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.FileAccess;
+import org.blocktune.model.SweepLayout;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.Snapshot;
 import org.blocktune.model.state.SweepState;
@@ -132,6 +134,14 @@ public final class SweepDirectory implements Closeable {
         }
     }
 
+    /** Renames the last control run's folder, so that the next one finds no checkpoint there. */
+    public void renameControlFolder() throws IOException {
+        Path folder = SweepLayout.trialDirectory(path, SweepLayout.CONTROL_TRIAL);
+        if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+            Files.move(folder, TrialFolders.oldName(folder));
+        }
+    }
+
     /** Returns once the events are on disk, and every later coordinator is certain to read them. */
     public void append(List<Event> events) throws IOException {
         if (!events.isEmpty()) {
@@ -143,20 +153,20 @@ public final class SweepDirectory implements Closeable {
     }
 
     /** Brings the snapshot and the history up to date in the background, if a write is due. Throws if the directory is lost. */
-    public void publishSoon() throws IOException {
+    public void writeSnapshotIfDue() throws IOException {
         lease.verify();
         snapshotIsStale = snapshotIsStale && !snapshotWriter.offer(stored.state()::snapshot);
     }
 
     /** Writes the snapshot and the history for the last time. */
-    public History publish() throws IOException {
+    public History writeFinalSnapshot() throws IOException {
         Snapshot snapshot = stored.state().snapshot();
         snapshotWriter.finish(snapshot);
         return snapshot.history();
     }
 
     /** After a write has failed: tries to record the reason for the stop, and to leave a history of what the journal holds. */
-    public void publishFailure(long now) {
+    public void recordStorageFailure(long now) {
         Event.Stopped stopped = new Event.Stopped(now, StopReason.STORAGE);
         try {
             if (!(launched && journal.tryAppend(stopped))) {
@@ -164,7 +174,7 @@ public final class SweepDirectory implements Closeable {
             }
             journal.verify();
             SweepState durable = StoredSweep.ofDirectory(path).state();
-            if (durable.definition().isPresent()) {
+            if (durable.settings().isPresent()) {
                 durable.interruptRunning();
                 snapshotWriter.finish(durable.snapshot());
             }

@@ -7,7 +7,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -15,6 +17,7 @@ import org.blocktune.model.BadInputException;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.WarmStartResult;
@@ -23,81 +26,110 @@ import org.blocktune.storage.file.JsonFile;
 import org.blocktune.storage.history.HistoryReader;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an earlier sweep's results. Of each trial it keeps only the parameters, the value and the metrics. */
+/** Reads an earlier sweep's results. Of each trial it keeps only the parameters and one value. */
 public final class WarmStart {
-    /** A complete trial of the earlier sweep. {@code metrics} are its other values. */
-    public record EarlierTrial(Map<String, Object> params, double value, Map<String, Double> metrics) {}
-
-    /**
-     * An earlier sweep.
-     *
-     * @param metric null for a file with only {@code tell}, which names none
-     * @param goal of such a file, what its {@code fY} suggests
-     */
-    public record EarlierSweep(@Nullable String metric, Goal goal, List<EarlierTrial> trials) {}
+    /** A complete trial's value of the metric that is wanted, and the one that it was run for. */
+    private record EarlierTrial(
+            Map<String, Object> params,
+            int launch,
+            @Nullable Double wanted,
+            @Nullable Double own) {}
 
     private WarmStart() {}
 
-    /** The parameters and the value of each trial that {@link #load} gives. */
-    public static List<WarmStartResult> read(Path path, List<String> parameters) {
-        return load(path, parameters).trials().stream()
-                .map(trial -> new WarmStartResult(trial.params(), trial.value()))
-                .toList();
-    }
-
-    /** The complete trials. Of a file with only {@code tell}, the columns are {@code parameters}, in order. */
-    public static EarlierSweep load(Path path, List<String> parameters) {
+    /**
+     * The complete trials that have a value of {@code metric}. Of a file with only {@code tell}, the columns are {@code parameters}, in order, and the values are taken for that metric.
+     *
+     * @param standIn the file's metric that the user has said stands for {@code metric}. Its values are negated if that sweep tuned it with the opposite goal.
+     * @throws BadInputException if the file's results mean something else
+     */
+    public static List<WarmStartResult> read(
+            Path path, List<String> parameters, String metric, Goal goal, @Nullable String standIn) {
+        String wanted = Objects.requireNonNullElse(standIn, metric);
         List<EarlierTrial> trials = new ArrayList<>();
         Set<String> names = new LinkedHashSet<>();
-        History history = scan(path, trial -> {
+        HistoryReader.Contents file = scan(path, trial -> {
             names.addAll(trial.params().keySet());
-            Double value = trial.value();
-            if (trial.state() == TrialState.COMPLETE && value != null && Double.isFinite(value)) {
-                trials.add(new EarlierTrial(trial.params(), value, Map.copyOf(trial.metrics())));
+            if (trial.state() == TrialState.COMPLETE) {
+                trials.add(new EarlierTrial(
+                        trial.params(), trial.launch(), trial.result().metrics().get(wanted), trial.value()));
             }
         });
+        History history = file.history();
         List<String> theirs = Stream.concat(history.parameters().stream(), names.stream())
                 .distinct()
                 .toList();
-        if (history.sweep() != null
-                || history.stopReason() != null
-                || !history.launches().isEmpty()) {
-            if (Collections.disjoint(theirs, parameters)) {
-                throw new BadInputException("warm_start: " + path + " tuned " + theirs
-                        + ", and none of those is in this space; remove it from warm_start");
+        checkParameters(path, file.named(), theirs, parameters);
+        boolean ownMetric = !file.named() || history.metric().equals(wanted);
+        boolean opposite = ownMetric && file.goalKnown() && history.goal() != goal;
+        // A last value means the same under either goal. A trial's best value does not, and nor need one with no name.
+        boolean meansOther = opposite
+                && (!file.named()
+                        || history.settings()
+                                .filter(SweepSettings::reducesToBest)
+                                .isPresent());
+        List<WarmStartResult> results = new ArrayList<>();
+        for (EarlierTrial trial : trials) {
+            Double value = file.named() ? trial.wanted() : trial.own();
+            boolean bestForOtherGoal =
+                    ownMetric && history.ranking().oppositeLaunches().contains(trial.launch());
+            if (value != null && Double.isFinite(value) && !bestForOtherGoal) {
+                results.add(new WarmStartResult(
+                        file.named() ? trial.params() : renamed(trial.params(), theirs, parameters),
+                        opposite && standIn != null && !standIn.equals(metric) ? -value : value));
             }
-            return new EarlierSweep(history.metric(), history.goal(), trials);
         }
-        if (!names.isEmpty() && theirs.size() != parameters.size()) {
+        if ((meansOther && standIn == null) || (results.isEmpty() && !trials.isEmpty())) {
+            throw new BadInputException(path + " is of a sweep to " + word(history.goal()) + " " + history.metric()
+                    + (meansOther ? "" : ", and none of its trials recorded " + wanted) + ". This one is to "
+                    + word(goal) + " " + metric
+                    + ". Remove the file or, if what was better there is better here, write {file: "
+                    + path + ", metric: " + history.metric() + "}");
+        }
+        return results;
+    }
+
+    private static void checkParameters(Path path, boolean named, List<String> theirs, List<String> parameters) {
+        if (named && Collections.disjoint(theirs, parameters)) {
+            throw new BadInputException("warm_start: " + path + " tuned " + theirs
+                    + ", and none of those is in this space; remove it from warm_start");
+        }
+        if (!named && !theirs.isEmpty() && theirs.size() != parameters.size()) {
             throw new BadInputException("warm_start: the points in " + path + " have " + theirs.size()
                     + " values, but the space has " + parameters.size() + " parameters " + parameters
                     + ". A file with only `tell` needs one column for each, in order.");
         }
-        trials.replaceAll(trial -> {
-            Map<String, Object> params = new LinkedHashMap<>();
-            trial.params().forEach((name, value) -> params.put(parameters.get(theirs.indexOf(name)), value));
-            return new EarlierTrial(params, trial.value(), trial.metrics());
-        });
-        return new EarlierSweep(null, history.goal(), trials);
     }
 
-    /** Passes each trial to {@code trials}, and returns a history that says what the sweep tuned. */
-    private static History scan(Path path, Consumer<TrialRecord> trials) {
+    private static Map<String, Object> renamed(
+            Map<String, Object> columns, List<String> theirs, List<String> parameters) {
+        Map<String, Object> params = new LinkedHashMap<>();
+        columns.forEach((name, value) -> params.put(parameters.get(theirs.indexOf(name)), value));
+        return params;
+    }
+
+    private static String word(Goal goal) {
+        return goal.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Passes each trial to {@code trials}, and returns what the file says of the sweep. */
+    private static HistoryReader.Contents scan(Path path, Consumer<TrialRecord> trials) {
         OpenedSweep.requireExists(path);
         if (!Files.isDirectory(path)) {
             try (JsonFile file = JsonFile.open(path)) {
                 return SnapshotFile.isSnapshot(file)
-                        ? SnapshotFile.scan(file, trials)
+                        ? new HistoryReader.Contents(SnapshotFile.scan(file, trials), true, true)
                         : HistoryReader.scan(file, trials);
             }
         }
         // The steps are most of a large sweep, and a warm start does not use them.
-        SweepState state = StoredSweep.ofJournal(path, event -> !(event instanceof Event.Reported))
+        SweepState state = StoredSweep.ofJournal(
+                        path, event -> !(event instanceof Event.Reported || event instanceof Event.Passed))
                 .state();
-        if (state.definition().isEmpty()) {
+        if (state.settings().isEmpty()) {
             return scan(StoredSweep.snapshotIn(path).orElseGet(() -> OpenedSweep.historyIn(path)), trials);
         }
         state.trials().forEach(trials);
-        return state.snapshot().history();
+        return new HistoryReader.Contents(state.snapshot().history(), true, true);
     }
 }

@@ -147,8 +147,8 @@ class FencingTest {
     void aCoordinatorThatWasTakenOverWritesNoSnapshotAndNoHistory() throws IOException {
         try (SweepDirectory old = launch(folder)) {
             begin(create(2));
-            assertTakenOver(old::publish);
-            old.publishFailure(1);
+            assertTakenOver(old::writeFinalSnapshot);
+            old.recordStorageFailure(1);
         }
         assertThat(SampleEvents.events(folder)).isEqualTo(events);
         assertThat(folder.toFile().list())
@@ -165,10 +165,10 @@ class FencingTest {
             if (recreated) {
                 Files.createFile(Files.createDirectory(path).resolve(Journal.NAME));
             }
-            await().untilAsserted(() -> assertGone(directory::publishSoon));
+            await().untilAsserted(() -> assertGone(directory::writeSnapshotIfDue));
             assertGone(() -> directory.append(List.of(clocked(1))));
-            assertGone(directory::publish);
-            directory.publishFailure(2_000_000);
+            assertGone(directory::writeFinalSnapshot);
+            directory.recordStorageFailure(2_000_000);
         }
         assertThat(path.toFile().list()).isEqualTo(recreated ? new String[] {Journal.NAME} : null);
         assertThat(OpenedSweep.of(folder.resolve("moved")).history().stopReason())

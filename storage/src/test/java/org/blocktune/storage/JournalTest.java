@@ -106,7 +106,7 @@ class JournalTest {
                 withChecksum("\"format\":1,\"n\":1,\"event\":" + text + "}"),
                 withChecksum("\"format\":2,\"n\":1,\"event\":" + text + "}"))) {
             try {
-                assertThat(replay(journal).definition()).isEmpty();
+                assertThat(replay(journal).settings()).isEmpty();
             } catch (BadInputException e) {
                 assertThat(e).hasMessageContaining("is damaged");
             }
@@ -122,7 +122,7 @@ class JournalTest {
         byte[] bytes = Journal.encode(events.journal, 0);
         assertThat(replay(bytes).snapshot()).isEqualTo(events.state.snapshot());
         bytes[2 * JournalLine.MAX_BUFFERED] = 'y';
-        assertThatThrownBy(() -> replay(bytes)).hasMessageContaining("line 3 is damaged");
+        assertThatThrownBy(() -> replay(bytes)).hasMessageContaining("line 4 is damaged");
     }
 
     private static byte[] withChecksum(String rest) {

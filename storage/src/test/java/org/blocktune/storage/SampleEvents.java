@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
-import org.blocktune.model.Json;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.Step;
 import org.blocktune.model.state.Event;
@@ -17,8 +16,11 @@ import org.blocktune.model.state.Snapshot;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialResult;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.space.Parameter;
+import org.blocktune.optimizer.space.Space;
 
 /** A sweep that is written event by event. Each block starts a trial whenever it is free. */
 final class SampleEvents {
@@ -62,9 +64,10 @@ final class SampleEvents {
     }
 
     SampleEvents launch(int blocks) {
-        SweepSettings settings = new SweepSettings(
-                "sample", "loss", Goal.MINIMIZE, List.of("x"), 1, Json.MAPPER.createObjectNode(), "/", null);
-        add(new Event.Launched(now, settings, blocks, null, null));
+        SweepSettings settings =
+                SweepSettings.of("sample", "loss", Goal.MINIMIZE, Space.of(Parameter.real("x", 0, 1)), 1, 100);
+        add(new Event.Launched(now, settings, null, null));
+        IntStream.range(0, blocks).forEach(block -> add(new Event.BlockJoined(now, block, List.of("host"))));
         IntStream.range(0, blocks).forEach(this::start);
         return this;
     }
@@ -83,8 +86,7 @@ final class SampleEvents {
                 now,
                 trialOnBlock.get(block),
                 end,
-                outcome.value(),
-                outcome.metrics(),
+                TrialResult.merge("loss", outcome.value(), outcome.metrics()),
                 outcome.error(),
                 1,
                 state.batches(),

@@ -23,10 +23,16 @@ import org.blocktune.model.BadInputException;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.Json;
 import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.state.Event;
 import org.blocktune.model.state.Snapshot;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.WarmStartResult;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.storage.file.JsonFile;
+import org.blocktune.storage.format.FormatUpgrade;
 import org.blocktune.storage.history.HistoryJson;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,7 +55,7 @@ class SnapshotTest {
                 .containsOnlyOnce("\"format\"");
         assertThat(OpenedSweep.of(folder.resolve("coordinator-sample.json")).history())
                 .usingRecursiveComparison()
-                .ignoringFields("batches", "trials.shape")
+                .ignoringFields("batches", "trials.curve.shape")
                 .withComparatorForFields(
                         new DoubleComparator(5e-7), "usage.utilization") // The history keeps 6 decimals.
                 .isEqualTo(SNAPSHOT.history());
@@ -91,11 +97,11 @@ class SnapshotTest {
         Path file = Files.writeString(
                 folder.resolve("coordinator-old.json"),
                 "{\"tell\": [{\"X\": [[0.5, \"a\"], [1, null], [2, \"b\"]], \"Y\": [3, 4.5, NaN]}]}");
-        assertThat(WarmStart.read(file, List.of("lr", "kind")))
+        assertThat(warmStart(file, Goal.MINIMIZE, "lr", "kind"))
                 .containsExactly(
                         new WarmStartResult(Map.of("lr", 0.5, "kind", "a"), 3),
                         new WarmStartResult(Map.of("lr", 1L), 4.5));
-        assertThatThrownBy(() -> WarmStart.read(file, List.of("lr")))
+        assertThatThrownBy(() -> warmStart(file, Goal.MINIMIZE, "lr"))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("2 values", "1 parameters");
     }
@@ -104,13 +110,11 @@ class SnapshotTest {
     void aQuotedValueInTellIsReadAsItsNumber() throws IOException {
         Path file = Files.writeString(folder.resolve("coordinator-old.json"), """
         {"tell": [{"X": [[1], [2], [3], [4]], "Y": ["0.25", " 1e1 ", "nan", "1f"], "fY": "10"}]}""");
-        assertThat(WarmStart.load(file, List.of("x")))
-                .isEqualTo(new WarmStart.EarlierSweep(
-                        null,
-                        Goal.MAXIMIZE,
-                        List.of(
-                                new WarmStart.EarlierTrial(Map.of("x", 1L), 0.25, Map.of()),
-                                new WarmStart.EarlierTrial(Map.of("x", 2L), 10, Map.of()))));
+        assertThat(warmStart(file, Goal.MAXIMIZE, "x"))
+                .containsExactly(new WarmStartResult(Map.of("x", 1L), 0.25), new WarmStartResult(Map.of("x", 2L), 10));
+        assertThatThrownBy(() -> warmStart(file, Goal.MINIMIZE, "x"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("a sweep to maximize");
     }
 
     @Test
@@ -118,19 +122,34 @@ class SnapshotTest {
         new SnapshotWriter(folder, FileAccess.EVERYONE, Term.proposed(1)).finish(SNAPSHOT);
         Path journaled = Files.createDirectory(folder.resolve("journaled"));
         Files.write(journaled.resolve(Journal.NAME), SampleEvents.journal());
-        Path format1 = Files.write(
-                folder.resolve("old"),
-                Json.MAPPER.writeValueAsBytes(
-                        Json.MAPPER.<ObjectNode>valueToTree(SNAPSHOT).put("format", 1)));
-        var expected = new WarmStart.EarlierSweep(
-                "loss",
-                Goal.MINIMIZE,
-                List.of(
-                        new WarmStart.EarlierTrial(Map.of("x", 0.0), 0.5, Map.of()),
-                        new WarmStart.EarlierTrial(Map.of("x", 0.02), 1e300, Map.of()),
-                        new WarmStart.EarlierTrial(Map.of("x", 0.03), 1e-300, Map.of("é\n\"", 2.0))));
-        for (Path path : List.of(journaled, folder, format1, folder.resolve("coordinator-sample.json"))) {
-            assertThat(WarmStart.load(path, List.of("x"))).as("%s", path).isEqualTo(expected);
+        for (Path path : List.of(journaled, folder, folder.resolve("coordinator-sample.json"))) {
+            assertThat(warmStart(path, Goal.MINIMIZE, "x"))
+                    .as("%s", path)
+                    .containsExactly(
+                            new WarmStartResult(Map.of("x", 0.0), 0.5),
+                            new WarmStartResult(Map.of("x", 0.02), 1e300),
+                            new WarmStartResult(Map.of("x", 0.03), 1e-300));
+            assertThat(WarmStart.read(path, List.of("x"), "é\n\"", Goal.MAXIMIZE, null))
+                    .as("%s", path)
+                    .containsExactly(new WarmStartResult(Map.of("x", 0.03), 2));
+        }
+    }
+
+    @Test
+    void aWarmStartLeavesOutValuesThatWereATrialsBestForTheOppositeGoal() throws IOException {
+        SweepState state = StoredSweep.ofSnapshot(FormatUpgradeTest.file("kinds", ".snapshot"))
+                .state();
+        long later = state.launches().get(0).started() + 60_000;
+        ObjectNode maximizing = Json.MAPPER
+                .<ObjectNode>valueToTree(state.settings().orElseThrow())
+                .put("goal", "MAXIMIZE");
+        state.apply(new Event.Launched(later, Json.MAPPER.treeToValue(maximizing, SweepSettings.class), null, null));
+        state.apply(new Event.Started(later, 2, Map.of("x", 0.5), 0, List.of(), List.of(), List.of(), null));
+        state.apply(new Event.Finished(
+                later, 2, TrialState.COMPLETE, Map.of("loss", 7.0), null, 1, state.batches(), Readout.UNKNOWN));
+        new SnapshotWriter(folder, FileAccess.EVERYONE, Term.proposed(1)).finish(state.snapshot());
+        for (Path path : List.of(folder, folder.resolve("coordinator-kinds.json"))) {
+            assertThat(warmStart(path, Goal.MAXIMIZE, "x")).containsExactly(new WarmStartResult(Map.of("x", 0.5), 7));
         }
     }
 
@@ -151,25 +170,24 @@ class SnapshotTest {
         IntStream.range(0, trials)
                 .forEach(n -> events.end(0, Outcome.of(n, Map.of(error, 1.0), null))
                         .report(0, 1, Double.longBitsToDouble(bits)));
-        assertThat(open(Json.MAPPER.writeValueAsBytes(events.state.snapshot()))
-                        .state()
-                        .snapshot())
-                .isEqualTo(events.state.snapshot());
+        assertThat(open(encode(events.state.snapshot())).state().snapshot()).isEqualTo(events.state.snapshot());
     }
 
     @Property(seed = "2", tries = 100)
     void aTruncatedSnapshotIsRefused(@ForAll int where) throws IOException {
-        byte[] bytes = Json.MAPPER.writeValueAsBytes(SNAPSHOT);
+        byte[] bytes = encode(SNAPSHOT);
         assertThatThrownBy(() -> open(Arrays.copyOf(bytes, Math.floorMod(where, bytes.length))))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("again");
     }
 
-    @Property(seed = "3", tries = 600)
+    @Property(seed = "3", tries = 2000)
     void anyBytesOrEditGiveASweepOrAClearError(
             @ForAll byte[] bytes, @ForAll int field, @ForAll int junk, @ForAll @IntRange(min = 1, max = 2) int format)
             throws IOException {
-        ObjectNode root = Json.MAPPER.<ObjectNode>valueToTree(SNAPSHOT).put("format", format);
+        ObjectNode root = (ObjectNode) Json.MAPPER.readTree(
+                format == 1 ? Files.readAllBytes(FormatUpgradeTest.file("prune", ".snapshot")) : encode(SNAPSHOT));
+        int trials = root.get("trials").size();
         List<Map.Entry<ObjectNode, String>> fields = new ArrayList<>();
         collect(root, fields);
         var chosen = fields.get(Math.floorMod(field, fields.size()));
@@ -182,11 +200,15 @@ class SnapshotTest {
                 ByteArrayOutputStream history = new ByteArrayOutputStream();
                 HistoryJson.write(open(file).state().snapshot().history(), history);
                 assertThat(Json.MAPPER.readTree(history.toByteArray()).get("trials"))
-                        .hasSize(SNAPSHOT.trials().size());
+                        .hasSize(trials);
             } catch (BadInputException e) {
                 assertThat(e).hasMessageContaining(".snapshot");
             }
         }
+    }
+
+    private static List<WarmStartResult> warmStart(Path path, Goal goal, String... parameters) {
+        return WarmStart.read(path, List.of(parameters), "loss", goal, null);
     }
 
     private static void collect(JsonNode node, List<Map.Entry<ObjectNode, String>> fields) {
@@ -201,5 +223,11 @@ class SnapshotTest {
         } finally {
             Files.delete(file);
         }
+    }
+
+    private static byte[] encode(Snapshot snapshot) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        SnapshotFile.write(snapshot, bytes);
+        return bytes.toByteArray();
     }
 }

@@ -54,8 +54,8 @@ class CodecTest {
 
     @Example
     void halfACharacterIsNeverWritten() {
-        assertThat(Codec.decode(Codec.encode(new Message.PartDone(1, Outcome.failed("a\ud83d 🚀"), 0))))
-                .isEqualTo(new Message.PartDone(1, Outcome.failed("a\ufffd 🚀"), 0));
+        assertThat(Codec.decode(Codec.encode(new Message.MemberDone(1, Outcome.failed("a\ud83d 🚀"), 0))))
+                .isEqualTo(new Message.MemberDone(1, Outcome.failed("a\ufffd 🚀"), 0));
     }
 
     private static void decodeOrRefuse(byte[] bytes) {
@@ -94,7 +94,7 @@ class CodecTest {
                 new ReadingRules(text, null, true, Restarts.MEAN),
                 new StartRules(true, Set.of(Allowance.SHARED_OUTPUT), Map.of(text, Map.of("true", text))));
         List<Message> messages = new ArrayList<>(List.of(
-                new Message.Survey(true),
+                new Message.DescribeMachine(true),
                 new Message.Hello(new Machine(text, text, 1, 2, List.of(text))),
                 new Message.Diagnosis(new Machine(text, text, 1, "0", true, GpuInventory.failed(text)), text, 3),
                 new Message.Heartbeat(),
@@ -105,7 +105,7 @@ class CodecTest {
                         new StepReport(Step.of(real, Double.NaN), StepReport.Kind.FIRST, 3, Map.of(text, real))),
                 new Message.Proceed(run, 1),
                 new Message.Stop(run),
-                new Message.PartDone(run, Outcome.failed(text), 4),
+                new Message.MemberDone(run, Outcome.failed(text), 4),
                 new Message.Returned(run, 1, 4),
                 new Message.Result(
                         run,

@@ -14,10 +14,10 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.transport.Communicator;
 import org.blocktune.transport.HeapReserve;
-import org.blocktune.worker.java.TrialLog;
 import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.ExitCalls;
 import org.blocktune.worker.runner.Runner;
+import org.blocktune.worker.runner.TrialLog;
 import org.jspecify.annotations.Nullable;
 
 /**

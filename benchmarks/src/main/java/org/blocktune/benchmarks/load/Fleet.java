@@ -17,13 +17,14 @@ import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.core.Core;
 import org.blocktune.coordinator.core.CoreSettings;
-import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.coordinator.core.OptimizerDriver;
+import org.blocktune.coordinator.core.StepOutput;
+import org.blocktune.coordinator.scheduler.OptimizerCommand;
+import org.blocktune.coordinator.scheduler.OptimizerDriver;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
-import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.storage.Journal;
 import org.blocktune.transport.message.Message;
 
@@ -57,32 +58,20 @@ final class Fleet {
         this.journal = journal;
         SweepFile file = SweepFile.read(bench.file(), List.of(), SweepFile.EarlierLaunches.NONE);
         Sweep sweep = file.sweep();
-        SweepSettings definition = new SweepSettings(
-                sweep.label(),
-                sweep.metric(),
-                sweep.goal(),
-                sweep.parameters(),
-                1,
-                sweep.document(),
-                sweep.folder().toString(),
-                null);
         core = new Core(
                 new CoreSettings(
-                        definition,
-                        Plans.of(BLOCKS, 1),
-                        sweep.trials(),
+                        sweep.settings(1, bench.directory(), List.of(), CodeVersions.NONE),
+                        CodeVersions.NONE,
                         null,
                         Long.MAX_VALUE,
                         sweep.heartbeatTimeout().toMillis(),
                         sweep.prefetchMode(),
-                        List.of(),
-                        file.space()::contains,
                         null,
                         null,
                         null),
                 sweepState,
                 time.now() / 1000);
-        optimizerDriver = new OptimizerDriver(sweep.optimizer(), System::nanoTime);
+        optimizerDriver = new OptimizerDriver(sweep.search().optimizer(), List.of(), System::nanoTime);
     }
 
     /**
@@ -103,11 +92,12 @@ final class Fleet {
     }
 
     private Result run() {
+        IntStream.range(0, BLOCKS).forEach(block -> post(new Input.Joined(Plans.block(block, 1))));
         time.every(100_000, this::wake);
         time.every(
                 5_000_000,
-                () -> IntStream.rangeClosed(1, BLOCKS)
-                        .forEach(rank -> post(new Input.Received(rank, new Message.Heartbeat()))));
+                () -> IntStream.range(0, BLOCKS)
+                        .forEach(block -> post(new Input.Received(block, 0, new Message.Heartbeat()))));
         time.runUntil(() -> over);
         return new Result(
                 Figures.busy(stays), Figures.regret(sweepState.snapshot().history()), workNanos / 1e9, bench);
@@ -129,8 +119,8 @@ final class Fleet {
         List<Input> inputs = inbox;
         inbox = new ArrayList<>();
         long start = System.nanoTime();
-        List<Decision> decisions = core.step(inputs, time.now() / 1000);
-        List<Event> events = Decision.events(decisions);
+        StepOutput output = core.step(inputs, time.now() / 1000);
+        List<Event> events = output.events();
         try {
             journal.write(Journal.encode(events, lines));
         } catch (IOException e) {
@@ -138,7 +128,9 @@ final class Fleet {
         }
         lines += events.size();
         time.after(charge(start) + (events.isEmpty() ? 0 : SYNC), () -> {
-            decisions.forEach(this::carryOut);
+            output.messages().forEach(this::send);
+            output.commands().forEach(this::execute);
+            over |= output.end() != null;
             stepping = false;
             if (!inbox.isEmpty()) {
                 wake();
@@ -146,22 +138,24 @@ final class Fleet {
         });
     }
 
-    private void carryOut(Decision decision) {
-        if (decision instanceof Decision.OptimizerCommand command) {
-            long start = System.nanoTime();
-            Optional<Input.Suggested> answer = optimizerDriver.execute(command);
-            optimizerFreeAt = Math.max(optimizerFreeAt, time.now()) + charge(start);
-            answer.ifPresent(input -> time.after(optimizerFreeAt - time.now(), () -> post(input)));
-        } else if (decision instanceof Decision.Send send && send.message() instanceof Message.Start start) {
+    private void execute(OptimizerCommand command) {
+        long start = System.nanoTime();
+        Optional<Input.Suggested> answer = optimizerDriver.execute(command).map(Input.Suggested::new);
+        optimizerFreeAt = Math.max(optimizerFreeAt, time.now()) + charge(start);
+        answer.ifPresent(input -> time.after(optimizerFreeAt - time.now(), () -> post(input)));
+    }
+
+    private void send(StepOutput.Send send) {
+        if (send.message() instanceof Message.Start start) {
             long length = new SplittableRandom(start.attempt().seed()).nextLong(30_000_000, 90_000_000);
-            stays.add(new Figures.Stay(send.to(), (time.now() + MESSAGE) / 1e6, (time.now() + MESSAGE + length) / 1e6));
+            stays.add(new Figures.Stay(
+                    send.block(), (time.now() + MESSAGE) / 1e6, (time.now() + MESSAGE + length) / 1e6));
             Outcome outcome = Outcome.of(Sleeper.ackley(start.attempt().params()), Map.of(), null);
             time.after(
                     length + 2 * MESSAGE,
                     () -> post(new Input.Received(
-                            send.to(), new Message.Result(start.run(), outcome, length / 1e6, null, false))));
+                            send.block(), 0, new Message.Result(start.run(), outcome, length / 1e6, null, false))));
         }
-        over |= decision instanceof Decision.End;
     }
 
     private long charge(long startNanos) {

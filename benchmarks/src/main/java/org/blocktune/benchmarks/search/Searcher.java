@@ -1,6 +1,9 @@
 package org.blocktune.benchmarks.search;
 
 import java.util.List;
+import org.blocktune.coordinator.scheduler.SerialScheduler;
+import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
@@ -28,18 +31,22 @@ interface Searcher {
         };
     }
 
-    /** The same optimizer, as a searcher. */
+    /** The same optimizer, behind the scheduler that a sweep and {@code ask-tell} use. */
     static Searcher ours(String name, Space space, long seed) {
-        Optimizer optimizer = optimizer(name, space, seed);
+        SerialScheduler scheduler = new SerialScheduler(
+                SweepSettings.of(name, "loss", Goal.MINIMIZE, space, seed, null),
+                () -> optimizer(name, space, seed),
+                List.of());
         return new Searcher() {
             @Override
             public NumberedPoint ask() {
-                return new NumberedPoint(0, optimizer.ask().orElseThrow());
+                Attempt trial = scheduler.ask().orElseThrow();
+                return new NumberedPoint(trial.trial(), new Point(trial.params()));
             }
 
             @Override
             public void tell(NumberedPoint suggestion, double value) {
-                optimizer.tell(suggestion.point(), value);
+                scheduler.tell((int) suggestion.id(), value);
             }
         };
     }

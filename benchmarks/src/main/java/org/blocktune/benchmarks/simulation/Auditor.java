@@ -2,20 +2,22 @@ package org.blocktune.benchmarks.simulation;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.blocktune.coordinator.core.Decision;
+import java.util.stream.IntStream;
+import org.blocktune.coordinator.scheduler.OptimizerCommand;
+import org.blocktune.model.SweepLayout;
 import org.blocktune.model.attempt.Attempt;
-import org.blocktune.model.attempt.SavedResult;
+import org.blocktune.model.attempt.Step;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
-import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps its own account of what trials produced and what the user was told, and holds the coordinator to the promise. */
+/** Keeps its own account of what trials produced and what the user was told, and checks the coordinator's promises against it. */
 final class Auditor {
     /** A broken promise. */
     static final class Violation extends RuntimeException {
@@ -27,19 +29,23 @@ final class Auditor {
     }
 
     private final int budget;
+    private final boolean printsSteps;
+    private final @Nullable VerdictChecker verdicts;
     private final Map<Integer, Map<String, Object>> params = new HashMap<>();
-    private final Map<Integer, Set<Double>> produced = new HashMap<>();
-    private final Map<Integer, SavedResult> saved = new HashMap<>();
+    private final Map<Integer, FakeFolder> folders = new HashMap<>();
+    private final Set<Integer> completed = new HashSet<>();
     /** Trials that had a saved result when they were taken from their block. */
     private final Set<Integer> recoverable = new HashSet<>();
 
     private final Map<Integer, TrialRecord> announced = new HashMap<>();
-    private final Map<Integer, Integer> mishaps = new HashMap<>();
+    private final Map<Integer, Integer> ranksLost = new HashMap<>();
     private final Set<Integer> failed = new HashSet<>();
     private final Set<Integer> told = new HashSet<>();
 
-    Auditor(int budget) {
+    Auditor(int budget, boolean printsSteps, boolean pruning) {
         this.budget = budget;
+        this.printsSteps = printsSteps;
+        verdicts = pruning ? new VerdictChecker() : null;
     }
 
     static void require(boolean condition, String broken, int trial) {
@@ -48,109 +54,127 @@ final class Auditor {
         }
     }
 
-    void produced(int trial, double value) {
-        produced.computeIfAbsent(trial, key -> new HashSet<>()).add(value);
+    /** A control run gets a new folder each time. */
+    FakeFolder folder(int trial) {
+        return trial == SweepLayout.CONTROL_TRIAL
+                ? new FakeFolder()
+                : folders.computeIfAbsent(trial, key -> new FakeFolder());
+    }
+
+    void completed(int trial) {
+        completed.add(trial);
     }
 
     void failed(int trial) {
         failed.add(trial);
     }
 
-    void save(int trial, SavedResult result) {
-        saved.put(trial, result);
-    }
-
-    @Nullable
-    SavedResult saved(int trial) {
-        return saved.get(trial);
-    }
-
     void launched(SweepState durable) {
-        recoverable.addAll(saved.keySet());
+        folders.forEach((trial, folder) -> {
+            if (folder.saved != null) {
+                recoverable.add(trial);
+            }
+        });
         checkNothingLost(durable);
     }
 
-    /** A decision is being carried out; {@code durable} is the state on disk. */
-    void carriedOut(Decision decision, SweepState durable) {
-        if (decision instanceof Decision.Journal journal && journal.event() instanceof Event.Interrupted interrupted) {
-            if (interrupted.cause() == Event.Cause.REFUNDED) {
-                told.remove(interrupted.trial()); // The launch ends here, and its optimizer with it.
+    /** These events have reached the disk. */
+    void written(List<Event> events) {
+        for (Event event : events) {
+            if (verdicts != null) {
+                verdicts.written(event);
             }
-            mishaps.merge(interrupted.trial(), interrupted.cause() == Event.Cause.RANK_LOST ? 1 : 0, Integer::sum);
-            if (saved.containsKey(interrupted.trial()) && interrupted.cause() == Event.Cause.RANK_LOST) {
-                recoverable.add(interrupted.trial());
-            }
-        } else if (decision instanceof Decision.Send send && send.message() instanceof Message.Start start) {
-            started(start.attempt(), durable);
-        } else if (decision instanceof Decision.Announce announce
-                && announce.trial().state() != TrialState.FAILED) {
-            int id = announce.trial().id();
-            require(durable.trial(id).equals(announce.trial()), "a result was printed before it was on disk", id);
-            require(announced.put(id, announce.trial()) == null, "a result was counted twice", id);
-        } else if (decision instanceof Decision.Rebuild rebuild) {
-            told.clear();
-            rebuild.told().forEach(trial -> require(told.add(trial.id()), "the optimizer was told twice", trial.id()));
-        } else if (decision instanceof Decision.Tell tell) {
-            require(
-                    told.add(tell.trial().id()),
-                    "the optimizer was told twice",
-                    tell.trial().id());
-        }
-    }
-
-    /** After each step that wrote something. */
-    void stepped(SweepState live, SweepState durable) {
-        require(live.snapshot().equals(durable.snapshot()), "a replay of the journal differs from the live state", -1);
-        int finished = 0;
-        int running = 0;
-        for (TrialRecord trial : live.trials()) {
-            finished += trial.state().finished() ? 1 : 0;
-            running += trial.state() == TrialState.RUNNING ? 1 : 0;
-            require(
-                    trial.state().finished() == told.contains(trial.id()),
-                    "the optimizer knows other results than the journal",
-                    trial.id());
-        }
-        require(finished + running <= budget, "the budget is overshot", -1);
-        checkNothingLost(durable);
-    }
-
-    void ended(SweepState durable) {
-        require(
-                durable.trials().size() == budget
-                        && durable.trials().stream()
-                                .allMatch(trial -> trial.state().finished()),
-                "the budget is not met exactly",
-                -1);
-        for (TrialRecord trial : durable.trials()) {
-            if (trial.state() == TrialState.COMPLETE) {
-                require(
-                        produced.getOrDefault(trial.id(), Set.of()).contains(trial.value()),
-                        "a value that no attempt produced",
-                        trial.id());
-            } else if (trial.state() == TrialState.FAILED) {
-                require(
-                        failed.contains(trial.id()) || trial.attempts() >= 3,
-                        "the machine's fault was blamed on the parameters",
-                        trial.id());
+            if (event instanceof Event.Interrupted interrupted && interrupted.cause() == Event.Cause.RANK_LOST) {
+                ranksLost.merge(interrupted.trial(), 1, Integer::sum);
+                if (folder(interrupted.trial()).saved != null) {
+                    recoverable.add(interrupted.trial());
+                }
             }
         }
     }
 
-    private void started(Attempt attempt, SweepState durable) {
+    /** {@code durable} is the state on disk, here and below. */
+    void sent(Attempt attempt, SweepState durable) {
         int id = attempt.trial();
+        if (id == SweepLayout.CONTROL_TRIAL) {
+            return;
+        }
         require(
                 id < durable.trials().size() && durable.trial(id).attempts() == attempt.number(),
                 "a trial was sent before it was on disk",
                 id);
         require(!announced.containsKey(id), "a printed result ran again", id);
         require(!recoverable.contains(id), "a saved result ran again", id);
-        require(mishaps.getOrDefault(id, 0) < 3, "it ran again after taking down three ranks", id);
+        require(ranksLost.getOrDefault(id, 0) < 3, "it ran again after taking down three ranks", id);
         require(params.containsKey(id) || !params.containsValue(attempt.params()), "a point was repeated", id);
         require(
                 params.computeIfAbsent(id, key -> attempt.params()).equals(attempt.params()),
                 "it ran again with other parameters",
                 id);
+    }
+
+    void announced(TrialRecord trial, SweepState durable) {
+        if (trial.state() != TrialState.FAILED) {
+            require(durable.trial(trial.id()).equals(trial), "a result was printed before it was on disk", trial.id());
+            require(announced.put(trial.id(), trial) == null, "a result was counted twice", trial.id());
+        }
+    }
+
+    void commanded(OptimizerCommand command) {
+        if (command instanceof OptimizerCommand.Rebuild rebuild) {
+            told.clear();
+            rebuild.results().forEach(this::tell);
+        } else if (command instanceof OptimizerCommand.Tell tell) {
+            tell(tell.trial());
+        }
+    }
+
+    /** After each step that wrote something. The optimizer ends with its launch, so it need not learn of the last step. */
+    void stepped(SweepState live, SweepState durable, boolean lastStep) {
+        require(live.snapshot().equals(durable.snapshot()), "a replay of the journal differs from the live state", -1);
+        int begun = 0;
+        for (TrialRecord trial : live.trials()) {
+            begun += trial.state() == TrialState.INTERRUPTED ? 0 : 1;
+            require(
+                    lastStep || trial.state().finished() == told.contains(trial.id()),
+                    "the optimizer knows other results than the journal",
+                    trial.id());
+        }
+        require(begun <= budget, "the budget is overshot", -1);
+        checkNothingLost(durable);
+    }
+
+    void ended(SweepState durable) {
+        require(durable.trials().size() == budget && durable.finished() == budget, "the budget is not met exactly", -1);
+        for (TrialRecord trial : durable.trials()) {
+            if (trial.state() == TrialState.FAILED) {
+                require(
+                        failed.contains(trial.id()) || trial.attempts() >= 3,
+                        "the machine's fault was blamed on the parameters",
+                        trial.id());
+            } else {
+                checkUndisturbed(trial);
+            }
+        }
+    }
+
+    /** The value and the steps must be those of a run that nothing has stopped. */
+    private void checkUndisturbed(TrialRecord trial) {
+        boolean complete = trial.state() == TrialState.COMPLETE;
+        int last = complete
+                ? FakeCommand.STEPS
+                : Objects.requireNonNull(trial.readout().step()).intValue();
+        double value = complete ? FakeCommand.best(trial.params()) : FakeCommand.valueAt(trial.params(), last);
+        require(!complete || completed.contains(trial.id()), "no attempt has completed it", trial.id());
+        require(Objects.equals(trial.value(), value), "its value differs from that of an undisturbed run", trial.id());
+        List<Step> steps = IntStream.rangeClosed(1, printsSteps ? last : 0)
+                .mapToObj(step -> Step.of(step, FakeCommand.valueAt(trial.params(), step)))
+                .toList();
+        require(trial.steps().equals(steps), "its steps differ from those of an undisturbed run", trial.id());
+    }
+
+    private void tell(TrialRecord trial) {
+        require(told.add(trial.id()), "the optimizer was told twice", trial.id());
     }
 
     private void checkNothingLost(SweepState durable) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.storage.Journal;
@@ -56,9 +57,14 @@ final class ByteDisk implements Disk, SegmentSource {
     }
 
     @Override
-    public void tear(List<Event> events, SplittableRandom random) {
+    public int tear(List<Event> events, SplittableRandom random) {
         byte[] encoded = unchecked(() -> Journal.encode(events, current.lines));
-        current.write(encoded, 0, random.nextInt(encoded.length));
+        int length = random.nextInt(encoded.length);
+        current.write(encoded, 0, length);
+        // A line counts if only its line break is missing.
+        return (int) IntStream.rangeClosed(0, length)
+                .filter(at -> encoded[at] == '\n')
+                .count();
     }
 
     /** Creates the next segment, reads the journal with a new reader, and writes the segment's first line. */
@@ -73,15 +79,12 @@ final class ByteDisk implements Disk, SegmentSource {
         current.writeBytes(unchecked(() -> Journal.encodeFirstLine(end)));
         current.lines = 1;
         replayed = new SweepState();
-        sweepState.definition().ifPresent(any -> replayed.apply(new Event.Restored(sweepState.snapshot())));
+        sweepState.settings().ifPresent(any -> replayed.apply(new Event.Restored(sweepState.snapshot())));
         return sweepState;
     }
 
-    /**
-     * Appends as the coordinator before the last {@link #reopen} does when it wakes from a freeze: to its own segment, with
-     * correct line numbers and checksums. Neither {@link #durable} nor any later {@link #reopen} may show these events.
-     */
-    void appendAsFrozenCoordinator(List<Event> events) {
+    @Override
+    public void appendAsFrozenCoordinator(List<Event> events) {
         Objects.requireNonNull(previous, "no coordinator has been replaced").append(events);
         unchecked(reader::read);
     }

@@ -12,8 +12,11 @@ interface Disk {
 
     void append(List<Event> events);
 
-    /** Writes only the start of these events, as a crash in the middle of a write would. */
-    void tear(List<Event> events, SplittableRandom random);
+    /** Writes only the start of these events, as a crash in the middle of a write would, and says how many of them count. */
+    int tear(List<Event> events, SplittableRandom random);
+
+    /** Appends as the coordinator before the last {@link #reopen} does when it wakes. None of these events may ever be read. */
+    void appendAsFrozenCoordinator(List<Event> events);
 
     /** Reads the journal as a new coordinator does, cuts off a torn end, and gives a ledger for that coordinator. */
     SweepState reopen();

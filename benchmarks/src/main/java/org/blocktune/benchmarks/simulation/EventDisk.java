@@ -23,8 +23,15 @@ final class EventDisk implements Disk {
     }
 
     @Override
-    public void tear(List<Event> events, SplittableRandom random) {
-        append(events.subList(0, random.nextInt(events.size())));
+    public int tear(List<Event> events, SplittableRandom random) {
+        int kept = random.nextInt(events.size());
+        append(events.subList(0, kept));
+        return kept;
+    }
+
+    @Override
+    public void appendAsFrozenCoordinator(List<Event> events) {
+        throw new UnsupportedOperationException("only a journal of bytes has segments");
     }
 
     @Override

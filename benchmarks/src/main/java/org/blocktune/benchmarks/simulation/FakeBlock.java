@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -16,20 +17,22 @@ import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** A block's ranks, speaking the workers' protocol, with trials that only take virtual time. */
+/** A block's members, speaking the workers' protocol, with trials that only take virtual time. */
 final class FakeBlock {
-    private static final int REPORTS = 3;
+    private static final int LEADER = 0;
 
     private final Schedule schedule;
     private final Timeline time;
-    private final List<Integer> ranks;
+    private final int id;
+    private final int size;
     private final Consumer<Input> coordinator;
     private final List<Input> said = new ArrayList<>();
     private final Set<Integer> dead = new HashSet<>();
-
     private Message.@Nullable Start current;
+    private @Nullable FakeCommand command;
+    private int reports;
     private boolean stopping;
-    private boolean failing;
+    private long failingUntil;
     private long frozenUntil;
     /** Messages keep their order, so one that is late holds up those behind it. */
     private long lineFreeAt;
@@ -37,10 +40,12 @@ final class FakeBlock {
     FakeBlock(Schedule schedule, Timeline time, BlockPlan plan, Consumer<Input> coordinator) {
         this.schedule = schedule;
         this.time = time;
-        this.ranks = plan.ranks();
+        this.id = plan.index();
+        this.size = plan.members().size();
         this.coordinator = coordinator;
     }
 
+    /** Takes a message to the leader. */
     void receive(Message message) {
         later(1, () -> {
             if (message instanceof Message.Start start) {
@@ -61,10 +66,10 @@ final class FakeBlock {
     }
 
     void heartbeat() {
-        if (time.now() >= frozenUntil) {
-            ranks.stream()
-                    .filter(rank -> !dead.contains(rank))
-                    .forEach(rank -> deliver(new Input.Received(rank, new Message.Heartbeat()), 0));
+        for (int member = 0; member < size && time.now() >= frozenUntil; member++) {
+            if (!dead.contains(member)) {
+                deliver(new Input.Received(id, member, new Message.Heartbeat()), 0, false);
+            }
         }
     }
 
@@ -73,11 +78,19 @@ final class FakeBlock {
         SplittableRandom random = schedule.random;
         Message.Start run = current;
         switch (fault) {
-            case DEAD_RANK -> dead.add(ranks.get(random.nextInt(ranks.size())));
+            case DEAD_RANK -> dead.add(random.nextInt(size));
+            case BLOCK_LEAVES -> {
+                int member = random.nextInt(size);
+                if (!dead.add(member)) {
+                    return false;
+                }
+                deliver(new Input.Left(id, member), 1, false);
+            }
             case FROZEN_RANK -> frozenUntil = time.now() + random.nextLong(3 * Schedule.HEARTBEAT_TIMEOUT);
             case LATE_MESSAGES ->
                 lineFreeAt = Math.max(lineFreeAt, time.now() + random.nextLong(2 * Schedule.HEARTBEAT_TIMEOUT));
-            case FAILING_BLOCK -> failing = true;
+            case FAILING_BLOCK ->
+                failingUntil = random.nextBoolean() ? Long.MAX_VALUE : time.now() + random.nextLong(10_000);
             case REPEATED_MESSAGE -> {
                 said.stream().skip(random.nextInt(said.size() + 1) / 2).forEach(coordinator);
                 return !said.isEmpty();
@@ -103,31 +116,48 @@ final class FakeBlock {
         return true;
     }
 
-    /** With rank 0 gone, the running trial may still finish and save its result. */
+    /** With rank 0 gone, the running trial may still get further, or finish and save its result. */
     void outliveCoordinator() {
-        if (current != null
-                && !stopping
-                && !failing
-                && dead.isEmpty()
-                && schedule.succeeds(current.attempt())
-                && schedule.random.nextBoolean()) {
-            complete(current.attempt(), 2);
+        if (current == null || stopping || time.now() < failingUntil || !dead.isEmpty()) {
+            return;
+        }
+        boolean finishes = schedule.succeeds(current.attempt()) && schedule.random.nextBoolean();
+        while (command != null && command.stepsLeft() > 0 && (finishes || schedule.random.nextBoolean())) {
+            command.printStep(schedule.random.nextBoolean());
+        }
+        if (finishes) {
+            complete(current, 2);
         }
     }
 
     private void start(Message.Start start) {
         current = start;
+        command = null;
         stopping = false;
+        reports = 0;
         Attempt attempt = start.attempt();
         if (schedule.killsRank(attempt)) {
-            dead.add(ranks.get(0));
+            dead.add(LEADER);
             return;
         }
+        FakeFolder folder = schedule.auditor.folder(attempt.trial());
+        if (folder.attempt > attempt.number()) { // The block was frozen as this attempt reached it.
+            finish(start, Outcome.stopped(), 0);
+            return;
+        }
+        folder.attempt = attempt.number();
+        boolean failing = time.now() < failingUntil;
         long length = failing ? 5 : schedule.random.nextLong(200, 3000);
-        for (int index = 1; schedule.pruning && !failing && index <= REPORTS; index++) {
-            Message report = new Message.Report(
-                    start.run(), index, StepReport.only(index, Schedule.loss(attempt) + 1.0 / index));
-            later(length * index / (REPORTS + 1), () -> whileRunning(start, () -> say(report)));
+        if (schedule.printsSteps && !failing) {
+            FakeCommand started =
+                    new FakeCommand(attempt, folder, report -> say(new Message.Report(start.run(), ++reports, report)));
+            command = started;
+            int steps = started.stepsLeft();
+            for (int index = 1; index <= steps; index++) {
+                later(
+                        length * index / (steps + 1),
+                        () -> whileRunning(start, () -> started.printStep(schedule.random.nextBoolean())));
+            }
         }
         later(
                 length,
@@ -136,7 +166,7 @@ final class FakeBlock {
                         schedule.auditor.failed(attempt.trial());
                         finish(start, Outcome.failed("it crashed"), length / 1e3);
                     } else {
-                        finish(start, Outcome.of(complete(attempt, length / 1e3), Map.of(), null), length / 1e3);
+                        complete(start, length / 1e3);
                     }
                 }));
     }
@@ -147,36 +177,52 @@ final class FakeBlock {
         }
     }
 
-    /** No two attempts give one value, so the auditor can tell whose result was kept. */
-    private double complete(Attempt attempt, double seconds) {
-        double value = Schedule.loss(attempt) + schedule.random.nextDouble(1e-6);
-        schedule.auditor.produced(attempt.trial(), value);
-        if (seconds >= 1) {
-            schedule.auditor.save(
-                    attempt.trial(),
-                    new SavedResult(
-                            SavedResult.FORMAT, attempt.params(), value, Map.of(), List.of(), seconds, null, null));
+    private void complete(Message.Start start, double seconds) {
+        Attempt attempt = start.attempt();
+        FakeCommand ended = command;
+        // After a freeze, the trial's end may come due together with its last steps.
+        while (ended != null && ended.stepsLeft() > 0) {
+            ended.printStep(false);
         }
-        return value;
+        Outcome outcome =
+                ended == null ? Outcome.of(FakeCommand.best(attempt.params()), Map.of(), null) : ended.outcome();
+        Auditor.require(outcome.kind() == Outcome.Kind.COMPLETE, "its output gave no value", attempt.trial());
+        schedule.auditor.completed(attempt.trial());
+        finish(start, outcome, seconds);
+        if (seconds >= 1) {
+            schedule.auditor.folder(attempt.trial()).saved = new SavedResult(
+                    SavedResult.FORMAT,
+                    attempt.params(),
+                    Objects.requireNonNull(outcome.value()),
+                    outcome.metrics(),
+                    ended == null ? List.of() : ended.tracker().steps(),
+                    seconds,
+                    outcome.readout(),
+                    ended == null ? null : ended.tracker().shape());
+        }
     }
 
     private void finish(Message.Start start, Outcome outcome, double seconds) {
         boolean stuck = !dead.isEmpty();
         current = stuck ? current : null;
-        say(new Message.Result(start.run(), outcome, seconds, null, stuck));
+        StepReport last = command == null
+                ? null
+                : command.tracker()
+                        .finish(outcome.kind() == Outcome.Kind.COMPLETE)
+                        .orElse(null);
+        say(new Message.Result(start.run(), outcome, seconds, last, stuck));
     }
 
     private void say(Message message) {
-        Input input = new Input.Received(ranks.get(0), message);
-        if (!dead.contains(ranks.get(0))) {
-            deliver(input, 1 + schedule.random.nextInt(3));
+        if (!dead.contains(LEADER)) {
+            deliver(new Input.Received(id, LEADER, message), 1 + schedule.random.nextInt(3), true);
         }
     }
 
-    private void deliver(Input input, long latency) {
+    private void deliver(Input input, long latency, boolean mayRepeat) {
         lineFreeAt = Math.max(lineFreeAt, time.now() + latency);
         time.after(lineFreeAt - time.now(), () -> {
-            if (!(((Input.Received) input).message() instanceof Message.Heartbeat)) {
+            if (mayRepeat) {
                 said.add(input);
             }
             coordinator.accept(input);
@@ -188,7 +234,7 @@ final class FakeBlock {
         time.after(delay, () -> {
             if (time.now() < frozenUntil) {
                 later(frozenUntil - time.now(), action);
-            } else if (!dead.contains(ranks.get(0))) {
+            } else if (!dead.contains(LEADER)) {
                 action.run();
             }
         });

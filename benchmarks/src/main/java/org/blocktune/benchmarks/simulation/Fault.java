@@ -18,7 +18,13 @@ enum Fault {
     HALT,
     DRAIN,
     TIME_LIMIT,
-    OTHER_BLOCK_COUNT;
+    OTHER_BLOCK_COUNT,
+    BLOCK_JOINS,
+    BLOCK_LEAVES,
+    /** It wakes, and goes on. */
+    FROZEN_COORDINATOR,
+    /** It freezes just before a write, and makes that write once another coordinator has taken over. */
+    REPLACED_COORDINATOR_WRITES;
 
     String words() {
         return name().toLowerCase(Locale.ROOT).replace('_', ' ');

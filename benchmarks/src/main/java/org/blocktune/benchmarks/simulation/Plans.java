@@ -9,15 +9,12 @@ import org.blocktune.transport.message.Member;
 public final class Plans {
     private Plans() {}
 
-    /** Each on a host of its own, with ranks counted from 1. */
-    public static List<BlockPlan> of(int blocks, int size) {
-        return IntStream.range(0, blocks)
-                .mapToObj(block -> new BlockPlan(
-                        block,
-                        IntStream.rangeClosed(1, size)
-                                .mapToObj(member ->
-                                        new Member(block * size + member, "host" + block, "127.0.0.1", 1, List.of()))
-                                .toList()))
-                .toList();
+    /** On a host of its own. */
+    public static BlockPlan block(int id, int size) {
+        return new BlockPlan(
+                id,
+                IntStream.rangeClosed(1, size)
+                        .mapToObj(member -> new Member(id * size + member, "host" + id, "127.0.0.1", 1, List.of()))
+                        .toList());
     }
 }

@@ -10,10 +10,12 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.blocktune.coordinator.core.CoreSettings;
-import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.model.Json;
+import org.blocktune.coordinator.core.StepOutput;
+import org.blocktune.coordinator.scheduler.Prefetch;
 import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
@@ -40,14 +42,15 @@ final class Schedule {
     final SplittableRandom random;
     final Disk disk;
     final Auditor auditor;
-    final boolean pruning;
+    final boolean printsSteps;
+    private final boolean pruning;
 
     private final long seed;
     private final @Nullable PrintStream trace;
     private final int budget;
     private final double failsAbove;
     private final int rankKiller;
-    private final SweepSettings definition;
+    private final SweepSettings sweep;
     private final Map<Fault, Long> faults = new EnumMap<>(Fault.class);
 
     Schedule(long seed, @Nullable PrintStream trace) {
@@ -57,36 +60,35 @@ final class Schedule {
         // JSON is most of a schedule's cost. The seeds that the tests run all use it, and one in 32 of the rest.
         disk = seed < 2000 || seed % 32 == 0 ? new ByteDisk() : new EventDisk();
         budget = 20 + random.nextInt(5);
-        auditor = new Auditor(budget);
         pruning = random.nextInt(4) == 0;
+        printsSteps = pruning || random.nextInt(6) == 0;
+        auditor = new Auditor(budget, printsSteps, pruning);
         failsAbove = random.nextInt(3) == 0 ? random.nextDouble(0.3, 1) : 1;
         rankKiller = random.nextInt(16) == 0 ? random.nextInt(budget) : -1;
-        definition = new SweepSettings(
-                "s",
-                "loss",
-                Goal.MINIMIZE,
-                SPACE.names(),
-                1 + random.nextInt(2),
-                Json.MAPPER.createObjectNode().put("seed", seed),
-                "/",
-                null);
+        sweep = SweepSettings.of("s", "loss", Goal.MINIMIZE, SPACE, seed, budget);
     }
 
     /** Gives the faults that really happened, at least one; throws at the first broken promise. */
     Map<Fault, Long> run() {
         long now = 1_000_000;
         int blocks = 3 + random.nextInt(3);
+        List<Event> stale = List.of();
         for (int launches = 0; launches < MOST_LAUNCHES; launches++) {
             List<Fault> planned = new ArrayList<>();
             for (int count = launches < 3 ? random.nextInt(4) + (launches == 0 ? 1 : 0) : 0; count > 0; count--) {
                 planned.add(oneOf(AT_RANDOM_MOMENTS));
             }
+            planned.removeIf(fault -> fault == Fault.REPLACED_COORDINATOR_WRITES && !(disk instanceof ByteDisk));
             long deadline = launches < 3 && random.nextInt(10) == 0 ? now + random.nextLong(10_000) : Long.MAX_VALUE;
-            FakeLaunch launch = new FakeLaunch(this, settings(blocks, deadline), now);
-            StopReason reason = launch.run(planned).orElse(null);
+            FakeLaunch launch = new FakeLaunch(this, settings(deadline), blocks, now);
+            StopReason reason = launch.run(planned, stale).orElse(null);
+            stale = launch.unwritten();
+            if (disk instanceof ByteDisk bytes && stale.isEmpty() && random.nextInt(8) == 0) {
+                bytes.crashWhileReopening(random);
+            }
             now = launch.now() + 1000;
             if (reason == StopReason.BUDGET) {
-                auditor.ended(disk.durable());
+                auditor.ended(disk.reopen());
                 // Every fault came too late, which makes no fault schedule: draw another.
                 return faults.isEmpty()
                         ? new Schedule(
@@ -114,12 +116,12 @@ final class Schedule {
         return Optimizers.random(SPACE, seed);
     }
 
-    static double loss(Attempt attempt) {
+    private static double x(Attempt attempt) {
         return (Double) Objects.requireNonNull(attempt.params().get("x"));
     }
 
     boolean succeeds(Attempt attempt) {
-        return loss(attempt) <= failsAbove && attempt.trial() != rankKiller;
+        return x(attempt) <= failsAbove && attempt.trial() != rankKiller;
     }
 
     boolean killsRank(Attempt attempt) {
@@ -136,14 +138,16 @@ final class Schedule {
         }
     }
 
-    void trace(long now, List<Input> inputs, List<Decision> decisions) {
+    void trace(long now, List<Input> inputs, StepOutput output) {
         PrintStream out = trace;
         if (out != null) {
             inputs.stream()
                     .filter(input -> !(input instanceof Input.Received received
                             && received.message() instanceof Message.Heartbeat))
                     .forEach(input -> out.println(now + " in  " + input));
-            decisions.forEach(decision -> out.println(now + " out " + decision));
+            Stream.of(output.events(), output.messages(), output.commands(), output.notices())
+                    .flatMap(List::stream)
+                    .forEach(item -> out.println(now + " out " + item));
         }
     }
 
@@ -157,18 +161,14 @@ final class Schedule {
         return options.get(random.nextInt(options.size()));
     }
 
-    private CoreSettings settings(int blocks, long deadline) {
-        CoreSettings.Prefetch prefetch = oneOf(List.of(CoreSettings.Prefetch.values()));
+    private CoreSettings settings(long deadline) {
         return new CoreSettings(
-                definition,
-                Plans.of(blocks, definition.blockSize()),
-                budget,
+                sweep,
+                CodeVersions.NONE,
                 null,
                 deadline,
                 HEARTBEAT_TIMEOUT,
-                prefetch,
-                List.of(),
-                point -> true,
+                oneOf(List.of(Prefetch.values())),
                 pruning ? () -> Pruners.asha(Goal.MINIMIZE, 1, 2) : null,
                 null,
                 null);

@@ -7,7 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.sweep.AttemptRecord;
+import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.Curve;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialResult;
 import org.blocktune.model.sweep.TrialState;
 import org.junit.jupiter.api.Test;
 
@@ -86,21 +90,13 @@ class SoakAuditTest {
                 0,
                 TrialState.COMPLETE,
                 Map.of(),
-                0.5,
-                Map.of(),
-                List.of(),
                 null,
                 0,
-                List.of(),
-                List.of(),
-                List.of(),
-                attempts,
-                ORDERED_MILLIS,
-                1,
-                Collections.nCopies(attempts - 1, new TrialRecord.Span(0, ORDERED_MILLIS, 1)),
-                null,
-                Readout.UNKNOWN,
-                null);
+                CodeVersions.UNKNOWN,
+                new TrialResult("loss", Map.of("loss", 0.5), Readout.UNKNOWN, null),
+                Curve.EMPTY,
+                new AttemptRecord(0, List.of(), List.of(), List.of(), ORDERED_MILLIS, 1),
+                Collections.nCopies(attempts - 1, new TrialRecord.Span(0, ORDERED_MILLIS, 1)));
         return SoakAudit.violations(
                 List.of(trial), Stream.of(trace).map(TraceEntry::parse).toList(), 1);
     }

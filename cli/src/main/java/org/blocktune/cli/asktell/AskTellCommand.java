@@ -5,19 +5,23 @@ import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.blocktune.cli.sweepfile.SettingOptions;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
+import org.blocktune.coordinator.scheduler.SerialScheduler;
 import org.blocktune.model.Json;
-import org.blocktune.optimizer.Optimizer;
+import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.model.sweep.WarmStartResult;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Serves a caller that has its own scheduler. The caller also keeps the budget, so asks never run out on that. */
+/** Serves a caller that runs the trials itself. The caller also keeps the budget, so asks never run out on that. */
 @Command(
         name = "ask-tell",
         description = {
@@ -42,9 +46,14 @@ public final class AskTellCommand implements Callable<Integer> {
         SweepFile sweepFile = SweepFile.read(file, options.settings(), SweepFile.EarlierLaunches.NONE);
         sweepFile.checks().checkFirst();
         Sweep sweep = sweepFile.sweep();
-        Optimizer optimizer = sweep.optimizer().get();
-        sweepFile.checks().warmStart().forEach(result -> optimizer.observe(result.point(), result.value()));
-        AskTellProtocol protocol = new AskTellProtocol(optimizer, sweep.first());
+        SweepSettings settings = SweepSettings.of(
+                        sweep.label(), sweep.metric(), sweep.goal(), sweep.space(), sweep.seed(), null)
+                .withFirst(sweep.first());
+        List<WarmStartResult> warmStart = sweepFile
+                .checks()
+                .warmStart(true, note -> spec.commandLine().getErr().println(TerminalEscaper.text(note)));
+        AskTellProtocol protocol =
+                new AskTellProtocol(new SerialScheduler(settings, sweep.search().optimizer(), warmStart));
         RequestReader in = new RequestReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         PrintWriter out = spec.commandLine().getOut();
         for (String line = in.readLine(); line != null; line = in.readLine()) {

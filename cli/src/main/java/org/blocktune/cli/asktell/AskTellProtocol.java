@@ -7,15 +7,9 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayDeque;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Queue;
+import org.blocktune.coordinator.scheduler.SerialScheduler;
 import org.blocktune.model.Json;
-import org.blocktune.optimizer.Optimizer;
-import org.blocktune.optimizer.space.Point;
+import org.blocktune.model.attempt.Attempt;
 import org.blocktune.report.format.Formats;
 
 /** Answers each request with one object. A request that gets an error changes nothing. */
@@ -32,14 +26,10 @@ final class AskTellProtocol {
             .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-    private final Optimizer optimizer;
-    private final Queue<Point> first;
-    private final Map<Long, Point> running = new HashMap<>();
-    private long asked;
+    private final SerialScheduler scheduler;
 
-    AskTellProtocol(Optimizer optimizer, List<Point> first) {
-        this.optimizer = optimizer;
-        this.first = new ArrayDeque<>(first);
+    AskTellProtocol(SerialScheduler scheduler) {
+        this.scheduler = scheduler;
     }
 
     ObjectNode answer(String line) {
@@ -59,34 +49,29 @@ final class AskTellProtocol {
     }
 
     private ObjectNode ask() {
-        Optional<Point> given = Optional.ofNullable(first.poll());
-        given.ifPresent(optimizer::start);
-        Optional<Point> point = given.or(optimizer::ask);
-        if (point.isEmpty()) {
+        Attempt trial = scheduler.ask().orElse(null);
+        if (trial == null) {
             return error("the space is exhausted: every point has been handed out.")
                     .put("exhausted", true);
         }
-        running.put(asked, point.get());
         return Json.MAPPER
                 .createObjectNode()
-                .put("id", asked++)
-                .set("params", Json.MAPPER.valueToTree(point.get().values()));
+                .put("id", trial.trial())
+                .set("params", Json.MAPPER.valueToTree(trial.params()));
     }
 
     private ObjectNode tell(JsonNode idNode, JsonNode value) {
         long id = idNode.canConvertToExactIntegral() && idNode.canConvertToLong() ? idNode.longValue() : -1;
-        if (id < 0 || id >= asked) {
+        if (id < 0 || id >= scheduler.asked()) {
             return error(
                     "no trial has the id " + Formats.excerpt(idNode.toString(), 60) + ". Tell an id that an ask gave.");
         }
         if (!value.isNumber() && !value.isNull()) {
             return error("\"value\" must be a number, or null for a trial that failed.");
         }
-        Point point = running.remove(id);
-        if (point == null) {
+        if (!scheduler.tell((int) id, value.isNull() ? Double.NaN : value.doubleValue())) {
             return error("trial " + id + " has been told already.");
         }
-        optimizer.tell(point, value.isNull() ? Double.NaN : value.doubleValue());
         return Json.MAPPER.createObjectNode().put("told", id);
     }
 

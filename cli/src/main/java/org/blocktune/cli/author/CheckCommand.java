@@ -2,6 +2,9 @@ package org.blocktune.cli.author;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.blocktune.cli.sweepfile.SettingOptions;
@@ -47,7 +50,7 @@ public final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         SweepFile sweepFile =
-                SweepFile.read(file, options.settings(), label -> stored(label).definition());
+                SweepFile.read(file, options.settings(), label -> stored(label).settings());
         Sweep sweep = sweepFile.sweep();
         if (log != null) {
             if (!(sweep.objective() instanceof ObjectiveSpec.Command command)) {
@@ -57,13 +60,15 @@ public final class CheckCommand implements Callable<Integer> {
             new LogCheck(sweep, command).print(log, spec.commandLine().getOut());
             return 0;
         }
+        boolean isNew = stored(sweep.label()).trials().isEmpty();
         if (sweep.objective() == null) {
             sweepFile.checks().checkFirst();
-            sweepFile.checks().warmStart();
             warn("there is no objective, so this file serves ask-tell only.");
         } else {
-            sweepFile.checks().checkRunnable(stored(sweep.label()).trials().isEmpty());
+            sweepFile.checks().checkRunnable(isNew);
         }
+        List<String> notes = new ArrayList<>();
+        sweepFile.checks().warmStart(isNew, notes::add);
         sweepFile.checks().warnings().forEach(this::warn);
 
         PrintWriter out = spec.commandLine().getOut();
@@ -71,21 +76,21 @@ public final class CheckCommand implements Callable<Integer> {
                 .formatted(
                         file,
                         sweep.label(),
-                        Formats.count(sweepFile.plan().plannedTrials(), "trial"),
-                        sweep.optimizerType(),
+                        Formats.count(sweep.plannedTrials(), "trial"),
+                        sweep.search().type(),
                         Formats.count(sweep.parameters().size(), "parameter"),
                         Formats.goal(sweep.goal()),
                         sweep.metric())));
+        sweep.gridSize().ifPresent(size -> out.println(String.format(Locale.ROOT, "The grid has %,d points.", size)));
+        notes.forEach(note -> out.println(TerminalEscaper.line(note)));
         Map<String, Object> sample = sweep.first().stream()
                 .findFirst()
-                .or(() -> Optimizers.random(sweepFile.space(), sweep.seed()).ask())
+                .or(() -> Optimizers.random(sweep.space(), sweep.seed()).ask())
                 .orElseThrow()
                 .values();
         out.println("A sample trial:");
         out.println(Formats.paramLines(sample).stripTrailing());
-        // From the stored form, which has no secrets.
-        ObjectiveSpec objective =
-                SweepFile.stored(sweep.document(), sweep.folder()).sweep().objective();
+        ObjectiveSpec objective = sweep.origin().concealed();
         if (objective instanceof ObjectiveSpec.Command command) {
             Path directory =
                     SweepLayout.trialDirectory(Path.of("runs", sweep.label()).toAbsolutePath(), 0);

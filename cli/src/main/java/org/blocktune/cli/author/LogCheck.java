@@ -19,10 +19,10 @@ import org.blocktune.model.secret.Redactor;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.report.format.Formats;
 import org.blocktune.storage.file.JsonFile;
-import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.MetricReader;
-import org.blocktune.worker.output.Tail;
+import org.blocktune.worker.output.OutputLine;
+import org.blocktune.worker.output.OutputTail;
 import org.blocktune.worker.runner.StepValue;
 
 /** {@code check --log}: shows the steps and the value that a trial would read from an old log. */
@@ -30,7 +30,7 @@ final class LogCheck implements MetricReader.Listener {
     private static final int FIRST_STEPS = 100;
     private static final int LAST_STEPS = 20;
 
-    private record StepLine(StepValue value, Line line) {}
+    private record StepLine(StepValue value, OutputLine line) {}
 
     private final Sweep sweep;
     private final Redactor redactor;
@@ -64,7 +64,7 @@ final class LogCheck implements MetricReader.Listener {
                     + (outcome.kind() == Outcome.Kind.AMBIGUOUS ? " would stop the sweep: " : " would fail its trial: ")
                     + outcome.error());
         }
-        List<Line> sources = reader.resultLines();
+        List<OutputLine> sources = reader.resultLines();
         out.println(TerminalEscaper.line("Its result: " + sweep.metric() + "="
                 + Formats.exact(Objects.requireNonNull(outcome.value())) + Formats.atStep(outcome.readout())
                 + Formats.split(outcome.readout())
@@ -77,7 +77,7 @@ final class LogCheck implements MetricReader.Listener {
     }
 
     @Override
-    public void valueRead(StepValue value, Line line) {
+    public void valueRead(StepValue value, OutputLine line) {
         StepLine latest = last.peekLast();
         if (latest != null && latest.value().series() != value.series()) {
             first.clear();
@@ -117,8 +117,8 @@ final class LogCheck implements MetricReader.Listener {
                 + "   from " + quote(row.line()));
     }
 
-    private String quote(Line line) {
+    private String quote(OutputLine line) {
         return "line " + line.number() + ": "
-                + TerminalEscaper.text(Tail.excerpt(line.text().strip(), redactor));
+                + TerminalEscaper.text(OutputTail.excerpt(line.text().strip(), redactor));
     }
 }

@@ -16,9 +16,9 @@ import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.attempt.Split;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
-import org.blocktune.report.SweepPlan;
 import org.blocktune.report.format.Formats;
 import org.blocktune.worker.command.CommandCheck;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ public final class ConsoleListener implements SweepListener {
 
     private final ConsoleWriter writer;
     private final Sweep sweep;
-    private final SweepPlan plan;
+
     private final Path directory;
     private final LongSupplier nanos;
     private long launched;
@@ -40,10 +40,10 @@ public final class ConsoleListener implements SweepListener {
     private boolean showedSource;
     private boolean showedFailure;
 
-    ConsoleListener(ConsoleWriter writer, Sweep sweep, SweepPlan plan, Path directory, LongSupplier nanos) {
+    ConsoleListener(ConsoleWriter writer, Sweep sweep, Path directory, LongSupplier nanos) {
         this.writer = writer;
         this.sweep = sweep;
-        this.plan = plan;
+
         this.directory = directory;
         this.nanos = nanos;
     }
@@ -54,7 +54,7 @@ public final class ConsoleListener implements SweepListener {
      * @param directory the sweep's directory, as it should be shown
      * @param underMpi whether an MPI launcher started this process
      */
-    public static SweepListener open(Sweep sweep, SweepPlan plan, Path directory, boolean underMpi) {
+    public static SweepListener open(Sweep sweep, Path directory, boolean underMpi) {
         // mpirun gives every rank a terminal, so it is mpirun's own output that tells whether there is one.
         Optional<ProcessHandle> printer =
                 underMpi ? ProcessHandle.current().parent() : Optional.of(ProcessHandle.current());
@@ -63,23 +63,23 @@ public final class ConsoleListener implements SweepListener {
                         .isPresent();
         StandardStreams streams = StandardStreams.get();
         ConsoleWriter writer = new ConsoleWriter(streams.out()::print, streams.err()::print, terminal, System.getenv());
-        return new ConsoleListener(writer, sweep, plan, directory, System::nanoTime);
+        return new ConsoleListener(writer, sweep, directory, System::nanoTime);
     }
 
     @Override
-    public void launched(SweepListener.Progress progress, int blockSize) {
+    public void launched(SweepSettings settings, SweepListener.Progress progress) {
         launched = nanos.getAsLong();
         finishedBefore = progress.finished();
         String budget = finishedBefore == 0
-                ? Formats.count(total(progress), "trial")
-                : "going on from " + finishedBefore + " of " + Formats.count(total(progress), "trial");
+                ? Formats.count(progress.expected(), "trial")
+                : "going on from " + finishedBefore + " of " + Formats.count(progress.expected(), "trial");
         writer.print(TerminalEscaper.line("Sweep %s: %s, %s search, %s of %s, to %s %s"
                         .formatted(
                                 sweep.label(),
                                 budget,
-                                sweep.optimizerType(),
+                                settings.optimizer(),
                                 Formats.count(progress.blocks(), "block"),
-                                Formats.count(blockSize, "rank"),
+                                Formats.count(settings.blockSize(), "rank"),
                                 Formats.goal(sweep.goal()),
                                 sweep.metric()))
                 + "\n");
@@ -120,7 +120,7 @@ public final class ConsoleListener implements SweepListener {
     @Override
     public void ended(History history) {
         StopReason reason = Objects.requireNonNullElse(history.stopReason(), StopReason.INTERRUPTED);
-        int again = history.count(TrialState.INTERRUPTED);
+        int again = history.toRunAgain().size();
         StringBuilder text = new StringBuilder("\nStopped: %s. %d complete, %d pruned, %d failed%s, in %s.\n"
                 .formatted(
                         Formats.reason(reason),
@@ -132,7 +132,8 @@ public final class ConsoleListener implements SweepListener {
         text.append(history.best()
                 .map(best -> "Best: " + result(best) + ", from trial " + best.id() + "\n"
                         + Formats.paramLines(best.params()))
-                .orElse("No trial has succeeded.\n"));
+                .orElse(history.unranked().isEmpty() ? "No trial has succeeded.\n" : ""));
+        Formats.unranked(history).ifPresent(note -> text.append(note).append('\n'));
         Formats.tie(history).ifPresent(tie -> text.append(tie).append('\n'));
         String place = TerminalEscaper.line(CommandCheck.quote(List.of(directory.toString())));
         text.append("Files: ")
@@ -168,7 +169,7 @@ public final class ConsoleListener implements SweepListener {
         }
         return "trial " + trial.id() + " " + outcome + "  " + TerminalEscaper.line(Formats.params(trial.params()))
                 + "  ["
-                + Formats.duration(trial.seconds()) + ", " + progress.finished() + "/" + total(progress) + bestSoFar
+                + Formats.duration(trial.seconds()) + ", " + progress.finished() + "/" + progress.expected() + bestSoFar
                 + "]";
     }
 
@@ -184,17 +185,14 @@ public final class ConsoleListener implements SweepListener {
                 + TerminalEscaper.line(directory.resolve("trials/" + trial.id()).toString()) + "\n";
     }
 
-    private int total(SweepListener.Progress progress) {
-        return plan.expectedTrials(progress.finished());
-    }
-
     private String bar(SweepListener.Progress progress, double elapsed) {
-        int filled = (int) Math.min(BAR_CELLS, (long) BAR_CELLS * progress.finished() / Math.max(1, total(progress)));
+        int filled =
+                (int) Math.min(BAR_CELLS, (long) BAR_CELLS * progress.finished() / Math.max(1, progress.expected()));
         StringBuilder bar = new StringBuilder("[" + "#".repeat(filled) + "-".repeat(BAR_CELLS - filled) + "] ")
-                .append(progress.finished() + "/" + total(progress));
+                .append(progress.finished() + "/" + progress.expected());
         int done = progress.finished() - finishedBefore;
         if (done > 0) {
-            double left = elapsed / done * (total(progress) - progress.finished());
+            double left = elapsed / done * (progress.expected() - progress.finished());
             Duration limit = sweep.timeLimit();
             if (limit != null) {
                 left = Math.min(left, limit.toMillis() / 1e3 - elapsed);

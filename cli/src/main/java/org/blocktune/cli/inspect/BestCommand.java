@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.secret.Secrets;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.report.SweepView;
 import org.blocktune.report.format.Formats;
@@ -42,21 +43,20 @@ public final class BestCommand implements Callable<Integer> {
             throw new BadInputException("--json and --command cannot go together. Give one.");
         }
         SweepView view = SweepViews.open(sweep.path());
-        if (command && view.rerunLine() == null) {
-            throw new BadInputException((view.plan() == null
-                            ? "this file does not say what its trials ran"
-                            : "this sweep runs a Java class")
-                    + ", so there is no command line. Leave out --command to see the parameters.");
+        TrialRecord best = view.history().best().orElse(null);
+        SweepSettings ran =
+                (best == null ? view.history().settings() : view.history().settingsOf(best)).orElse(null);
+        if (command && (ran == null || ran.command() == null)) {
+            throw new BadInputException(
+                    (ran == null ? "this file does not say what its trials ran" : "this sweep runs a Java class")
+                            + ", so there is no command line. Leave out --command to see the parameters.");
         }
         PrintWriter out = spec.commandLine().getOut();
-        TrialRecord best = view.history().best().orElse(null);
         if (json) {
             JsonOutput.print(out, HistoryJson.best(view.history()));
         } else if (best != null && command) {
-            out.println(TerminalEscaper.text(
-                    Objects.requireNonNull(view.rerunLine()).apply(best)));
-            List<String> secrets =
-                    Secrets.variables(Objects.requireNonNull(view.history().sweep()));
+            out.println(TerminalEscaper.text(view.rerunLine().apply(best).orElseThrow()));
+            List<String> secrets = Secrets.variables(Objects.requireNonNull(ran).document());
             if (!secrets.isEmpty()) {
                 spec.commandLine()
                         .getErr()
@@ -74,8 +74,10 @@ public final class BestCommand implements Callable<Integer> {
             }
         }
         out.flush();
+        Formats.unranked(view.history()).ifPresent(spec.commandLine().getErr()::println);
         if (best == null) {
-            spec.commandLine().getErr().println("blocktune: no trial has succeeded. 'blocktune status' says more.");
+            String none = view.history().unranked().isEmpty() ? "no trial has succeeded" : "no result counts yet";
+            spec.commandLine().getErr().println("blocktune: " + none + ". 'blocktune status' says more.");
         }
         return best == null ? 1 : 0;
     }

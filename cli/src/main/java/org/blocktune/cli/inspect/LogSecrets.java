@@ -1,6 +1,5 @@
 package org.blocktune.cli.inspect;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +7,6 @@ import java.util.Map;
 import org.blocktune.cli.sweepfile.SecretSource;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.model.secret.Secrets;
-import org.blocktune.model.state.SweepState;
 import org.blocktune.report.SweepView;
 import org.blocktune.storage.StoredSweep;
 
@@ -19,17 +17,20 @@ import org.blocktune.storage.StoredSweep;
  */
 record LogSecrets(Redactor redactor, List<String> unknown) {
     static LogSecrets of(SweepView view) {
-        ObjectNode sweep = view.history().sweep();
-        List<String> variables = new ArrayList<>(sweep == null ? List.of() : Secrets.variables(sweep));
+        List<String> variables = new ArrayList<>(view.history()
+                .settings()
+                .map(settings -> Secrets.variables(settings.document()))
+                .orElse(List.of()));
         List<String> values = new ArrayList<>();
         if (!variables.isEmpty() && view.directory() != null) {
-            SweepState sweepState = StoredSweep.ofDirectory(view.directory()).state();
-            Map<String, String> found = sweepState
-                    .definition()
-                    .map(launch -> SecretSource.find(launch, Path.of(launch.folder()), sweepState.storedSecrets()))
+            StoredSweep stored = StoredSweep.ofDirectory(view.directory());
+            Map<String, String> found = stored.state()
+                    .settings()
+                    .map(launch ->
+                            SecretSource.find(launch, Path.of(launch.location().folder()), stored.secrets()))
                     .orElse(Map.of());
             values.addAll(found.values());
-            values.addAll(sweepState.storedSecrets().values());
+            values.addAll(stored.secrets().values());
             variables.removeAll(found.keySet());
         }
         return new LogSecrets(new Redactor(values).with(System.getenv()), variables);

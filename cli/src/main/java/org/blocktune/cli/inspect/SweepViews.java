@@ -2,41 +2,34 @@ package org.blocktune.cli.inspect;
 
 import java.nio.file.Path;
 import java.util.Objects;
-import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.model.attempt.Attempt;
-import org.blocktune.model.objective.ObjectiveSpec;
-import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.report.SweepView;
 import org.blocktune.storage.OpenedSweep;
 import org.blocktune.worker.command.RerunLine;
+import org.jspecify.annotations.Nullable;
 
-/** Opens a stored sweep as a {@link SweepView}, with the parts that need the sweep file's parser or the worker. */
+/** Opens a stored sweep as a {@link SweepView}, with the one part that needs the worker. */
 final class SweepViews {
     private SweepViews() {}
 
     /** Reads a sweep's directory, history file or snapshot. */
     static SweepView open(Path path) {
         OpenedSweep opened = OpenedSweep.of(path);
-        History history = opened.history();
-        if (history.sweep() == null || history.folder() == null) {
-            return SweepView.of(opened, null, null);
-        }
-        SweepFile file = SweepFile.stored(history.sweep(), Path.of(history.folder()));
         return SweepView.of(
-                opened,
-                file.plan(),
-                file.sweep().objective() instanceof ObjectiveSpec.Command command
-                        ? trial -> rerunLine(command, history, trial)
-                        : null);
+                opened, trial -> opened.history().settingsOf(trial).map(settings -> rerunLine(settings, trial)));
     }
 
-    private static String rerunLine(ObjectiveSpec.Command command, History history, TrialRecord trial) {
+    /** The command that the trial ran, which a later launch may have changed. */
+    private static @Nullable String rerunLine(SweepSettings settings, TrialRecord trial) {
         Attempt attempt = new Attempt(trial.id(), 1, Objects.requireNonNullElse(trial.seed(), 0L), trial.params());
-        return RerunLine.of(
-                command,
-                history.parameters(),
-                attempt,
-                Math.max(1, trial.ranks().size()));
+        return settings.command() == null
+                ? null
+                : RerunLine.of(
+                        settings.command(),
+                        settings.parameters(),
+                        attempt,
+                        Math.max(1, trial.ranks().size()));
     }
 }

@@ -75,7 +75,8 @@ public final class TrialsCommand implements Callable<Integer> {
             JsonOutput.print(
                     out,
                     trials.stream()
-                            .map(trial -> HistoryJson.trial(trial)
+                            .map(trial -> HistoryJson.trial(
+                                            trial, view.history().ranking())
                                     .put("state", view.stateOf(trial).word()))
                             .iterator());
         } else if (csv) {

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.blocktune.model.BadInputException;
 import org.blocktune.transport.launcher.ProgramOutput;
 import org.blocktune.worker.command.CommandCheck;
-import org.blocktune.worker.machine.Network;
+import org.blocktune.worker.machine.NetworkAddresses;
 import org.blocktune.worker.machine.Programs;
 
 /** The launcher's command line and environment that {@code --ranks} stands for. */
@@ -148,7 +148,8 @@ final class LaunchCommand {
     private List<String> hydraPlacement(Map<String, Integer> ranksByHost, boolean roundRobin) {
         if (oneHost) {
             // Otherwise its proxy calls back to this host's name, which a laptop often cannot resolve.
-            return List.of("-launcher", "fork", "-hosts", Network.LOOPBACK, "-localhost", Network.LOOPBACK);
+            return List.of(
+                    "-launcher", "fork", "-hosts", NetworkAddresses.LOOPBACK, "-localhost", NetworkAddresses.LOOPBACK);
         } else if (ranksByHost.isEmpty()) {
             return roundRobin && !userGives(MAP_OPTION) ? List.of("-ppn", "1") : List.of();
         }

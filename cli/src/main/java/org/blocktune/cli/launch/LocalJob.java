@@ -11,10 +11,10 @@ import org.blocktune.transport.Transport;
 import org.blocktune.transport.local.LocalTransport;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
-import org.blocktune.worker.java.TrialLog;
 import org.blocktune.worker.loop.Worker;
 import org.blocktune.worker.machine.Gpus;
 import org.blocktune.worker.machine.Machines;
+import org.blocktune.worker.runner.TrialLog;
 import org.jspecify.annotations.Nullable;
 
 /** The job of {@code --local}: the worker ranks are threads of this process. */

@@ -14,9 +14,9 @@ import org.blocktune.model.host.ThisHost;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.TransportProvider;
 import org.blocktune.transport.launcher.LaunchedRank;
-import org.blocktune.worker.java.TrialLog;
 import org.blocktune.worker.loop.Worker;
 import org.blocktune.worker.machine.Machines;
+import org.blocktune.worker.runner.TrialLog;
 
 /** This process as a rank that a launcher started. Only rank 0 reads the command line, so each error is printed once. */
 public final class MpiRank {

@@ -47,7 +47,8 @@ final class LaunchOptions {
 
     @Option(
             names = "--accept-changes",
-            description = "Go on although the objective, metric, goal or block size has changed.")
+            description =
+                    "Go on although the objective, metric, goal or block size has changed. After an edit of the code, say that it changed no result, so that the results from before it count.")
     boolean acceptChanges;
 
     @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)

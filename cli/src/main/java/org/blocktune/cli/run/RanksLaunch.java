@@ -1,6 +1,5 @@
 package org.blocktune.cli.run;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -9,18 +8,10 @@ import org.blocktune.cli.launch.JobRequest;
 import org.blocktune.cli.launch.SupervisedJob;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.sweep.SweepSettings;
-import org.blocktune.storage.StoredSweep;
 
 /** The process that {@code --ranks} leaves outside the job. It needs only the sweep's settings; rank 0 reads the trials. */
 final class RanksLaunch {
     private RanksLaunch() {}
-
-    /** The settings of the last launch that a directory or a snapshot holds. */
-    static Optional<SweepSettings> lastSettings(Path source) {
-        return (Files.isRegularFile(source) ? StoredSweep.ofSnapshot(source) : StoredSweep.ofDirectory(source))
-                .state()
-                .definition();
-    }
 
     /** Starts the job, and returns its exit status. */
     static int run(Sweep sweep, Optional<SweepSettings> last, LaunchOptions options, Path directory)

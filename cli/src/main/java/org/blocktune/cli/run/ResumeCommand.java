@@ -2,7 +2,6 @@ package org.blocktune.cli.run;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -39,7 +38,7 @@ public final class ResumeCommand implements Callable<Integer> {
             names = "--folder",
             paramLabel = "DIR",
             description =
-                    "The sweep file's folder, where it has moved. Relative paths start there, and commands run there.")
+                    "The sweep file's folder, if it has moved without the sweep's directory, or has other code now. Relative paths start there, and commands run there.")
     private @Nullable Path folder;
 
     @Override
@@ -56,48 +55,38 @@ public final class ResumeCommand implements Callable<Integer> {
         if (options.startsJob(context)) {
             SweepSettings last = Optional.of(directory)
                     .filter(out -> Files.exists(out.resolve(Journal.NAME)))
-                    .flatMap(RanksLaunch::lastSettings)
-                    .or(() -> RanksLaunch.lastSettings(origin))
+                    .flatMap(StoredSweep::lastSettings)
+                    .or(() -> StoredSweep.lastSettings(origin))
                     .orElseThrow(this::nothingToResume);
-            Sweep sweep = SweepFile.stored(last.sweep(), Path.of(last.folder()), options.overrides.settings())
+            Sweep sweep = SweepFile.stored(
+                            last.document(), Path.of(last.location().folder()), options.overrides.settings())
                     .sweep();
             return RanksLaunch.run(sweep, Optional.of(last), options, directory);
         }
         StoredSweep stored = whole || history ? StoredSweep.ofDirectory(origin) : StoredSweep.ofSnapshot(origin);
         String label =
-                stored.state().definition().orElseThrow(this::nothingToResume).label();
+                stored.state().settings().orElseThrow(this::nothingToResume).label();
         if (!stored.source().equals(directory) && Files.exists(directory.resolve(Journal.NAME))) {
             // The same command again goes on from that journal, which is newer than the snapshot that it began with.
             StoredSweep there = StoredSweep.ofDirectory(directory);
             LaunchOptions.refuse(
-                    there.state().definition().isPresent() && !there.isSameSweepAs(stored),
+                    there.state().settings().isPresent() && !there.isSameSweepAs(stored),
                     directory + " holds another sweep than " + label + " in " + source
                             + "; give --out a new directory");
-            stored = there.state().definition().isPresent() ? there : stored;
+            stored = there.state().settings().isPresent() ? there : stored;
         }
-        SweepSettings last = stored.state().definition().orElseThrow();
-        List<String> warnings = new ArrayList<>();
-        SweepFile sweepFile = SweepFile.resumed(
-                last, folder(last, warnings), stored.state().storedSecrets(), options.overrides.settings());
-        return new SweepLaunch(sweepFile, options, directory, stored, false, warnings).run(context);
+        SweepSettings last = stored.state().settings().orElseThrow();
+
+        Path chosen = folder == null
+                ? ProjectFolder.find(stored.state(), stored.source().equals(directory) ? directory : home)
+                : ProjectFolder.given(folder, stored.state());
+        SweepFile sweepFile = SweepFile.resumed(last, chosen, stored.secrets(), options.overrides.settings());
+        return new SweepLaunch(sweepFile, options, directory, stored, false, List.of("Folder: " + chosen)).run(context);
     }
 
     private BadInputException nothingToResume() {
         return new BadInputException(
                 source
                         + " holds no journal and no snapshot, so there is nothing to resume. Start a sweep with `blocktune run`.");
-    }
-
-    private Path folder(SweepSettings last, List<String> warnings) {
-        if (folder != null) {
-            LaunchOptions.refuse(!Files.isDirectory(folder), "--folder " + folder + " is not a folder");
-            return folder.toAbsolutePath().normalize();
-        }
-        if (Files.isDirectory(Path.of(last.folder()))) {
-            return Path.of(last.folder());
-        }
-        warnings.add("the sweep file's folder, " + last.folder()
-                + ", is not here, so relative paths start at the working directory; --folder names another.");
-        return Path.of("").toAbsolutePath();
     }
 }

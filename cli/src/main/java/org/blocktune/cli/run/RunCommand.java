@@ -41,7 +41,7 @@ public final class RunCommand implements Callable<Integer> {
         if (options.startsJob(context)) {
             Function<String, Optional<SweepSettings>> last = label -> Optional.of(directory(label))
                     .filter(directory -> !fresh && Files.isDirectory(directory))
-                    .flatMap(RanksLaunch::lastSettings);
+                    .flatMap(StoredSweep::lastSettings);
             SweepFile sweepFile = read(last::apply);
             Sweep sweep = sweepFile.sweep();
             sweepFile.checks().checkObjective(false); // A mistake then shows without the wait for MPI.
@@ -50,8 +50,10 @@ public final class RunCommand implements Callable<Integer> {
         Map<String, StoredSweep> replayed = new HashMap<>();
         Function<String, StoredSweep> stored = label -> replayed.computeIfAbsent(
                 label, key -> fresh ? StoredSweep.empty(directory(label)) : StoredSweep.ofDirectory(directory(label)));
-        SweepFile sweepFile = read(label -> stored.apply(label).state().definition());
+        SweepFile sweepFile = read(label -> stored.apply(label).state().settings());
         String label = sweepFile.sweep().label();
+
+        ProjectFolder.refuseOtherProject(sweepFile.sweep(), stored.apply(label).state(), directory(label));
         return new SweepLaunch(sweepFile, options, directory(label), stored.apply(label), fresh, List.of())
                 .run(context);
     }

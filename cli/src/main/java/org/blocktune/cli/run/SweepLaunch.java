@@ -3,11 +3,11 @@ package org.blocktune.cli.run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.blocktune.cli.console.ConsoleListener;
 import org.blocktune.cli.launch.LaunchContext;
 import org.blocktune.cli.launch.LocalJob;
@@ -16,14 +16,18 @@ import org.blocktune.cli.launch.SupervisorLink;
 import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Coordinator;
 import org.blocktune.coordinator.LaunchRequest;
+import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.SweepListener;
 import org.blocktune.coordinator.WorkerConnections;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.SweepSettings;
+import org.blocktune.storage.DirectoryLostException;
 import org.blocktune.storage.StoredSweep;
 import org.blocktune.storage.file.JsonFile;
+import org.blocktune.worker.command.CodeFingerprint;
 import org.blocktune.worker.command.CommandCheck;
 import org.blocktune.worker.command.PinnedVariables;
 
@@ -32,7 +36,8 @@ final class SweepLaunch {
     private final SweepFile file;
     private final LaunchOptions options;
     private final LaunchRequest request;
-    private final List<String> warnings;
+    /** Lines to print before the first trial. */
+    private final List<String> notes;
 
     SweepLaunch(
             SweepFile file,
@@ -40,38 +45,45 @@ final class SweepLaunch {
             Path directory,
             StoredSweep stored,
             boolean fresh,
-            List<String> warnings) {
+            List<String> firstNotes) {
         this.file = file;
         this.options = options;
-        this.warnings = Stream.concat(warnings.stream(), file.checks().warnings().stream())
-                .toList();
+        notes = new ArrayList<>(firstNotes);
         LaunchOptions.refuse(
                 Files.exists(directory) && !Files.isDirectory(directory),
                 directory + " is a file, and the sweep needs a directory there; give another --out");
 
-        Optional<ObjectiveSpec.Command> command = Optional.ofNullable(
-                        file.sweep().objective())
-                .filter(ObjectiveSpec.Command.class::isInstance)
-                .map(ObjectiveSpec.Command.class::cast);
+        Sweep sweep = file.sweep();
+        SweepSettings last = stored.state().settings().orElse(null);
+        boolean isNew = stored.state().trials().isEmpty();
+        if (last == null) {
+            file.checks().checkRunnable(true);
+        } else {
+            file.checks().checkObjective(isNew);
+        }
+        Optional<ObjectiveSpec.Command> command = Optional.ofNullable(sweep.command());
+        Optional<CodeFingerprint> code = command.map(CodeFingerprint::of);
         request = new LaunchRequest(
-                file.sweep(),
-                file.space()::contains,
+                sweep,
                 directory,
                 stored,
                 options.blocks,
                 fresh,
                 options.acceptChanges,
-                Deadline.of(file.sweep().timeLimit(), System.getenv()),
+                Deadline.of(sweep.timeLimit(), System.getenv()),
                 command.map(PinnedVariables::of).orElse(List.of()),
-                command.map(CommandCheck::variables).orElse(Map.of()));
-        if (stored.state().definition().isEmpty()) {
-            file.checks().checkRunnable(true);
-        } else {
-            file.checks().checkObjective(stored.state().trials().isEmpty());
-            if (request.readsWarmStart()) {
-                file.checks().warmStart();
-            }
-        }
+                command.map(CommandCheck::variables).orElse(Map.of()),
+                () -> code.map(CodeFingerprint::current),
+                last != null && hasSameWarmStart(last, sweep)
+                        ? null
+                        : file.checks().warmStart(isNew, notes::add));
+    }
+
+    /** The sweep keeps the warm start's results, so a resume needs the files only if it would take others from them. */
+    private static boolean hasSameWarmStart(SweepSettings last, Sweep sweep) {
+        return last.document().path("warm_start").equals(sweep.document().path("warm_start"))
+                && last.metric().equals(sweep.metric())
+                && last.goal() == sweep.goal();
     }
 
     int run(LaunchContext context) throws InterruptedException {
@@ -80,7 +92,7 @@ final class SweepLaunch {
             LaunchOptions.refuse(
                     options.local != null || (options.ranks != null && !SupervisorLink.isSupervised()),
                     "mpirun or srun has started the ranks already; drop --ranks and --local, or drop the launcher");
-            System.out.println(TerminalEscaper.text("MPI: " + job.get().library()));
+            notes.add(0, "MPI: " + job.get().library());
             return coordinate(job.get().connections(), true);
         }
         int blockSize = request.knownBlockSize().orElse(1);
@@ -91,8 +103,9 @@ final class SweepLaunch {
     }
 
     private int coordinate(WorkerConnections connections, boolean underMpi) throws InterruptedException {
-        SweepListener listener = ConsoleListener.open(file.sweep(), file.plan(), request.directory(), underMpi);
-        warnings.forEach(listener::warned);
+        notes.forEach(note -> System.out.println(TerminalEscaper.text(note)));
+        SweepListener listener = ConsoleListener.open(file.sweep(), request.directory(), underMpi);
+        file.checks().warnings().forEach(listener::warned);
         try {
             History history = new Coordinator(request, connections, listener).run();
             StopReason reason = Objects.requireNonNull(history.stopReason());
@@ -100,6 +113,16 @@ final class SweepLaunch {
                 return SupervisedJob.STOPPED_EARLY;
             }
             return reason.needsFix() || history.best().isEmpty() ? 1 : 0;
+        } catch (OutOfMemoryError e) {
+            System.err.println(
+                    "blocktune: rank 0 has run out of memory. Every finished trial is safe. Raise the heap, as in BLOCKTUNE_JAVA_OPTS=-Xmx8g, then run the same command to go on.");
+            return 1;
+        } catch (DirectoryLostException e) {
+            System.err.println(
+                    TerminalEscaper.text(
+                            "blocktune: stopped writing to " + request.directory() + ": " + e.getMessage()
+                                    + ". If it was moved, go on with `blocktune resume` and its new path. If another coordinator runs there, leave the sweep to that one."));
+            return 1;
         } catch (IOException e) {
             System.err.println(
                     TerminalEscaper.text("blocktune: cannot write to " + request.directory() + ": " + JsonFile.reason(e)

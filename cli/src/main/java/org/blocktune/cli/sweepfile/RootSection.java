@@ -17,9 +17,11 @@ import org.blocktune.coordinator.placement.GpuDemand;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.Json;
+import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.Secrets;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.Pruner;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.report.format.Formats;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +56,7 @@ final class RootSection {
 
     final Section root;
     final SpaceSection space;
+    final WarmStartSection warmStart;
     final @Nullable ObjectiveSection objective;
     final List<String> warnings = new ArrayList<>();
     final Secrets secrets = new Secrets();
@@ -92,35 +95,52 @@ final class RootSection {
         Goal goal = goal(metric, () -> lastLaunch.apply(label));
         root.keep("space", space.canonical());
         long seed = root.withDefault("seed", KeyedNode::whole, DEFAULT_SEED);
-        SearchSections.SearchChoice search = SearchSections.search(root, settings, space.space(), goal, seed);
+        Sweep.Search search = SearchSections.search(root, settings, space.space(), goal, seed);
         List<Point> first = first();
+        Integer blockSize = root.optional("block_size", field -> field.atLeast(1));
+        Double target = root.optional("target", KeyedNode::real);
+        Duration timeLimit = duration("time_limit");
+        Duration trialTimeout = duration("trial_timeout");
+        Duration heartbeatTimeout = heartbeatTimeout();
+        Supplier<Pruner> pruner = SearchSections.pruning(
+                root, goal, first.size(), Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE));
+        Double gpusPerRank = root.optional("gpus_per_rank", RootSection::gpus);
+        boolean prefetch = root.unlessDefault("prefetch", field -> field.keyword("auto true", "off false"), "auto")
+                .equals("auto");
+        warmStart = new WarmStartSection(root, folder);
+        ObjectNode document = secrets.conceal(Json.MAPPER.<ObjectNode>valueToTree(root.canonical()));
+        ObjectiveSpec spec = objective == null ? null : objective.spec();
+        ObjectiveSpec concealed = secrets.values().isEmpty()
+                ? spec
+                : new ObjectiveSection(
+                                new KeyedNode("objective", YamlNode.of(document.get("objective"), name)),
+                                folder,
+                                space.spellings())
+                        .spec();
         sweep = new Sweep(
                 label,
-                objective == null ? null : objective.spec(),
+                spec,
                 metric,
                 goal,
-                parameters,
-                search.type(),
-                search.optimizer(),
-                search.trials(),
-                root.optional("block_size", field -> field.atLeast(1)),
+                space.space(),
+                search,
+                blockSize,
                 seed,
-                root.optional("target", KeyedNode::real),
-                duration("time_limit"),
-                duration("trial_timeout"),
-                heartbeatTimeout(),
-                SearchSections.pruning(root, goal, first.size(), search.trials()),
-                root.optional("gpus_per_rank", RootSection::gpus),
-                root.unlessDefault("prefetch", field -> field.keyword("auto true", "off false"), "auto")
-                        .equals("auto"),
+                target,
+                timeLimit,
+                trialTimeout,
+                heartbeatTimeout,
+                pruner,
+                gpusPerRank,
+                prefetch,
                 first,
-                ObjectiveSection.paths(root, "warm_start", folder),
                 folder,
-                secrets.conceal(Json.MAPPER.<ObjectNode>valueToTree(root.canonical())),
+                document,
                 new Sweep.Origin(
                         place.file(),
                         place.access(),
-                        List.copyOf(secrets.values().values())));
+                        List.copyOf(secrets.values().values()),
+                        concealed));
     }
 
     /** The goal in the file; else the stored sweep's; else the one that the metric's name implies. */

@@ -1,6 +1,8 @@
 package org.blocktune.cli.sweepfile;
 
+import java.math.BigInteger;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.blocktune.coordinator.Sweep;
@@ -9,22 +11,18 @@ import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.optimizer.Pruner;
 import org.blocktune.optimizer.Pruners;
-import org.blocktune.optimizer.space.Parameter;
-import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code optimizer}, the budget and {@code pruning}. */
 final class SearchSections {
     private static final int DEFAULT_TRIALS = 100;
-    /** Counting more of a grid would slow every command. */
-    private static final int MAX_COUNTED_POINTS = 2000;
-
-    record SearchChoice(String type, Supplier<Optimizer> optimizer, int trials) {}
+    /** A larger grid needs a budget: the coordinator keeps every trial in memory, and such a size is seldom meant. */
+    private static final BigInteger MAX_WHOLE_GRID = BigInteger.valueOf(1_000_000);
 
     private SearchSections() {}
 
-    static SearchChoice search(Section root, List<Setting> settings, Space space, Goal goal, long seed) {
+    static Sweep.Search search(Section root, List<Setting> settings, Space space, Goal goal, long seed) {
         Section section = Section.typed(
                         root.find("optimizer")
                                 .orElse(new KeyedNode("optimizer", new YamlNode.Scalar("bayesian", false, ""))),
@@ -46,20 +44,25 @@ final class SearchSections {
                     KeyedNode generations = section.at("generations");
                     budget = (long) population * generations.atLeast(1);
                     if (generationsRule(root, generations, settings)) {
-                        return new SearchChoice(type, optimizer, root.keep("trials", capped(budget)));
+                        return new Sweep.Search(type, optimizer, root.keep("trials", capped(budget)), null);
                     }
                 }
             }
             case "grid" -> {
                 int points = section.withDefault("points", field -> field.atLeast(2), Optimizers.DEFAULT_GRID_POINTS);
-                optimizer = () -> Optimizers.grid(space, points);
-                budget = Math.max(budget, gridSize(space, points));
+                section.at("points").check(() -> Optimizers.grid(space, points));
+                return new Sweep.Search(
+                        type,
+                        () -> Optimizers.grid(space, points),
+                        root.optional("trials", field -> field.atLeast(1)),
+                        points);
             }
             case "random" -> optimizer = () -> Optimizers.random(space, seed);
             case "sobol" -> optimizer = () -> Optimizers.sobol(space, seed);
             default -> optimizer = () -> Optimizers.bayesian(space, goal, seed);
         }
-        return new SearchChoice(type, optimizer, root.withDefault("trials", field -> field.atLeast(1), capped(budget)));
+        return new Sweep.Search(
+                type, optimizer, root.withDefault("trials", field -> field.atLeast(1), capped(budget)), null);
     }
 
     /** Whether {@code generations} gives the budget. A setting beats the file, and of two settings, trials wins. */
@@ -77,33 +80,33 @@ final class SearchSections {
                 "this and 'trials' (" + root.at("trials").node().place() + ") both give the budget. Remove one.");
     }
 
-    /** How many trials the sweep should end with: its budget, or fewer where a grid ends first. */
-    static int plannedTrials(Sweep sweep) {
-        if (!sweep.optimizerType().equals("grid")) {
-            return sweep.trials();
+    /** Refuses a huge grid that has no budget. */
+    static void checkGridSize(Section root, Sweep sweep) {
+        BigInteger size = sweep.gridSize().orElse(BigInteger.ZERO);
+        if (sweep.search().budget() == null && size.compareTo(MAX_WHOLE_GRID) > 0) {
+            throw root.at("optimizer")
+                    .problem(String.format(
+                            Locale.ROOT,
+                            "the grid has %,d points, and one of over %,d needs `trials`. Give fewer values, or use sobol or bayesian, which cover a large space with few trials.",
+                            size,
+                            MAX_WHOLE_GRID));
         }
-        // Only the optimizer knows which points the conditions remove, and which of the first ones are on the grid.
-        Optimizer grid = sweep.optimizer().get();
-        sweep.first().forEach(grid::start);
-        for (int count = sweep.first().size(); count < Math.min(sweep.trials(), MAX_COUNTED_POINTS); count++) {
-            Optional<Point> next = grid.ask();
-            if (next.isEmpty()) {
-                return count;
-            }
-            grid.tell(next.get(), 0);
-        }
-        return sweep.trials();
+    }
+
+    /** A warning where the budget ends a grid early. */
+    static Optional<String> partOfGrid(Sweep sweep) {
+        Integer budget = sweep.search().budget();
+        return sweep.gridSize()
+                .filter(size -> budget != null && size.compareTo(BigInteger.valueOf(budget)) > 0)
+                .map(size -> String.format(
+                        Locale.ROOT,
+                        "the grid has %,d points, and `trials` ends it after %,d. They run in order, so the later values of the first parameter are not tried. Remove `trials` to run them all.",
+                        size,
+                        budget));
     }
 
     private static int capped(long budget) {
         return (int) Math.min(budget, Integer.MAX_VALUE);
-    }
-
-    /** An upper bound, since conditions remove points. */
-    private static long gridSize(Space space, int points) {
-        return (long) space.parameters().stream()
-                .mapToDouble(parameter -> parameter.size() == Parameter.CONTINUOUS ? points : (double) parameter.size())
-                .reduce(1, (a, b) -> a * b);
     }
 
     /** {@code given} is the number of points in {@code first}, which come before the scouts. */

@@ -18,8 +18,8 @@ public final class SecretSource {
 
     /** The sweep file that a launch was started from, or where that was not stored, the likely ones. They may be gone. */
     static List<Path> files(SweepSettings launch, Path folder) {
-        return launch.file() != null
-                ? List.of(folder.resolve(launch.file()))
+        return launch.location().file() != null
+                ? List.of(folder.resolve(launch.location().file()))
                 : Stream.of(".yaml", ".yml", ".json")
                         .map(extension -> folder.resolve(launch.label() + extension))
                         .toList();
@@ -27,7 +27,7 @@ public final class SecretSource {
 
     /** By variable, those that can be found: in the sweep file, or else in the environment, or else in {@code stored}. */
     public static Map<String, String> find(SweepSettings launch, Path folder, Map<String, String> stored) {
-        List<String> variables = Secrets.variables(launch.sweep());
+        List<String> variables = Secrets.variables(launch.document());
         Map<String, String> found = new HashMap<>(stored);
         found.putAll(System.getenv());
         found.values().removeIf(String::isEmpty);
@@ -43,7 +43,7 @@ public final class SecretSource {
     /** The stored sweep file with its secrets. One that a setting gives again need not be found. */
     static ObjectNode reveal(SweepSettings launch, Path folder, Map<String, String> stored) {
         Map<String, String> found = find(launch, folder, stored);
-        return Secrets.reveal(launch.sweep(), variable -> found.getOrDefault(variable, "<secret " + variable + ">"));
+        return Secrets.reveal(launch.document(), variable -> found.getOrDefault(variable, "<secret " + variable + ">"));
     }
 
     static BadInputException missing(List<String> variables, Path file) {

@@ -1,13 +1,11 @@
 package org.blocktune.cli.sweepfile;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.sweep.WarmStartResult;
-import org.blocktune.storage.WarmStart;
 
 /** The checks of a valid sweep file that only a launch needs, such as that the files which it names exist. */
 public final class SweepChecks {
@@ -17,12 +15,11 @@ public final class SweepChecks {
         this.file = file;
     }
 
-    /** Checks what a new sweep needs: first points that fit, an objective, and that all which the file names is there. */
+    /** Checks what a new sweep needs: first points that fit, and an objective that can run. */
     public void checkRunnable(boolean isNew) {
         checkFirst();
         runRedacted(file.space::checkNoSecrets);
         checkObjective(isNew);
-        warmStart();
     }
 
     /** Refuses a point of {@code first} that does not fit. A sweep that goes on only warns: its space may have changed. */
@@ -35,27 +32,20 @@ public final class SweepChecks {
     /** Checks that there is an objective that can run as it is meant to. {@code isNew} if no trial has started. */
     public void checkObjective(boolean isNew) {
         file.root.require("objective", ObjectiveSection.EXAMPLE);
+        SearchSections.checkGridSize(file.root, file.sweep);
         runRedacted(() -> Objects.requireNonNull(file.objective).checkRunnable(file.space.names(), isNew));
     }
 
-    /** Reads the results in the files of {@code warm_start}. */
-    public List<WarmStartResult> warmStart() {
-        List<WarmStartResult> results = new ArrayList<>();
-        for (int i = 0; i < file.sweep.warmStart().size(); i++) {
-            Path path = file.sweep.warmStart().get(i);
-            KeyedNode item = file.root.at("warm_start").items().get(i);
-            if (!Files.exists(path)) {
-                throw ObjectiveSection.missing(item, path);
-            }
-            results.addAll(item.locateErrors(() -> WarmStart.read(path, file.sweep.parameters())));
-        }
-        return results;
+    /** Reads the results in the files of {@code warm_start}, and tells {@code notes} how many are used. {@code isNew} if no trial has started. */
+    public List<WarmStartResult> warmStart(boolean isNew, Consumer<String> notes) {
+        return file.warmStart.read(file.sweep, isNew, notes);
     }
 
     /** What is allowed but looks like a mistake, each in a sentence or two. */
     public List<String> warnings() {
         List<String> all = new ArrayList<>(file.warnings);
         file.invalidFirstPoints.forEach(invalid -> all.add(invalid.getMessage() + " This point is left out."));
+        SearchSections.partOfGrid(file.sweep).ifPresent(all::add);
         if (file.objective != null) {
             all.addAll(file.objective.warnings(file.space.names()));
         }

@@ -13,8 +13,6 @@ import org.blocktune.model.FileAccess;
 import org.blocktune.model.Json;
 import org.blocktune.model.secret.Secrets;
 import org.blocktune.model.sweep.SweepSettings;
-import org.blocktune.optimizer.space.Space;
-import org.blocktune.report.SweepPlan;
 import org.blocktune.storage.file.FilePermissions;
 
 /**
@@ -64,12 +62,7 @@ public final class SweepFile {
         }
     }
 
-    /** The sweep of a {@code Sweep.document}, with markers in place of its secrets. Touches no file. */
-    public static SweepFile stored(ObjectNode document, Path folder) {
-        return stored(document, folder, List.of());
-    }
-
-    /** The same, with the settings laid over it. */
+    /** The sweep of a {@code Sweep.document}, with markers in place of its secrets, and the settings laid over it. Touches no file. */
     public static SweepFile stored(ObjectNode document, Path folder, List<Setting> settings) {
         return new SweepFile(
                 YamlNode.of(document, SAVED),
@@ -82,7 +75,7 @@ public final class SweepFile {
     /**
      * The sweep of a launch, to go on with: with its secrets, and with the settings laid over it.
      *
-     * @param storedSecrets see {@code SweepState.storedSecrets}
+     * @param storedSecrets see {@code StoredSweep.secrets}
      */
     public static SweepFile resumed(
             SweepSettings launch, Path folder, Map<String, String> storedSecrets, List<Setting> settings) {
@@ -95,7 +88,7 @@ public final class SweepFile {
             file = new SweepFile(
                     YamlNode.of(document, SAVED),
                     "sweep",
-                    new RootSection.Location(folder, launch.file(), access),
+                    new RootSection.Location(folder, launch.location().file(), access),
                     settings,
                     label -> Optional.of(launch));
         } catch (BadInputException e) {
@@ -110,16 +103,6 @@ public final class SweepFile {
 
     public Sweep sweep() {
         return parsed.sweep;
-    }
-
-    public Space space() {
-        return parsed.space.space();
-    }
-
-    public SweepPlan plan() {
-        Sweep sweep = sweep();
-        return new SweepPlan(
-                space().parameters(), sweep.trials(), SearchSections.plannedTrials(sweep), sweep.timeLimit());
     }
 
     public SweepChecks checks() {

@@ -8,7 +8,10 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.blocktune.coordinator.scheduler.SerialScheduler;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
@@ -24,7 +27,7 @@ class AskTellProtocolTest {
     private static final Space SPACE = Space.of(Parameter.integer("n", 1, 3));
 
     private final AskTellProtocol protocol =
-            new AskTellProtocol(Optimizers.random(SPACE, 1), List.of(new Point(Map.of("n", 2))));
+            serve(SPACE, () -> Optimizers.random(SPACE, 1), List.of(new Point(Map.of("n", 2))));
 
     @Test
     void givesTheFirstPointsAndThenTheRestOfTheSpace() {
@@ -43,7 +46,7 @@ class AskTellProtocolTest {
     void theOptimizerIsToldEachValueAndNullAsAFailure() {
         Space line = Space.of(Parameter.real("x", 0, 1));
         Optimizer twin = Optimizers.genetic(line, Goal.MINIMIZE, 1, 4);
-        AskTellProtocol served = new AskTellProtocol(Optimizers.genetic(line, Goal.MINIMIZE, 1, 4), List.of());
+        AskTellProtocol served = serve(line, () -> Optimizers.genetic(line, Goal.MINIMIZE, 1, 4), List.of());
         for (int id = 0; id < 30; id++) {
             Point point = twin.ask().orElseThrow();
             double x = point.real("x");
@@ -104,5 +107,11 @@ class AskTellProtocolTest {
             answers.add(protocol.answer(line).fieldNames().next());
         }
         assertThat(answers).containsExactly("id", "error", "id", "error", "id");
+    }
+
+    private static AskTellProtocol serve(Space space, Supplier<Optimizer> optimizer, List<Point> first) {
+        SweepSettings settings = SweepSettings.of("served", "loss", Goal.MINIMIZE, space, 1, null)
+                .withFirst(first);
+        return new AskTellProtocol(new SerialScheduler(settings, optimizer, List.of()));
     }
 }

@@ -13,12 +13,12 @@ import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.SweepListener;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.report.FakeSweep;
-import org.blocktune.report.SweepPlan;
 import org.junit.jupiter.api.Test;
 
 class ConsoleListenerTest {
@@ -33,10 +33,6 @@ class ConsoleListenerTest {
         return (text, essential) -> stream.writeBytes(text.getBytes(UTF_8));
     }
 
-    private SweepPlan plan() {
-        return new SweepPlan(List.of(), 10, plannedTrials, null);
-    }
-
     /** Five trials, 10 s apart. */
     private String printSweep(boolean terminal, Map<String, String> env, StopReason reason) {
         FakeSweep sweep = FakeSweep.cube()
@@ -49,16 +45,22 @@ class ConsoleListenerTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         AtomicLong nanos = new AtomicLong();
         ConsoleWriter writer = new ConsoleWriter(sink(out), sink(err), terminal, env);
-        SweepListener listener = new ConsoleListener(writer, SWEEP, plan(), Path.of("runs/a"), nanos::get);
+        SweepListener listener = new ConsoleListener(writer, SWEEP, Path.of("runs/a"), nanos::get);
         History history = sweep.history();
-        listener.launched(new SweepListener.Progress(0, 10, 0, 4, null), 2);
+        listener.launched(
+                SWEEP.settings(2, Path.of("runs/a"), List.of(), CodeVersions.NONE),
+                new SweepListener.Progress(0, plannedTrials, 0, 4, null));
         for (TrialRecord trial : history.trials()) {
             nanos.addAndGet(10_000_000_000L);
             listener.finished(
                     trial,
                     "epoch 3 loss=" + trial.value(),
                     new SweepListener.Progress(
-                            trial.id() + 1, 10, 3, 4, history.trials().get(0)));
+                            trial.id() + 1,
+                            plannedTrials,
+                            3,
+                            4,
+                            history.trials().get(0)));
         }
         listener.warned("a rank is\033[2J idle");
         listener.ended(history);
@@ -99,7 +101,6 @@ class ConsoleListenerTest {
         new ConsoleListener(
                         new ConsoleWriter(sink(out), sink(out), false, Map.of()),
                         SWEEP,
-                        plan(),
                         Path.of("runs/my sweep"),
                         () -> 0)
                 .ended(sweep.history());

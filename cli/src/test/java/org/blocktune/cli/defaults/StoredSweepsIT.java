@@ -61,6 +61,8 @@ class StoredSweepsIT extends UserFolder {
         Path directory = Files.setLastModifiedTime(folder.resolve("runs/s"), FileTime.fromMillis(0));
         start("chmod", "-R", "a-w", "runs/s").exits(0);
         blocktune("status", "runs/s").exits(0);
+        blocktune("trials", "runs/s").exits(0);
+        blocktune("report", "runs/s", "--out", "report.html").exits(0);
         blocktune("resume", "runs/s", "--out", "copy", "--folder", ".", "--trials", "7")
                 .exits(0);
         assertThat(Files.getLastModifiedTime(directory).toMillis()).isZero();
@@ -75,6 +77,19 @@ class StoredSweepsIT extends UserFolder {
         run().exits(0);
         assertThat(history().at("/trials/3/value")).isEqualTo(saved.get("value"));
         assertThat(history().at("/trials/3/attempts").asInt()).isOne();
+    }
+
+    /** The release had fitted its model 7 times, last on 11 results. A search that began anew would count its first fit. */
+    @ParameterizedTest
+    @ValueSource(strings = {"runs/s", "runs/s/coordinator-s.snapshot"})
+    void theFittedOptimizerGoesOnFromItsState(String source) {
+        JsonNode before = copy("bayesian");
+        blocktune("resume", source, "--out", "copy", "--folder", ".", "--trials", "13")
+                .exits(0);
+        assertThat(Cli.json(folder.resolve("copy/coordinator-s.snapshot")).at("/optimizer/numbers/fits"))
+                .hasToString("[8.0,12.0]");
+        JsonNode trials = Cli.json(folder.resolve("copy/coordinator-s.json")).get("trials");
+        before.forEach(trial -> assertKept(trial, trials.get(trial.get("id").asInt())));
     }
 
     @Test

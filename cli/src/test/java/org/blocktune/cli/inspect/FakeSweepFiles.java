@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.blocktune.cli.sweepfile.SweepFile;
-import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.Json;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.report.FakeSweep;
 
 /** Makes a {@link FakeSweep} whose history holds its sweep file, as the commands expect. */
@@ -18,20 +19,14 @@ public final class FakeSweepFiles {
         try {
             String json =
                     document.replace('\'', '"').replace("HOSTILE", Json.MAPPER.writeValueAsString(FakeSweep.HOSTILE));
-            return SweepFile.stored((ObjectNode) Json.MAPPER.readTree(json), Path.of("/"));
+            return SweepFile.stored((ObjectNode) Json.MAPPER.readTree(json), Path.of("/"), List.of());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     static FakeSweep sweep(String document) {
-        SweepFile file = parse(document);
-        Sweep sweep = file.sweep();
-        return new FakeSweep(file.space().parameters())
-                .named(sweep.label(), sweep.metric())
-                .goal(sweep.goal())
-                .budget(sweep.trials())
-                .document(sweep.document());
+        return FakeSweep.of(parse(document).sweep().settings(1, Path.of("/runs/sweep"), List.of(), CodeVersions.NONE));
     }
 
     /** Parameters x, y and z, each from 0 to 1. */

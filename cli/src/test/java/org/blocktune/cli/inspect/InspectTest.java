@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.blocktune.cli.Cli;
 import org.blocktune.cli.Main;
 import org.blocktune.model.Json;
 import org.blocktune.model.sweep.TrialState;
@@ -87,6 +88,34 @@ class InspectTest {
         assertThat(ask("best", file).out()).startsWith("acc=0.75, from trial 1\n  lr = 0.30000000000000004\n");
         assertThat(ask("best", file, "--json").json())
                 .isEqualTo(Json.MAPPER.readTree(file.toFile()).get("best"));
+    }
+
+    @Test
+    void resultsThatAreNotRankedAreListedLastAndAreNeverTheBest() throws IOException {
+        Map<String, Object> point = Map.of("x", 0.0, "y", 0.0, "z", 0.0);
+        Path file = FakeSweepFiles.cube()
+                .code("old")
+                .complete(point, 0.1)
+                .metric("error")
+                .complete(point, 0.2)
+                .code("new")
+                .complete(point, 0.9)
+                .complete(point, 0.8)
+                .write(folder);
+        assertThat(ask("trials", file, "--csv", "--sort", "value").csv())
+                .map(row -> row.get("id") + "," + row.get("value") + "," + row.get("cause"))
+                .containsExactly(
+                        "3,0.8,",
+                        "2,0.9,",
+                        "1,0.2,not ranked: other code gave 0.2",
+                        "0,,not ranked: it has no error for this goal");
+        assertThat(ask("trials", file).out()).containsPattern("0 +complete +- ");
+        JsonNode trials = ask("trials", file, "--json").json();
+        assertThat(trials.findValuesAsText("ranked")).containsExactly("false", "false", "true", "true");
+        assertThat(trials.at("/0/metrics/loss").asDouble()).isEqualTo(0.1);
+        assertThat(ask("best", file).out()).startsWith("error=0.8, from trial 3");
+        assertThat(ask("status", file, "--json").json().get("unranked").asInt()).isEqualTo(2);
+        assertThat(Cli.json(file).get("tell").findValuesAsText("fY")).containsExactly("0.9", "0.8");
     }
 
     @Test

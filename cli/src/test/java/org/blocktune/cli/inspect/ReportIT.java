@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
 import org.blocktune.model.attempt.Step;
-import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.report.FakeSweep;
@@ -67,9 +69,8 @@ class ReportIT {
                 .failed(Map.of("lr", 1.0, "solver", "adam"), "it diverged\nat step 7")
                 .complete(Map.of("lr", 0.001, "solver", "sgd", "momentum", 0.9), 0.2, new Step(2, 0.2))
                 .complete(Map.of("lr", 0.02, "solver", "sgd", "momentum", 0.1), 0.3)
-                .launches(
-                        new Launch(FakeSweep.START, 2.5, 4, null),
-                        new Launch(FakeSweep.START + 3000, 2, 4, StopReason.BUDGET))
+                .launch(0, 2.5, null)
+                .launch(3, 2, StopReason.BUDGET)
                 .view();
     }
 
@@ -95,10 +96,50 @@ class ReportIT {
         assertThat(browser.chart("#timeline", "chart.getOption().series.at(-1).markLine.data[0].xAxis")
                         .asDouble())
                 .isEqualTo(2.5);
-        assertThat(browser.text("#timeline-note")).contains("25%", "1 restart");
+        assertThat(browser.text("#timeline-note")).contains("28%", "1 restart");
         assertThat(browser.text("#failures")).contains("1 trial: it diverged", "at step 7");
         assertThat(browser.text("#importance-note")).startsWith("Too few results");
         assertThat(browser.texts("#importance")).isEmpty();
+    }
+
+    @Test
+    void resultsThatAreNotRankedAreInTheTableAndInNoChart() throws IOException {
+        Map<String, Object> point = Map.of("x", 0.5, "y", 0.5, "z", 0.5);
+        FakeSweep sweep = FakeSweepFiles.cube()
+                .code("old")
+                .complete(point, 0.1, new Step(1, 0.1))
+                .metric("error")
+                .complete(point, 0.2, new Step(1, 0.2))
+                .code("new");
+        open(sweep.view());
+        assertThat(browser.text("#best")).isEqualTo("No result is ranked so far.");
+        assertThat(browser.text("#headline")).contains("1 result of other code", "1 result with no error");
+
+        open(sweep.complete(point, 0.9, new Step(1, 0.9))
+                .add(TrialState.PRUNED, point, 3.0, null)
+                .complete(point, 0.8)
+                .view());
+        assertThat(browser.text("#best")).contains("0.8", "trial 4");
+        assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[[2,0.9],[4,0.8],[4,0.8]]");
+        assertThat(browser.series("#by-trial", "complete")).isEqualTo("[[2,0.9,2],[4,0.8,4]]");
+        assertThat(browser.series("#curves", "complete")).isEqualTo("[[1,0.9,2]]");
+        assertThat(browser.texts(IDS)).containsExactly("4", "2", "3", "0", "1");
+        assertThat(browser.text("#trials")).contains("other code gave 0.2", "it has no error");
+    }
+
+    @Test
+    void theTimelineHasARowForEachBlockWhateverItsId() throws IOException {
+        open(FakeSweepFiles.cube()
+                .blocks(Stream.of(3, 40, 70_000)
+                        .map(id -> new BlockRecord(id, List.of("node"), BlockRecord.Status.IN_USE, null))
+                        .toArray(BlockRecord[]::new))
+                .random(2, p -> 1)
+                .view());
+        assertThat(browser.chart("#timeline", "JSON.stringify(chart.getOption().yAxis[0].data)")
+                        .asText())
+                .isEqualTo("[3,40,70000]");
+        assertThat(browser.series("#timeline", "complete")).isEqualTo("[[0,0,0,1],[1,1,1,2]]");
+        assertThat(browser.series("#timeline", "idle")).isEqualTo("[[0,0,-1,2],[0,1,-1,2],[0,2,-1,2]]");
     }
 
     @Test

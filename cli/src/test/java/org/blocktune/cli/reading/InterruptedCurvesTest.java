@@ -18,9 +18,9 @@ import org.blocktune.model.objective.ObjectiveSpec.Restarts;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.worker.output.ContinuedReader;
 import org.blocktune.worker.output.EarlierOutput;
-import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.runner.StepTracker;
 import org.blocktune.worker.runner.StepValue;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +38,7 @@ class InterruptedCurvesTest {
         }
 
         @Override
-        public void read(int attempt, Consumer<Line> lines) {
+        public void read(int attempt, Consumer<OutputLine> lines) {
             LineSplitter splitter = new LineSplitter(lines);
             byte[] bytes = texts.get(attempt).getBytes(StandardCharsets.UTF_8);
             splitter.accept(bytes, bytes.length);
@@ -141,7 +141,7 @@ class InterruptedCurvesTest {
             tracker.set(new StepTracker(report -> {}));
             return new MetricReader("loss", false, rules, Redactor.NONE, new MetricReader.Listener() {
                 @Override
-                public void valueRead(StepValue value, Line line) {
+                public void valueRead(StepValue value, OutputLine line) {
                     tracker.get().add(value);
                 }
 

@@ -44,7 +44,7 @@ class PrintedCurvesTest {
 
             // Only folds that are neither named nor summed up leave two readings.
             boolean stopped = sweep.reason == StopReason.AMBIGUOUS_OUTPUT && printer.folds == Printer.Folds.UNNAMED;
-            List<String> got = sweep.sweepState.told().stream()
+            List<String> got = sweep.sweepState.results().stream()
                     .map(PrintedCurvesTest::describe)
                     .toList();
             List<String> truth = stopped ? List.of() : truth(printer, trials, pruner.get());

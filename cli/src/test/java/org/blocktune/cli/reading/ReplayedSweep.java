@@ -1,20 +1,20 @@
 package org.blocktune.cli.reading;
 
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.blocktune.coordinator.core.Core;
 import org.blocktune.coordinator.core.CoreSettings;
-import org.blocktune.coordinator.core.Decision;
 import org.blocktune.coordinator.core.Input;
-import org.blocktune.coordinator.core.OptimizerDriver;
-import org.blocktune.model.Json;
+import org.blocktune.coordinator.core.StepOutput;
+import org.blocktune.coordinator.scheduler.OptimizerDriver;
+import org.blocktune.coordinator.scheduler.Prefetch;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.StepReport;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
@@ -25,9 +25,9 @@ import org.blocktune.optimizer.space.Space;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Member;
 import org.blocktune.transport.message.Message;
-import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.runner.StepTracker;
 import org.blocktune.worker.runner.StepValue;
 
@@ -37,7 +37,8 @@ final class ReplayedSweep implements MetricReader.Listener {
 
     final SweepState sweepState = new SweepState();
     StopReason reason;
-    private final OptimizerDriver optimizerDriver = new OptimizerDriver(() -> Optimizers.random(SPACE, 1), () -> 0);
+    private final OptimizerDriver optimizerDriver =
+            new OptimizerDriver(() -> Optimizers.random(SPACE, 1), List.of(), () -> 0);
     private final Core core;
     private Message.Start running;
     private StepTracker tracker;
@@ -45,33 +46,20 @@ final class ReplayedSweep implements MetricReader.Listener {
     private int reports;
 
     ReplayedSweep(List<String> outputs, ReadingRules rules, Supplier<Pruner> pruner) {
-        SweepSettings definition = new SweepSettings(
-                "s", "loss", Goal.MINIMIZE, SPACE.names(), 1, Json.MAPPER.createObjectNode(), "/", null);
-        List<BlockPlan> blocks = List.of(new BlockPlan(0, List.of(new Member(1, "host", "", 1, List.of()))));
+        SweepSettings settings = SweepSettings.of("s", "loss", Goal.MINIMIZE, SPACE, 0, outputs.size());
         core = new Core(
                 new CoreSettings(
-                        definition,
-                        blocks,
-                        outputs.size(),
-                        null,
-                        Long.MAX_VALUE,
-                        10_000,
-                        CoreSettings.Prefetch.AHEAD,
-                        List.of(),
-                        SPACE::contains,
-                        pruner,
-                        null,
-                        null),
+                        settings, CodeVersions.NONE, null, Long.MAX_VALUE, 10_000, Prefetch.AHEAD, pruner, null, null),
                 sweepState,
                 0);
-        send(new Message.Heartbeat());
+        step(new Input.Joined(new BlockPlan(0, List.of(new Member(1, "host", "", 1, List.of())))));
         while (reason == null) {
             run(outputs.get(running.attempt().trial()), rules);
         }
     }
 
     @Override
-    public void valueRead(StepValue value, Line line) {
+    public void valueRead(StepValue value, OutputLine line) {
         if (!stopped) {
             tracker.add(value);
         }
@@ -102,21 +90,19 @@ final class ReplayedSweep implements MetricReader.Listener {
     }
 
     private void send(Message message) {
-        List<Input> inputs = List.of(new Input.Received(1, message));
-        while (!inputs.isEmpty() && reason == null) {
-            List<Input> answers = new ArrayList<>();
-            for (Decision decision : core.step(inputs, 0)) {
-                if (decision instanceof Decision.Send send && send.message() instanceof Message.Start start) {
-                    running = start;
-                } else if (decision instanceof Decision.Send send && send.message() instanceof Message.Stop) {
-                    stopped = true;
-                } else if (decision instanceof Decision.OptimizerCommand command) {
-                    optimizerDriver.execute(command).ifPresent(answers::add);
-                } else if (decision instanceof Decision.End end) {
-                    reason = end.reason();
-                }
-            }
-            inputs = answers;
+        step(new Input.Received(0, 0, message));
+    }
+
+    private void step(Input input) {
+        StepOutput output = core.step(List.of(input), 0);
+        for (StepOutput.Send send : output.messages()) {
+            running = send.message() instanceof Message.Start start ? start : running;
+            stopped |= send.message() instanceof Message.Stop;
         }
+        reason = output.end() == null ? null : output.end().reason();
+        output.commands().stream()
+                .flatMap(command -> optimizerDriver.execute(command).stream())
+                .toList()
+                .forEach(answer -> step(new Input.Suggested(answer)));
     }
 }

@@ -56,7 +56,7 @@ class MpirunIT extends SweepCase {
                 .containsExactly("complete", "failed", "complete", "failed", "complete", "failed", "complete");
         assertThat(column("/error").get(1))
                 .startsWith("rank 1")
-                .contains("ArithmeticException: member broke", "Probe.trouble");
+                .contains("ArithmeticException: member broke", "Probe.failSomeTrials");
         assertThat(column("/error").get(3)).startsWith("rank 0").contains("leader broke");
         assertThat(column("/error").get(5)).contains("Infinity, not a finite number");
         assertThat(folder.resolve("runs/s/trials/0/rank-1.log")).hasContent("hello from 1");

@@ -32,7 +32,7 @@ public final class Probe implements Objective {
                 Thread.sleep(20);
             }
         }
-        if (mode.equals("typo") && !Files.exists(folder.resolve("mended"))) {
+        if (mode.equals("typo") && !Files.exists(folder.resolve("fixed"))) {
             throw new IllegalStateException("no module named torhc");
         } else if (mode.equals("trouble")) {
             failSomeTrials(trial);

@@ -121,7 +121,7 @@ class ResumeIT extends SweepCase {
                 .contains("no module named torhc", "Probe.evaluate");
         assertThat(history().get("stop_reason").asText()).isEqualTo("failures");
         assertThat(column("/state")).hasSizeLessThan(12).containsOnly("interrupted");
-        Files.createFile(folder.resolve("mended"));
+        Files.createFile(folder.resolve("fixed"));
         blocktune("run s.yaml --local 3").exits(0);
         assertThat(column("/state")).hasSize(12).containsOnly("complete");
     }

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
 import org.blocktune.model.Json;
+import org.blocktune.model.sweep.Curve;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.storage.OpenedSweep;
@@ -130,9 +131,10 @@ class StorageIT extends SweepCase {
                 .forEach(step -> steps.addObject().put("step", step).put("value", 1 / (step + 3.0)));
         ObjectNode snapshot = (ObjectNode) Cli.json(folder.resolve("runs/s/coordinator-s.snapshot"));
         ObjectNode trial = (ObjectNode) snapshot.at("/trials/0");
+        trial.withObjectProperty("curve").set("steps", steps);
         for (int id = 1; id < count; id++) {
-            snapshot.withArray("trials").add(trial.deepCopy().put("id", id).<ObjectNode>set("steps", steps));
-            snapshot.withArray("told").add(id);
+            snapshot.withArray("trials").add(trial.deepCopy().put("id", id));
+            snapshot.withArray("finish_order").add(id);
             snapshot.withArray("batches").addArray().add(id);
         }
         Json.MAPPER.writeValue(folder.resolve("large.snapshot").toFile(), snapshot);
@@ -142,7 +144,7 @@ class StorageIT extends SweepCase {
             assertThat(inSmallHeap("status " + path)).contains((count + 1) + " complete");
             sweep("", "optimizer: random", "trials: 1", "warm_start: " + path);
             inSmallHeap("run s.yaml --fresh");
-            assertThat(Cli.json(folder.resolve("runs/s/coordinator-s.snapshot")).get("evidence"))
+            assertThat(Cli.json(folder.resolve("runs/s/coordinator-s.snapshot")).get("warm_start"))
                     .hasSize(count + 1);
         }
     }
@@ -191,7 +193,10 @@ class StorageIT extends SweepCase {
         Path directory = Files.createDirectories(folder.resolve("runs/s"));
         Files.copy(fixture.resolve(only), directory.resolve(only));
         JsonNode stored = Cli.json(fixture.resolve("coordinator-s.json"));
+        // A history does not hold the steps at which pruning let a trial go on.
         assertThat(OpenedSweep.of(directory).history().trials())
+                .map(trial ->
+                        trial.withCurve(new Curve(trial.steps(), trial.curve().shape(), List.of()), trial.code()))
                 .isEqualTo(OpenedSweep.of(fixture.resolve("coordinator-s.json"))
                         .history()
                         .trials())
@@ -212,6 +217,18 @@ class StorageIT extends SweepCase {
         assertThat(history().at("/trials/13/value")).isEqualTo(Cli.json(saved).get("value"));
         assertThat(column("/attempts").get(13)).isEqualTo("1");
         assertThat(column("/state")).hasSize(16).doesNotContain("interrupted", "running");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "coordinator-s.snapshot"})
+    void aSweepInFormat2GoesOn(String file) throws IOException {
+        Files.writeString(folder.resolve("train.sh"), "echo epoch=2 loss=$1");
+        blocktune("resume " + Format2FixtureTest.FIXTURE.resolve(file) + " --out runs/s --folder . --trials 7")
+                .exits(0);
+        assertThat(column("/state"))
+                .hasSize(7)
+                .startsWith("complete", "pruned", "complete", "failed")
+                .doesNotContain("interrupted");
     }
 
     private String inSmallHeap(String words) {

@@ -51,7 +51,7 @@ public final class TransportContract {
         assertThat(transport.receive(Duration.ZERO)).isEmpty();
         Threads.start("waker", transport::wake);
         assertThat(transport.receive(Duration.ofDays(1))).isEmpty();
-        IntStream.range(1, RANKS).forEach(rank -> transport.send(rank, new Message.Survey(true)));
+        IntStream.range(1, RANKS).forEach(rank -> transport.send(rank, new Message.DescribeMachine(true)));
 
         // All ranks talk at once, in messages of many frames: each arrives whole, and in its sender's order.
         Map<Integer, List<Message>> heard = new HashMap<>();
@@ -66,7 +66,7 @@ public final class TransportContract {
     }
 
     private static void work(Transport transport) {
-        assertThat(next(transport)).isEqualTo(new Transport.Envelope(0, new Message.Survey(true)));
+        assertThat(next(transport)).isEqualTo(new Transport.Envelope(0, new Message.DescribeMachine(true)));
         List<Integer> ranks = transport.rank() == 2 ? List.of(2) : List.of(4, 1, 3);
         Communicator block = transport.connect(ranks);
         assertThat(block.rank()).isEqualTo(ranks.indexOf(transport.rank()));
@@ -115,7 +115,7 @@ public final class TransportContract {
     private static List<Message> longMessage() {
         return IntStream.range(0, 50)
                 .<Message>mapToObj(run ->
-                        run % 20 == 0 ? new Message.PartDone(run, Outcome.failed(LARGE), 0) : new Message.Stop(run))
+                        run % 20 == 0 ? new Message.MemberDone(run, Outcome.failed(LARGE), 0) : new Message.Stop(run))
                 .toList();
     }
 

@@ -158,7 +158,11 @@ class BadSweepFileTest {
     }
 
     private void refused(String text, int line, String... parts) {
-        assertThatThrownBy(() -> read(folder, text).checks().checkRunnable(true))
+        assertThatThrownBy(() -> {
+                    SweepChecks checks = read(folder, text).checks();
+                    checks.checkRunnable(true);
+                    checks.warmStart(true, note -> {});
+                })
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith(folder.resolve("sweep.yaml") + ":" + line + ": ")
                 .hasMessageContainingAll(parts)

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.Json;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.SweepSettings;
 
 final class Samples {
@@ -62,15 +63,7 @@ final class Samples {
     }
 
     static SweepFile resumed(Sweep sweep, List<Setting> settings) {
-        SweepSettings launch = new SweepSettings(
-                sweep.label(),
-                sweep.metric(),
-                sweep.goal(),
-                sweep.parameters(),
-                1,
-                sweep.document(),
-                sweep.folder().toString(),
-                sweep.origin().file());
+        SweepSettings launch = sweep.settings(1, sweep.folder().resolve("runs"), List.of(), CodeVersions.NONE);
         return SweepFile.resumed(launch, sweep.folder(), Map.of(), settings);
     }
 
@@ -78,12 +71,12 @@ final class Samples {
     static void assertRoundTrip(SweepFile file) throws IOException {
         ObjectNode saved = (ObjectNode)
                 Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(file.sweep().document()));
-        SweepFile again = SweepFile.stored(saved, file.sweep().folder());
+        SweepFile again = SweepFile.stored(saved, file.sweep().folder(), List.of());
         assertThat(saved).isEqualTo(file.sweep().document());
-        assertThat(again.space()).isEqualTo(file.space());
+        assertThat(again.sweep().space()).isEqualTo(file.sweep().space());
         assertThat(again.sweep())
                 .usingRecursiveComparison()
-                .ignoringFields("optimizer", "pruner", "origin")
+                .ignoringFields("search.optimizer", "pruner", "origin")
                 .withEqualsForType(ObjectNode::equals, ObjectNode.class)
                 .isEqualTo(file.sweep());
     }

@@ -57,11 +57,12 @@ class SettingsTest {
         Sweep sweep = read(folder, SPACE + "optimizer: {type: genetic, population: 4, generations: 2}")
                 .sweep();
         Setting generations = Setting.parse("optimizer.generations=5");
-        assertThat(Samples.resumed(sweep, List.of(generations)).sweep().trials())
+        assertThat(Samples.resumed(sweep, List.of(generations)).sweep().search().budget())
                 .isEqualTo(20);
         assertThat(Samples.resumed(sweep, List.of(new Setting("--trials", "trials", "9"), generations))
                         .sweep()
-                        .trials())
+                        .search()
+                        .budget())
                 .isEqualTo(9);
     }
 

@@ -48,7 +48,7 @@ class SweepFilePropertiesTest {
                 "first", Map.of("c", values.get(0), "d", values.get(values.size() - 1)),
                 "seed", seed));
         SweepFile file = Samples.read(folder, json);
-        assertThat(file.space().parameter("c")).isEqualTo(Parameter.choice("c", values));
+        assertThat(file.sweep().space().parameter("c")).isEqualTo(Parameter.choice("c", values));
         assertThat(((ObjectiveSpec.JavaClass) file.sweep().objective()).args()).isEqualTo(args);
         assertThat(file.sweep().seed()).isEqualTo(seed);
         Samples.assertRoundTrip(file);

@@ -38,7 +38,7 @@ class SweepFileTest {
     void readsEveryKey() throws IOException {
         SweepFile file = read(folder, FULL);
         Sweep sweep = file.sweep();
-        assertThat(file.space())
+        assertThat(file.sweep().space())
                 .isEqualTo(Space.of(
                         Parameter.real("lr", 1e-5, 0.1).logScale(),
                         Parameter.integer("layers", 2, 12).withStep(2),
@@ -53,13 +53,13 @@ class SweepFileTest {
                         new ReadingRules("iter", null, true, Restarts.AUTO),
                         StartRules.DEFAULT));
         assertThat(sweep)
-                .extracting("label", "metric", "goal", "optimizerType", "trials", "blockSize", "seed", "target")
+                .extracting("label", "metric", "goal", "search.type", "search.budget", "blockSize", "seed", "target")
                 .containsExactly("resnet", "accuracy", Goal.MAXIMIZE, "genetic", 60, 2, 7L, 0.0);
         assertThat(sweep)
                 .extracting("timeLimit", "trialTimeout", "heartbeatTimeout", "gpusPerRank", "prefetch")
                 .containsExactly(Duration.ofMinutes(690), Duration.ofMinutes(20), Duration.ofSeconds(90), 0.5, false);
         assertThat(sweep.first()).containsExactly(new Point(Map.of("lr", 1e-3, "layers", 4, "solver", "adam")));
-        assertThat(sweep.warmStart()).containsExactly(sweep.folder().resolve("runs/old/coordinator-old.json"));
+        assertThat(sweep.document().get("warm_start")).hasToString("[\"runs/old/coordinator-old.json\"]");
         assertThat(sweep.pruner()).isNotNull();
         Samples.assertRoundTrip(file);
     }
@@ -69,7 +69,14 @@ class SweepFileTest {
         Sweep sweep = read(folder, SPACE).sweep();
         assertThat(sweep)
                 .extracting(
-                        "label", "metric", "goal", "optimizerType", "trials", "seed", "heartbeatTimeout", "prefetch")
+                        "label",
+                        "metric",
+                        "goal",
+                        "search.type",
+                        "search.budget",
+                        "seed",
+                        "heartbeatTimeout",
+                        "prefetch")
                 .containsExactly("sweep", "loss", Goal.MINIMIZE, "bayesian", 100, 13579L, Duration.ofMinutes(2), true);
         assertThat(sweep)
                 .extracting("objective", "blockSize", "target", "timeLimit", "trialTimeout", "pruner", "gpusPerRank")
@@ -194,7 +201,7 @@ class SweepFileTest {
                 """);
         assertThat(((ObjectiveSpec.Command) file.sweep().objective()).words())
                 .containsExactly("echo", "no", "010", "1.50", "True", "null", "~", "{c}");
-        assertThat(file.space().parameter("c"))
+        assertThat(file.sweep().space().parameter("c"))
                 .isEqualTo(Parameter.choice(
                         "c", "no", "010", "off", "None", "null", "0x1F", "1_000", ".inf", "7", 8, 1e-5, true));
         assertThat(file.sweep().first()).extracting(point -> point.get("c")).containsExactly("010", "7", "null");
@@ -235,19 +242,19 @@ class SweepFileTest {
     void aGridRunsWholeUnlessABudgetIsGiven() throws IOException {
         String grid =
                 "optimizer: {type: grid, points: 30}\nspace: {x: {type: real, low: 0, high: 1}, n: {type: int, low: 1, high: 7}}";
-        assertThat(read(folder, grid).sweep().trials()).isEqualTo(210);
+        assertThat(read(folder, grid).sweep().plannedTrials()).isEqualTo(210);
     }
 
     @Test
     void aGridPlansOnlyThePointsThatItHas() throws IOException {
         String grid = "optimizer: grid\nspace: {a: [1, 2, 3, 4], x: {type: real, low: 0, high: 1%s}}\n";
-        assertThat(read(folder, grid.formatted("")).plan().plannedTrials()).isEqualTo(20);
-        assertThat(read(folder, grid.formatted(", when: {a: [1]}")).plan().plannedTrials())
+        assertThat(read(folder, grid.formatted("")).sweep().plannedTrials()).isEqualTo(20);
+        assertThat(read(folder, grid.formatted(", when: {a: [1]}")).sweep().plannedTrials())
                 .isEqualTo(8);
-        assertThat(read(folder, grid.formatted("") + "trials: 7").plan().plannedTrials())
+        assertThat(read(folder, grid.formatted("") + "trials: 7").sweep().plannedTrials())
                 .isEqualTo(7);
         assertThat(read(folder, grid.formatted("") + "first: [{a: 1, x: 0}, {a: 1, x: 0.1}]")
-                        .plan()
+                        .sweep()
                         .plannedTrials())
                 .isEqualTo(21);
     }

@@ -1,47 +1,49 @@
 package org.blocktune.coordinator.core;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.blocktune.model.attempt.CurveShape;
-import org.blocktune.model.attempt.Step;
-import org.blocktune.model.attempt.StepReport;
+import org.blocktune.coordinator.scheduler.ScheduledTrial;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt that a block was sent, until the block says that it is free of it. */
 final class ActiveAttempt {
-    final long serial;
-    final int trial;
-    final long started;
-    /** The block that this trial failed on, if this run is to show whose fault that was. */
-    final @Nullable BlockState suspect;
-    /** Reports that are not in the journal yet. */
-    final List<Step> steps = new ArrayList<>();
+    enum Phase {
+        RUNNING,
+        /** A signal from elsewhere ended it. Its result waits a moment, in case the whole job is being stopped. */
+        HELD,
+        /** It was pruned or taken from its block, which has been told to stop it. */
+        STOPPING,
+        /** It was taken from a block that may still be ending its command, or has since woken. The trial does not start again yet. */
+        AWAITED,
+        /** Its result has come, but a member has not stopped, so the block cannot take another trial. */
+        STUCK
+    }
 
+    /** Numbers the attempts of a launch, so that a late or repeated message is told from a current one. */
+    final long serial;
+    /** Null for a control run. */
+    final @Nullable ScheduledTrial trial;
+
+    final long started;
+    Phase phase = Phase.RUNNING;
     int reports;
-    boolean hasJournaledSteps;
-    /** Of the trial's curve, earlier attempts included. */
-    @Nullable
-    CurveShape shape;
-    /** A step's first value, which is judged if other trials show that it is also the last. */
-    @Nullable
-    StepReport undecided;
-    /** The report at which it was pruned. */
-    @Nullable
-    StepReport pruned;
-    /** False once the trial has ended or been taken back, while the block may still be winding down. */
-    boolean attached = true;
-    /** Whether its block has just woken, so that a result may be on its way, and the trial should not start again yet. */
-    boolean awaited;
-    /** A result that a signal from elsewhere caused, held in case the whole job is being stopped. */
+    /** The result of a {@code HELD} attempt. */
     Message.@Nullable Result held;
 
-    long heldUntil;
+    /** When a {@code HELD} or {@code AWAITED} attempt is waited for no longer. */
+    long until;
 
-    ActiveAttempt(long serial, int trial, long started, @Nullable BlockState suspect) {
+    ActiveAttempt(long serial, @Nullable ScheduledTrial trial, long started) {
         this.serial = serial;
         this.trial = trial;
         this.started = started;
-        this.suspect = suspect;
+    }
+
+    /** Whether the sweep counts on its result. */
+    boolean isOpen() {
+        return phase == Phase.RUNNING || phase == Phase.HELD;
+    }
+
+    String name() {
+        return trial == null ? "a control run" : "trial " + trial.id();
     }
 }

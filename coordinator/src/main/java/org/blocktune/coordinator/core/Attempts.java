@@ -1,55 +1,73 @@
 package org.blocktune.coordinator.core;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.blocktune.coordinator.core.ActiveAttempt.Phase;
+import org.blocktune.coordinator.scheduler.ScheduledTrial;
+import org.blocktune.coordinator.scheduler.Scheduler;
+import org.blocktune.coordinator.scheduler.StepContext;
 import org.blocktune.model.attempt.Attempt;
-import org.blocktune.model.attempt.CurveShape;
 import org.blocktune.model.attempt.Outcome;
-import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.SavedResult;
-import org.blocktune.model.attempt.StepReport;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
-import org.blocktune.optimizer.OptimizerState;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** The life of each attempt: its start, its reports, and every way in which it can end. */
+/** The life of each attempt on its block: its start, its reports, and every way in which it can end. */
 final class Attempts {
-    static final int MOST_RANKS_LOST = 3;
-
+    static final int MAX_RANKS_LOST = 3;
     private static final long HOLD = 5000;
-    /** A member's goodbye may arrive after its leader's word that the trial was stopped. */
-    private static final long GOODBYE_PATIENCE = 2000;
+    /** A member's {@code Leaving} may arrive after its leader's word that the trial was stopped. */
+    private static final long LEAVING_DELAY = 2000;
+
+    /** A rank gives a command 3 s from TERM to KILL. */
+    private static final long COMMAND_STOP_TIME = 4500;
 
     private final StepContext context;
-    private final CoreSettings settings;
-    private final RetryQueue retries;
+    private final Scheduler scheduler;
     private final FailureAttribution attribution;
-    private final DeadlineEstimator estimator;
+    private final SweepWideFailures sweepWide;
     private final Comparability comparability;
-    private final Pruning pruning;
+    private final boolean answersReports;
+    private final List<StepOutput.Send> messages = new ArrayList<>();
+    private final List<Integer> lookups = new ArrayList<>();
+    /** The trials whose lookups are not answered yet. */
+    private final Set<Integer> openLookups = new HashSet<>();
+
+    private final Set<Integer> awaited = new HashSet<>();
+    private final Map<ScheduledTrial, BlockState> blockOf = new HashMap<>();
     private long serial;
-    private int running;
-    private boolean hasCompleted;
     private boolean ambiguous;
 
     Attempts(
             StepContext context,
-            CoreSettings settings,
-            RetryQueue retries,
+            Scheduler scheduler,
             FailureAttribution attribution,
-            DeadlineEstimator estimator,
-            Comparability comparability) {
+            SweepWideFailures sweepWide,
+            Comparability comparability,
+            boolean answersReports) {
         this.context = context;
-        this.settings = settings;
-        this.retries = retries;
+        this.scheduler = scheduler;
         this.attribution = attribution;
-        this.estimator = estimator;
+        this.sweepWide = sweepWide;
         this.comparability = comparability;
-        pruning = new Pruning(settings.pruner(), context.state());
+        this.answersReports = answersReports;
+    }
+
+    List<StepOutput.Send> takeMessages() {
+        return StepContext.take(messages);
+    }
+
+    List<Integer> takeLookups() {
+        return StepContext.take(lookups);
     }
 
     /** Whether a trial's output could be read in two ways, so that the sweep must stop. */
@@ -57,244 +75,279 @@ final class Attempts {
         return ambiguous;
     }
 
-    int running() {
-        return running;
+    boolean hasOpenLookups() {
+        return !openLookups.isEmpty();
     }
 
-    void start(
-            BlockState block,
-            int trial,
-            Map<String, Object> params,
-            @Nullable OptimizerState state,
-            @Nullable BlockState suspect) {
-        OptimizerState changed = Objects.equals(state, context.state().optimizer()) ? null : state;
-        context.journal(new Event.Started(
-                context.now(), trial, params, block.plan.index(), block.ranks, block.hosts, block.gpus, changed));
-        block.run = new ActiveAttempt(++serial, trial, context.now(), suspect);
-        block.hasStarted = true;
-        running++;
-        TrialRecord started = context.state().trial(trial);
-        block.run.shape = started.shape();
-        Attempt attempt = new Attempt(trial, started.attempts(), Objects.requireNonNull(started.seed()), params);
-        context.decide(new Decision.Send(block.plan.leader(), new Message.Start(serial, attempt, 0, false)));
+    /** Starts a control or a trial on an idle block, and says whether there was one. */
+    boolean start(BlockState block) {
+        Attempt control = sweepWide.takeControl(block).orElse(null);
+        if (control != null) {
+            send(block, null, control);
+            return true;
+        }
+        ScheduledTrial trial = sweepWide.holdsTrialsBack()
+                ? null
+                : scheduler.start(block.place, id -> attribution.mayRetry(id, block) && !awaited.contains(id));
+        if (trial != null) {
+            blockOf.put(trial, block);
+            send(block, trial, trial.attempt());
+        }
+        return trial != null;
     }
 
-    /** Takes a leader's message. One about another run than the block's current one is late, and is dropped. */
+    /** Takes a leader's message. One about another attempt than the block's current one is late, and is dropped. */
     void receive(BlockState block, Message message) {
-        ActiveAttempt run = block.run;
-        if (run == null) {
+        ActiveAttempt active = block.attempt;
+        if (active == null) {
             return;
         }
-        if (message instanceof Message.Report report && report.run() == run.serial) {
-            report(block, run, report);
-        } else if (message instanceof Message.Result result
-                && result.run() == run.serial
-                && run.held == null
-                && !block.stuck) {
-            if (run.attached
-                    && run.pruned == null
-                    && result.outcome().kind() == Outcome.Kind.SIGNALLED
-                    && !result.stuck()) {
-                run.held = result;
-                run.heldUntil = context.now() + HOLD;
-            } else {
-                conclude(block, run, result);
-            }
-        } else if (message instanceof Message.Free free && free.run() == run.serial && block.stuck) {
-            block.run = null;
-            block.stuck = false;
-            context.warn(block.name() + " is free of trial " + run.trial + ", and back in use.");
+        if (message instanceof Message.Report report && report.run() == active.serial) {
+            report(block, active, report);
+        } else if (message instanceof Message.Result result && result.run() == active.serial) {
+            result(block, active, result);
+        } else if (message instanceof Message.Free free && free.run() == active.serial && block.isStuck()) {
+            block.attempt = null;
+            context.warn(block.name() + " is free of " + active.name() + ", and back in use.");
         }
     }
 
-    /** Ends a hold or a wait that has run out, and, if {@code save}, journals the reports so far. */
-    void keepTime(BlockState block, boolean save) {
-        ActiveAttempt run = block.run;
-        if (run != null) {
-            judge(block, run);
+    /** Ends a hold or a wait that has run out and, if {@code save}, journals the steps so far. */
+    void checkTime(BlockState block, boolean save) {
+        ActiveAttempt active = block.attempt;
+        if (active == null) {
+            return;
         }
-        if (run != null && run.held != null && context.now() >= run.heldUntil) {
-            conclude(block, run, run.held);
-        } else if (run != null && run.awaited && (!block.usable() || context.now() >= block.expectedUntil)) {
-            run.awaited = false;
-            retries.look(run.trial); // Its leader may have saved a result, and got no further.
-        } else if (run != null && save) {
-            journalSteps(run);
+        if (active.phase == Phase.RUNNING && active.trial != null) {
+            if (save) {
+                active.trial.saveSteps();
+            }
+        } else if (active.phase == Phase.RUNNING && sweepWide.hasOutlasted(active)) {
+            stop(block, active, 1);
+            sweepWide.controlPassed(block);
+        } else if (active.phase == Phase.HELD && context.now() >= active.until) {
+            conclude(block, active, Objects.requireNonNull(active.held));
+        } else if (active.phase == Phase.AWAITED && context.now() >= active.until) {
+            active.phase = Phase.STOPPING;
+            endWait(active);
         }
+    }
+
+    /** Stops the trials whose reports have become due, and are poor. */
+    void judgeWaiting() {
+        stopPruned(scheduler.judgeWaiting());
     }
 
     /** Takes a block's trial away without a result, and tells its ranks to stop. */
     void takeBack(BlockState block, Event.Cause cause, String why) {
-        ActiveAttempt run = block.run;
-        if (run == null || !run.attached) {
+        ActiveAttempt active = block.attempt;
+        if (active == null || !active.isOpen()) {
             return;
         }
-        detach(run);
-        if (run.held != null) {
-            block.run = null;
+        if (active.phase == Phase.HELD) {
+            block.attempt = null;
         } else {
-            block.ranks.forEach(rank -> context.decide(new Decision.Send(rank, new Message.Stop(run.serial))));
+            stop(block, active, block.heard.length);
         }
-        double seconds = (context.now() - run.started) / 1e3;
-        if (run.pruned != null) {
-            finishPruned(run, run.pruned, seconds);
+        if (active.trial == null) {
+            sweepWide.controlInterrupted();
         } else {
-            context.journal(new Event.Interrupted(context.now(), run.trial, cause, why, seconds));
-            retries.addAfterLooking(run.trial);
+            scheduler.interrupt(active.trial, cause, why, active.trial.seconds());
+            blockOf.remove(active.trial);
+            lookUp(active.trial.id());
+            // A silent leader's guard has ended its command by now. A member that is still heard needs time for that.
+            if (block.attempt != null && (cause == Event.Cause.STOPPED || block.heard.length > 1)) {
+                await(active, context.now() + COMMAND_STOP_TIME);
+            }
         }
     }
 
-    /** Adopts the result that a waiting trial's leader saved, or else fails the trial if it keeps killing ranks. */
+    /** The block is heard again, and may yet deliver the trial that was taken from it. */
+    void woke(BlockState block) {
+        block.expectBack(context.now());
+        ActiveAttempt active = block.attempt;
+        if (active != null
+                && (active.phase == Phase.STOPPING || active.phase == Phase.AWAITED)
+                && active.trial != null) {
+            await(active, block.expectedUntil);
+        }
+    }
+
+    /** Asks for the result that an interrupted trial's leader may have saved without delivering it. */
+    void lookUp(int trial) {
+        if (context.state().trial(trial).state() == TrialState.INTERRUPTED && openLookups.add(trial)) {
+            lookups.add(trial);
+        }
+    }
+
+    /** Adopts a saved result, or else fails the trial if it keeps killing ranks. */
     void found(Input.Found found) {
-        retries.looked(found.trial());
+        openLookups.remove(found.trial());
         TrialRecord trial = context.state().trial(found.trial());
         SavedResult saved = found.saved();
-        if (saved != null && comparability.admits(saved.readout()) && retries.remove(trial.id())) {
-
-            if (!saved.steps().isEmpty()) {
-                context.journal(new Event.Reported(trial.id(), saved.steps(), true, saved.shape()));
-            }
-            Readout readout = Objects.requireNonNullElse(saved.readout(), Readout.UNKNOWN);
-            complete(trial.id(), Outcome.of(saved.value(), saved.metrics(), null, readout), saved.seconds());
-        } else if (context.state().ranksLost(trial.id()) >= MOST_RANKS_LOST && retries.remove(trial.id())) {
-            context.finish(
-                    trial.id(),
-                    TrialState.FAILED,
-                    Outcome.failed(
-                            "it took down a rank " + MOST_RANKS_LOST + " times; the last time, " + trial.error()),
-                    trial.seconds());
-        }
-    }
-
-    private void report(BlockState block, ActiveAttempt run, Message.Report message) {
-        if (!run.attached || run.pruned != null || message.index() <= run.reports) {
+        if (trial.state() != TrialState.INTERRUPTED) {
             return;
         }
-        run.reports = message.index();
-        run.undecided = record(run, message.report()) ? message.report() : null;
-        judge(block, run);
-        if (run.pruned == null && settings.pruner() != null) {
-            context.decide(new Decision.Send(block.plan.leader(), new Message.Proceed(run.serial, message.index())));
+        if (saved != null && comparability.admits(trial, saved.readout())) {
+            scheduler.adopt(trial.id(), saved);
+        } else if (context.state().ranksLost(trial.id()) >= MAX_RANKS_LOST) {
+            scheduler.giveUp(
+                    trial.id(), "it took down a rank " + MAX_RANKS_LOST + " times; the last time, " + trial.error());
         }
     }
 
-    /** Adds a report to the trial's curve, and says whether it belongs there. */
-    private boolean record(ActiveAttempt run, StepReport report) {
-        pruning.observe(report);
-        int series = run.shape == null ? report.series() : run.shape.series();
-        if (report.series() < series || pruning.isEarlyValue(report)) {
-            return false;
-        }
-        if (report.series() > series) {
-            run.steps.clear();
-        }
-        if (!run.steps.isEmpty()
-                && run.steps.get(run.steps.size() - 1).step() == report.step().step()) {
-            run.steps.remove(run.steps.size() - 1);
-        }
-        run.steps.add(report.step());
-        run.shape = CurveShape.after(run.shape, report);
-        return true;
+    private void send(BlockState block, @Nullable ScheduledTrial trial, Attempt attempt) {
+        block.attempt = new ActiveAttempt(++serial, trial, context.now());
+        block.hasStarted = true;
+        messages.add(new StepOutput.Send(block.id(), 0, new Message.Start(serial, attempt, 0, false)));
     }
 
-    private void judge(BlockState block, ActiveAttempt run) {
-        StepReport report = run.undecided;
-        if (report != null && run.attached && run.held == null && pruning.isFinal(report)) {
-            run.undecided = null;
-            if (pruning.stops(run.trial, report)) {
-                run.pruned = report;
-                context.decide(new Decision.Send(block.plan.leader(), new Message.Stop(run.serial)));
+    /** Tells the block's first {@code members} to stop. The leader alone passes that on. */
+    private void stop(BlockState block, ActiveAttempt active, int members) {
+        active.phase = Phase.STOPPING;
+        IntStream.range(0, members)
+                .forEach(member ->
+                        messages.add(new StepOutput.Send(block.id(), member, new Message.Stop(active.serial))));
+    }
+
+    private void report(BlockState block, ActiveAttempt active, Message.Report message) {
+        if (message.index() <= active.reports) {
+            return;
+        }
+        active.reports = message.index();
+        ScheduledTrial trial = active.trial;
+        if (trial != null && message.restart()) {
+            trial.restartSteps();
+        }
+        if (trial != null && active.phase == Phase.RUNNING) {
+            stopPruned(scheduler.report(trial, message.report()));
+        } else if (trial != null && !context.state().trial(trial.id()).state().finished()) {
+            trial.addUnjudged(message.report()); // Its result may still come, and count.
+        }
+        if (active.phase == Phase.RUNNING && answersReports) {
+            messages.add(new StepOutput.Send(block.id(), 0, new Message.Proceed(active.serial, message.index())));
+        }
+    }
+
+    /** They stay pruned even if a quick command ends first, or a seeded sweep would depend on a race. */
+    private void stopPruned(List<ScheduledTrial> trials) {
+        for (ScheduledTrial trial : trials) {
+            BlockState block = Objects.requireNonNull(blockOf.remove(trial));
+            ActiveAttempt active = Objects.requireNonNull(block.attempt);
+            if (active.phase == Phase.HELD) {
+                block.attempt = null;
+            } else {
+                stop(block, active, 1);
             }
+            succeeded(block, trial);
         }
     }
 
-    private void conclude(BlockState block, ActiveAttempt run, Message.Result result) {
-        run.held = null;
-        block.stuck = result.stuck();
-        block.run = block.stuck ? run : null;
+    private void result(BlockState block, ActiveAttempt active, Message.Result result) {
+        if (active.phase == Phase.RUNNING && result.outcome().kind() == Outcome.Kind.SIGNALLED && !result.stuck()) {
+            active.phase = Phase.HELD;
+            active.held = result;
+            active.until = context.now() + HOLD;
+        } else if (active.phase != Phase.HELD && active.phase != Phase.STUCK) {
+            conclude(block, active, result);
+        }
+    }
+
+    private void conclude(BlockState block, ActiveAttempt active, Message.Result result) {
+        ScheduledTrial trial = active.trial;
+        if (trial != null
+                && result.last() != null
+                && !context.state().trial(trial.id()).state().finished()) {
+            trial.addUnjudged(result.last());
+            judgeWaiting(); // Reports that came before this one are compared first.
+        }
+        boolean open = active.isOpen();
+        boolean wasAwaited = active.phase == Phase.AWAITED;
+        active.phase = result.stuck() ? Phase.STUCK : active.phase;
+        block.attempt = result.stuck() ? active : null;
         block.expectBack(context.now());
-        if (block.stuck && run.attached) {
-            context.warn(block.name() + " is set aside until trial " + run.trial
+        if (result.stuck() && !block.health.isLost() && !wasAwaited) {
+            context.warn(block.name() + " takes no trial until " + active.name()
                     + (result.outcome().kind() == Outcome.Kind.COMPLETE
                             ? " has saved its result: the disk hangs there."
                             : " stops: it was told to, and has not."));
         }
-        Outcome outcome = comparability.checked(result.outcome());
-        if (!run.attached) {
-            // Its block was given up for lost. The result still counts, unless the trial has started again.
-            if (outcome.kind() == Outcome.Kind.COMPLETE && retries.remove(run.trial)) {
-                complete(run.trial, outcome, result.seconds());
+        if (result.outcome().kind() == Outcome.Kind.STOPPED && open) {
+            block.pausedUntil = context.now() + LEAVING_DELAY;
+        }
+        if (trial == null) {
+            if (open) {
+                concludeControl(block, result.outcome());
             }
             return;
         }
-        StepReport last = result.last();
-        if (run.pruned == null && last != null && record(run, last) && pruning.isFinal(last)) {
-            pruning.stops(run.trial, last); // Too late to save anything, but later trials are compared with it.
-        }
-        detach(run);
-        if (run.pruned != null) {
-            // Even if a quick command ran to its end first: otherwise a seeded sweep would depend on a race.
-            finishPruned(run, run.pruned, result.seconds());
-            attribution.succeeded(block, run);
+        TrialRecord stored = context.state().trial(trial.id());
+
+        Outcome outcome = comparability.checked(stored, result.outcome());
+        if (open) {
+            blockOf.remove(trial);
+            concludeTrial(block, trial, outcome, result.seconds());
         } else if (outcome.kind() == Outcome.Kind.COMPLETE) {
-            complete(run.trial, outcome, result.seconds());
-            attribution.succeeded(block, run);
-        } else if (outcome.kind() == Outcome.Kind.AMBIGUOUS) {
-            ambiguous = true;
-            String why = String.valueOf(outcome.error());
-            context.journal(
-                    new Event.Interrupted(context.now(), run.trial, Event.Cause.STOPPED, why, result.seconds()));
-            retries.add(run.trial, null);
-        } else if (outcome.kind() == Outcome.Kind.STOPPED) {
-            context.journal(new Event.Interrupted(
-                    context.now(),
-                    run.trial,
-                    Event.Cause.STOPPED,
-                    "its block stopped it, on a signal or on losing touch with rank 0",
-                    result.seconds()));
-            retries.add(run.trial, null);
-            block.pausedUntil = context.now() + GOODBYE_PATIENCE;
-        } else {
-            context.finish(run.trial, TrialState.FAILED, outcome, result.seconds());
-            attribution.failed(block, run);
+            scheduler.completeLate(trial, outcome, result.seconds());
+        }
+        if (wasAwaited) {
+            endWait(active);
         }
     }
 
-    private void complete(int trial, Outcome outcome, double seconds) {
-        context.finish(trial, TrialState.COMPLETE, outcome, seconds);
-        estimator.finished(context.state().trial(trial));
-        pruning.completed(context.state().trial(trial));
-        boolean first = !hasCompleted;
-        hasCompleted = true;
-        if (settings.pruner() != null
-                && first
-                && context.state().trials().stream().allMatch(any -> any.steps().isEmpty())) {
-            context.warn("pruning is on, but trial " + trial + " reported no step, and such a trial cannot be pruned."
-                    + " Print `step` or `epoch` (or the name in objective.step) on the metric's line, or call"
-                    + " trial.report in Java.");
+    private void concludeTrial(BlockState block, ScheduledTrial trial, Outcome outcome, double seconds) {
+        switch (outcome.kind()) {
+            case COMPLETE -> {
+                scheduler.finish(trial, outcome, seconds);
+                succeeded(block, trial);
+            }
+            case AMBIGUOUS -> {
+                ambiguous = true;
+                scheduler.interrupt(trial, Event.Cause.STOPPED, String.valueOf(outcome.error()), seconds);
+            }
+            case STOPPED ->
+                scheduler.interrupt(
+                        trial,
+                        Event.Cause.STOPPED,
+                        Objects.requireNonNullElse(
+                                outcome.error(), "its block stopped it, on a signal or on losing touch with rank 0"),
+                        seconds);
+            case FAILED, SIGNALLED -> {
+                if (block.standing == BlockState.Standing.SET_ASIDE) {
+                    scheduler.interrupt(trial, Event.Cause.BLOCK_SUSPECT, String.valueOf(outcome.error()), seconds);
+                    attribution.failedProbe(block, trial.id());
+                } else {
+                    scheduler.finish(trial, outcome, seconds);
+                    attribution.failed(block, trial.id());
+                    sweepWide.failed(block, trial.id(), seconds);
+                }
+            }
         }
     }
 
-    private void finishPruned(ActiveAttempt run, StepReport last, double seconds) {
-        Readout readout = new Readout(last.step().step(), null, null);
-        context.finish(
-                run.trial,
-                TrialState.PRUNED,
-                new Outcome(Outcome.Kind.STOPPED, last.step().value(), last.metrics(), null, null, readout),
-                seconds);
-    }
-
-    private void detach(ActiveAttempt run) {
-        journalSteps(run);
-        run.attached = false;
-        running--;
-    }
-
-    private void journalSteps(ActiveAttempt run) {
-        if (!run.steps.isEmpty()) {
-            context.journal(new Event.Reported(run.trial, List.copyOf(run.steps), !run.hasJournaledSteps, run.shape));
-            run.steps.clear();
-            run.hasJournaledSteps = true;
+    private void concludeControl(BlockState block, Outcome outcome) {
+        switch (outcome.kind()) {
+            case COMPLETE -> sweepWide.controlPassed(block);
+            case STOPPED -> sweepWide.controlInterrupted();
+            case FAILED, SIGNALLED, AMBIGUOUS -> sweepWide.controlFailed(block, String.valueOf(outcome.error()));
         }
+    }
+
+    private void succeeded(BlockState block, ScheduledTrial trial) {
+        attribution.succeeded(block, trial.id());
+        sweepWide.succeeded(trial.id());
+    }
+
+    private void await(ActiveAttempt active, long until) {
+        active.phase = Phase.AWAITED;
+        active.until = until;
+        awaited.add(Objects.requireNonNull(active.trial).id());
+    }
+
+    /** The leader may have saved a result, and got no further. */
+    private void endWait(ActiveAttempt active) {
+        int trial = Objects.requireNonNull(active.trial).id();
+        awaited.remove(trial);
+        lookUp(trial);
     }
 }

@@ -1,102 +1,118 @@
 package org.blocktune.coordinator.core;
 
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import org.blocktune.transport.message.BlockPlan;
-import org.jspecify.annotations.Nullable;
 
-/** The blocks, and when each of their ranks was last heard. */
+/** The blocks that have joined the launch, and when each of their members was last heard. */
 final class BlockRegistry {
-    /** A block's health has changed, because of {@code rank}. */
+    /** Is told that a block's health has changed, because of one of its members. */
     @FunctionalInterface
     interface Watcher {
-        void changed(BlockState block, BlockState.Health before, int rank);
+        void changed(BlockState block, BlockState.Health before, int member);
     }
 
-    /** A rank beats only once it has loaded the code to read its set-up, which takes a while on a busy host. */
+    /** A rank sends heartbeats only once it has loaded the code to read its set-up, which takes a while on a busy host. */
     private static final long START_UP = 10_000;
 
-    private final List<BlockState> blocks;
-    private final Map<Integer, BlockState> blockOfRank = new HashMap<>();
-    private final Map<Integer, Long> heard = new HashMap<>();
-    private final Set<Integer> left = new HashSet<>();
+    private static final long EXITED = Long.MIN_VALUE;
+
+    private final Map<Integer, BlockState> blocks = new LinkedHashMap<>();
     private final long timeout;
     private long lastCheck;
     private long nextScan;
-    private long lastLeft;
+    private long lastExit = EXITED;
+    private int present;
 
-    BlockRegistry(List<BlockPlan> plans, long timeout, long now) {
+    BlockRegistry(long timeout, long now) {
         this.timeout = timeout;
         lastCheck = now;
-        blocks = plans.stream().map(BlockState::new).toList();
-        for (BlockState block : blocks) {
-            for (int rank : block.ranks) {
-                blockOfRank.put(rank, block);
-                heard.put(rank, now + START_UP);
-            }
+    }
+
+    /** A live view, in the order in which they joined. */
+    Collection<BlockState> blocks() {
+        return blocks.values();
+    }
+
+    /** How many have joined, and not left. */
+    int present() {
+        return present;
+    }
+
+    BlockState join(BlockPlan plan, long now) {
+        BlockState block = new BlockState(plan);
+        Arrays.fill(block.heard, now + START_UP);
+        if (blocks.putIfAbsent(block.id(), block) != null) {
+            throw new IllegalArgumentException(block.name() + " has joined already");
         }
+        present++;
+        return block;
     }
 
-    List<BlockState> blocks() {
-        return blocks;
-    }
-
-    /** Notes a sign of life, and gives the rank's block, or null for a rank that is left over. */
-    @Nullable
-    BlockState hear(int rank, long now) {
-        BlockState block = blockOfRank.get(rank);
-        if (block != null) {
-            heard.put(rank, now);
-            if (block.health != BlockState.Health.ALIVE) {
-                nextScan = now;
-            }
+    /** Notes a sign of life. */
+    BlockState hear(int id, int member, long now) {
+        BlockState block = get(id);
+        if (!hasExited(block, member)) {
+            block.heard[member] = now;
+        }
+        if (block.health != BlockState.Health.ALIVE) {
+            nextScan = now;
         }
         return block;
     }
 
-    void leave(int rank, long now) {
-        lastLeft = now;
-        left.add(rank);
-        nextScan = 0;
+    void exited(int id, int member, long now) {
+        get(id).heard[member] = EXITED;
+        lastExit = now;
+        nextScan = now;
     }
 
-    boolean hasLeft(int rank) {
-        return left.contains(rank);
+    static boolean hasExited(BlockState block, int member) {
+        return block.heard[member] == EXITED;
     }
 
     /** Whether the whole job may be being stopped, with rank 0's own signal yet to come. */
-    boolean anyLeftLately(long now) {
-        return !left.isEmpty() && now - lastLeft < timeout;
+    boolean anyExitedLately(long now) {
+        return lastExit > now - timeout;
     }
 
+    /** Brings every block's health up to date. */
     void check(long now, Watcher watcher) {
         long gap = now - lastCheck;
-        if (gap > timeout / 4) {
-            // It was rank 0 that did not listen.
-            heard.replaceAll((rank, time) -> Math.max(time, Math.min(now, time + gap)));
-        }
         lastCheck = now;
+        if (gap > timeout / 4) { // It was the coordinator that did not listen.
+            for (BlockState block : blocks()) {
+                Arrays.setAll(
+                        block.heard,
+                        member -> hasExited(block, member)
+                                ? EXITED
+                                : Math.max(block.heard[member], Math.min(now, block.heard[member] + gap)));
+            }
+        }
         if (now < nextScan) {
             return;
         }
         nextScan = now + timeout / 16;
-        for (BlockState block : blocks) {
-            int worst = Collections.max(block.ranks, Comparator.comparingLong(rank -> silence(rank, now)));
+        for (BlockState block : blocks()) {
+            int worst = 0;
+            for (int member = 1; member < block.heard.length; member++) {
+                worst = block.heard[member] < block.heard[worst] ? member : worst;
+            }
             BlockState.Health before = block.health;
-            block.health = health(silence(worst, now));
+            block.health = hasExited(block, worst) ? BlockState.Health.GONE : health(now - block.heard[worst]);
             if (block.health != before) {
+                present +=
+                        (before == BlockState.Health.GONE ? 1 : 0) - (block.health == BlockState.Health.GONE ? 1 : 0);
                 watcher.changed(block, before, worst);
             }
         }
     }
 
-    private long silence(int rank, long now) {
-        return left.contains(rank) ? Long.MAX_VALUE : now - heard.getOrDefault(rank, now);
+    private BlockState get(int id) {
+        return Objects.requireNonNull(blocks.get(id), "no such block has joined");
     }
 
     private BlockState.Health health(long silence) {

@@ -1,75 +1,93 @@
 package org.blocktune.coordinator.core;
 
-import java.util.ArrayList;
-import java.util.List;
+import org.blocktune.coordinator.scheduler.Scheduler;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Member;
 import org.jspecify.annotations.Nullable;
 
 /** What the core knows of a block in this launch. */
 final class BlockState {
-    /** How well its ranks are heard, going by the worst. */
+    /** The heartbeat status of the block's longest-silent member. */
     enum Health {
         ALIVE,
         /** Silent for half the timeout: it keeps its trial, but gets no new one. */
         QUIET,
         /** Silent for the timeout: its trial is taken back, but it may yet wake. */
         LOST,
-        /** Silent for twice the timeout, or exited: a sweep with no other block stops waiting for it. */
-        GONE
+        /** Silent for twice the timeout, or exited: it has left the sweep, which no longer waits for it. */
+        GONE;
+
+        boolean isLost() {
+            return this == LOST || this == GONE;
+        }
     }
 
-    final BlockPlan plan;
-    final List<Integer> ranks;
-    final List<String> hosts;
-    final List<String> gpus;
+    /** What its failures say of it; see {@link FailureAttribution}. */
+    enum Standing {
+        TRUSTED,
+        /** It has failed more trials in a row than chance explains, and those are being tried on other blocks. */
+        SUSPECT,
+        /** Trials that it failed have succeeded elsewhere. */
+        SET_ASIDE
+    }
+
+    private static final long RETURN_TIMEOUT = 10_000;
+
+    final Scheduler.Place place;
+    /** When each member was last heard; {@code Long.MIN_VALUE} once it has exited. */
+    final long[] heard;
 
     @Nullable
-    ActiveAttempt run;
+    ActiveAttempt attempt;
 
     Health health = Health.ALIVE;
-    /** Whether a trial would not stop. */
-    boolean stuck;
-    /** Until when a stuck block is expected back, so that a sweep with no other block waits for it. */
+    Standing standing = Standing.TRUSTED;
+    /** Until when a block that is stuck, or has just woken, is waited for. */
     long expectedUntil;
 
-    boolean setAside;
-    boolean hasStarted;
     long pausedUntil;
-
-    boolean hasSucceeded;
-    int failuresInARow;
-    /** Those of the failures in a row that have not been tried elsewhere. */
-    final List<Integer> unexplained = new ArrayList<>();
-    /** How many of the failures in a row succeeded elsewhere. */
-    int succeededElsewhere;
+    boolean hasStarted;
 
     BlockState(BlockPlan plan) {
-        this.plan = plan;
-        ranks = plan.ranks();
-        hosts = plan.members().stream().map(Member::host).distinct().toList();
-        gpus = plan.members().stream().flatMap(member -> member.gpus().stream()).toList();
+        place = new Scheduler.Place(
+                plan.index(),
+                plan.ranks(),
+                plan.members().stream().map(Member::host).distinct().toList(),
+                plan.members().stream()
+                        .flatMap(member -> member.gpus().stream())
+                        .toList());
+        heard = new long[plan.members().size()];
+    }
+
+    int id() {
+        return place.block();
+    }
+
+    boolean isStuck() {
+        return attempt != null && attempt.phase == ActiveAttempt.Phase.STUCK;
     }
 
     /** Whether it can be counted on for more trials. */
     boolean usable() {
-        return !setAside && !stuck && health.compareTo(Health.LOST) < 0;
+        return standing != Standing.SET_ASIDE && !isStuck() && !health.isLost();
     }
 
     /** Whether it is usable, or may soon be again. */
     boolean worthWaitingFor(long now) {
-        return !setAside && health != Health.GONE && (!stuck || health == Health.LOST || now < expectedUntil);
+        return standing != Standing.SET_ASIDE
+                && health != Health.GONE
+                && (!isStuck() || health == Health.LOST || now < expectedUntil);
     }
 
     void expectBack(long now) {
-        expectedUntil = now + 10_000;
+        expectedUntil = now + RETURN_TIMEOUT;
     }
 
-    boolean available(long now) {
-        return run == null && usable() && health == Health.ALIVE && now >= pausedUntil;
+    boolean isIdle(long now) {
+        return attempt == null && health == Health.ALIVE && now >= pausedUntil;
     }
 
     String name() {
-        return "block " + plan.index() + " (" + String.join(", ", hosts) + ")";
+        return "block " + id() + " (" + String.join(", ", place.hosts()) + ")";
     }
 }

@@ -6,6 +6,7 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.Split;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialRecord;
 import org.jspecify.annotations.Nullable;
@@ -14,48 +15,52 @@ import org.jspecify.annotations.Nullable;
 final class Comparability {
     private static final int IDENTICAL_RESULTS = 10;
 
-    private final SweepState sweepState;
+    private final SweepState state;
     private boolean settled;
 
     /** A user who runs the sweep again after a stop for identical results has accepted them. */
-    Comparability(SweepState sweepState) {
-        this.sweepState = sweepState;
-        settled =
-                !sweepState.definition().orElseThrow().sweep().path("objective").has("command")
-                        || sweepState.launches().stream()
-                                .anyMatch(launch -> launch.stopReason() == StopReason.IDENTICAL_RESULTS);
+    Comparability(SweepState state) {
+        this.state = state;
+        settled = state.settings().orElseThrow().command() == null
+                || state.launches().stream().anyMatch(launch -> launch.stopReason() == StopReason.IDENTICAL_RESULTS);
     }
 
-    /** Whether enough results have come, and all are one number. */
+    /** Whether enough results have come from different points, and all are one number. */
     boolean areIdentical() {
-        if (settled || sweepState.finished() < IDENTICAL_RESULTS) {
+        if (settled || state.finished() < IDENTICAL_RESULTS) {
             return false;
         }
-        List<Double> values = sweepState.told().stream()
-                .map(TrialRecord::value)
-                .filter(Objects::nonNull)
+        Ranking ranking = state.ranking();
+        List<TrialRecord> results = state.results().stream()
+                .filter(trial -> ranking.value(trial) != null)
                 .toList();
-        settled = values.stream().distinct().limit(2).count() > 1;
-        return !settled && values.size() >= IDENTICAL_RESULTS;
+        settled = results.stream().anyMatch(trial -> !ranking.ties(trial, results.get(0)));
+        return !settled && results.stream().map(TrialRecord::params).distinct().count() >= IDENTICAL_RESULTS;
     }
 
-    /** Whether a value is on the same split as the results so far. It is not where a trial ends before validation. */
-    boolean admits(@Nullable Readout readout) {
-        TrialRecord best = sweepState.best();
+    /** Whether a trial's value is on the same split as those that it is ranked with. It is not where it ends before validation. */
+    boolean admits(TrialRecord trial, @Nullable Readout readout) {
+        TrialRecord best = state.best();
+        if (best == null
+                || !state.ranking().hasCurve(best)
+                || !state.ranking().hasCurve(trial)
+                || !state.code().isCurrent(trial.code())) {
+            return true;
+        }
         Split own = readout == null ? null : readout.split();
-        Split theirs = best == null ? null : best.readout().split();
+        Split theirs = best.readout().split();
         return own == null || theirs == null || own == theirs || !(own.isHeldOut() || theirs.isHeldOut());
     }
 
     /** The outcome, if its value is admitted. Otherwise the trial fails, or the sweep stops if the others are at fault. */
-    Outcome checked(Outcome outcome) {
-        if (admits(outcome.readout())) {
+    Outcome checked(TrialRecord trial, Outcome outcome) {
+        if (admits(trial, outcome.readout())) {
             return outcome;
         }
-        TrialRecord best = Objects.requireNonNull(sweepState.best());
+        TrialRecord best = Objects.requireNonNull(state.best());
         Split own = Objects.requireNonNull(outcome.readout().split());
         Split theirs = Objects.requireNonNull(best.readout().split());
-        String metric = sweepState.definition().orElseThrow().metric();
+        String metric = state.ranking().metric();
         String difference = "its " + metric + " is " + own.describe() + ", but that of trial " + best.id() + " is "
                 + theirs.describe() + ". It is from: " + outcome.line();
         return own.compareTo(theirs) < 0

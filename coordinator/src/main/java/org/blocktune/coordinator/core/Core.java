@@ -1,67 +1,72 @@
 package org.blocktune.coordinator.core;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.blocktune.coordinator.scheduler.Notice;
+import org.blocktune.coordinator.scheduler.Prefetch;
+import org.blocktune.coordinator.scheduler.Scheduler;
+import org.blocktune.coordinator.scheduler.StepContext;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialRecord;
-import org.blocktune.model.sweep.TrialState;
-import org.blocktune.optimizer.space.Point;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** One launch of a sweep. Call {@link #step} with whatever has happened, and at least every 100 ms, until it ends. */
+/**
+ * One launch of a sweep: runs the scheduler's trials on the blocks that come and go. Call {@link #step} with whatever has happened, and at least every 100 ms, until it ends. The first step must bring a block.
+ */
 public final class Core {
     private static final long SAVE_STEPS_EVERY = 2000;
     private static final long CLOCK_EVERY = 30_000;
 
     private final CoreSettings settings;
-    private final SweepState sweepState;
+    private final SweepState state;
     private final StepContext context;
     private final BlockRegistry registry;
-    private final RetryQueue retries;
-    private final SuggestionQueue suggestions;
+    private final Scheduler scheduler;
     private final FailureAttribution attribution;
+    private final SweepWideFailures sweepWide;
     private final DeadlineEstimator estimator;
+    private final SuggestionDelay suggestionDelay;
     private final Comparability comparability;
     private final Attempts attempts;
-
+    private final CodeWatcher codeWatcher;
+    private boolean changesExplained;
     private boolean draining;
     private @Nullable StopReason halt;
     private double unclockedSeconds;
     private long stepsSaved;
     private long clocked;
 
-    /** Goes on from {@code sweepState}, which it changes from now on. The first step returns the launch's own decisions too. */
-    public Core(CoreSettings settings, SweepState sweepState, long now) {
+    /** Goes on from {@code state}, which it changes from now on. The first step returns the launch's own events too. */
+    public Core(CoreSettings settings, SweepState state, long now) {
         this.settings = settings;
-        this.sweepState = sweepState;
+        this.state = state;
         stepsSaved = now;
         clocked = now;
-        context = new StepContext(sweepState);
-        context.open(now);
-        context.journal(new Event.Launched(
-                now, settings.definition(), settings.blocks().size(), settings.loaded(), settings.evidence()));
-        registry = new BlockRegistry(settings.blocks(), settings.heartbeatTimeout(), now);
-        retries = new RetryQueue(context);
-        suggestions = new SuggestionQueue(context, settings);
-        attribution = new FailureAttribution(context, registry.blocks(), retries);
-        estimator = new DeadlineEstimator(context, settings);
-        comparability = new Comparability(sweepState);
-        attempts = new Attempts(context, settings, retries, attribution, estimator, comparability);
-        CrashRecovery recovery = new CrashRecovery(sweepState);
-        recovery.repeatedCrashes().forEach(context::warn);
-        attribution.reopen(recovery.unexplainedFailures());
-        sweepState.trials().stream()
-                .filter(trial -> trial.state() == TrialState.INTERRUPTED)
-                .forEach(trial -> retries.addAfterLooking(trial.id()));
-        rebuildOptimizer();
+
+        context = new StepContext(state, now);
+        context.journal(new Event.Launched(now, settings.sweep(), settings.loaded(), settings.warmStart()));
+        changeCode(settings.code());
+        codeWatcher = new CodeWatcher(context);
+        registry = new BlockRegistry(settings.heartbeatTimeout(), now);
+        scheduler = new Scheduler(context, settings.prefetch(), settings.pruner());
+        recover(new CrashRecovery(state));
+        FailureRate rate = new FailureRate(state.results());
+        attribution = new FailureAttribution(context, scheduler, registry.blocks(), rate);
+        sweepWide = new SweepWideFailures(context, scheduler, registry, attribution, rate);
+        estimator = new DeadlineEstimator(settings.deadline(), state.results());
+        suggestionDelay = new SuggestionDelay(context);
+        comparability = new Comparability(state);
+        attempts = new Attempts(context, scheduler, attribution, sweepWide, comparability, settings.pruner() != null);
+        state.trials().forEach(trial -> attempts.lookUp(trial.id()));
     }
 
-    public List<Decision> step(List<Input> inputs, long now) {
-        context.open(now);
+    public StepOutput step(List<Input> inputs, long now) {
+        context.beginStep(now);
         inputs.forEach(this::accept);
         if (attempts.hasAmbiguousOutput()) {
             halt = StopReason.AMBIGUOUS_OUTPUT;
@@ -73,82 +78,143 @@ public final class Core {
             registry.blocks().forEach(block -> attempts.takeBack(block, Event.Cause.STOPPED, why));
         } else {
             registry.check(now, this::healthChanged);
-            keepTime();
+            checkTime();
         }
-        if (attribution.review()) {
-            rebuildOptimizer();
+        if (!changesExplained && !attempts.hasOpenLookups()) {
+            changesExplained = true;
+            ChangeNotices.ofLaunch(state).forEach(context::warn);
         }
+        attribution.review(halt != null || (draining && scheduler.running() == 0));
+        sweepWide.review();
+        List<Notice> notices = new ArrayList<>(context.takeNotices());
+        notices.forEach(this::noteLength);
         if (halt == null) {
             dispatch();
         }
-        if (attempts.running() == 0 && !retries.isLooking()) {
-            reasonToStop().ifPresent(this::end);
+        StepOutput.End end = scheduler.running() == 0 && !attempts.hasOpenLookups()
+                ? reasonToStop().map(this::end).orElse(null)
+                : null;
+        if (end == null) {
+            scheduler.updateOptimizer();
         }
-        return context.close();
+        notices.addAll(context.takeNotices());
+        return new StepOutput(
+                context.takeEvents(),
+                attempts.takeMessages(),
+                context.takeCommands(),
+                attempts.takeLookups(),
+                notices,
+                end);
     }
 
+    /** Whether a step with these inputs could start a trial, so that it needs an {@link Input.CodeSeen} too. */
+    public boolean mayStartTrial(List<Input> inputs) {
+        return (scheduler.hasWork()
+                        && registry.blocks().stream()
+                                .anyMatch(block -> block.attempt == null && block.health != BlockState.Health.GONE))
+                || inputs.stream()
+                        .anyMatch(input -> !(input instanceof Input.Received received
+                                && (received.message() instanceof Message.Heartbeat
+                                        || received.message() instanceof Message.Report)));
+    }
+
+    /** How many trials are running. */
     public int running() {
-        return attempts.running();
+        return scheduler.running();
+    }
+
+    /** How many blocks have joined, and not left. */
+    public int blocks() {
+        return registry.present();
+    }
+
+    private void recover(CrashRecovery recovery) {
+        recovery.repeatedCrashes().forEach(context::warn);
+        List<Integer> failures = recovery.unexplainedFailures();
+        if (!failures.isEmpty()) {
+            context.warn(
+                    "these trials failed in a row on one block, and the job stopped before another could try them, so they run again: "
+                            + failures);
+            failures.forEach(trial -> scheduler.retry(trial, Event.Cause.BLOCK_SUSPECT));
+        }
     }
 
     private void accept(Input input) {
         if (input instanceof Input.Received received) {
-            BlockState block = registry.hear(received.from(), context.now());
-            if (received.message() instanceof Message.Leaving) {
-                registry.leave(received.from(), context.now());
-            } else if (block != null) {
-                attempts.receive(block, received.message());
-            }
+            attempts.receive(registry.hear(received.block(), received.member(), context.now()), received.message());
+        } else if (input instanceof Input.Joined joined) {
+            journalJoin(registry.join(joined.plan(), context.now()));
+        } else if (input instanceof Input.Left left) {
+            registry.exited(left.block(), left.member(), context.now());
         } else if (input instanceof Input.Suggested suggested) {
-            unclockedSeconds += suggested.seconds();
-            suggestions.receive(suggested);
+            unclockedSeconds += suggested.suggestions().seconds();
+            scheduler.receive(suggested.suggestions());
         } else if (input instanceof Input.Found found) {
             attempts.found(found);
-            dropIfOutsideSpace(sweepState.trial(found.trial()));
-
+        } else if (input instanceof Input.CodeSeen seen) {
+            if (codeWatcher.see(seen.files(), registry.present())) {
+                scheduler.codeChanged();
+            }
         } else if (input instanceof Input.Drain && !draining) {
             draining = true;
-            context.warn("got SIGUSR1, so no new trial starts; waiting for the " + attempts.running() + " running.");
+            context.warn("got SIGUSR1, so no new trial starts; waiting for the " + scheduler.running() + " running.");
         } else if (input instanceof Input.Halt && halt == null) {
             halt = StopReason.INTERRUPTED;
         }
     }
 
-    private void dropIfOutsideSpace(TrialRecord trial) {
-        if (!settings.fits().test(new Point(trial.params())) && retries.remove(trial.id())) {
-            context.decide(new Decision.Withdraw(List.of(new Point(trial.params()))));
-            context.warn("interrupted trial " + trial.id()
-                    + " lies outside the space as it is now, so it does not run again.");
+    private void noteLength(Notice notice) {
+        if (notice instanceof Notice.TrialFinished finished) {
+            estimator.finished(finished.trial());
         }
     }
 
-    private void healthChanged(BlockState block, BlockState.Health before, int rank) {
-        boolean wasLost = before.compareTo(BlockState.Health.LOST) >= 0;
-        boolean isLost = block.health.compareTo(BlockState.Health.LOST) >= 0;
-        if (isLost && !wasLost) {
-            boolean left = registry.hasLeft(rank);
-            String why = "rank " + rank + " of " + block.name()
-                    + (left
-                            ? " was told to exit"
-                            : " sent no heartbeat for " + settings.heartbeatTimeout() / 1e3 + " s");
+    /** Says whether the results so far have stopped counting. */
+    private boolean changeCode(CodeVersions code) {
+        if (code.equals(state.code())) {
+            return false;
+        }
+        boolean outdates = !code.isCurrent(state.code().current());
+        context.journal(new Event.CodeChanged(context.now(), code));
+        if (outdates) {
+            ChangeNotices.ofEdit(state).ifPresent(context::warn);
+        }
+        return outdates;
+    }
+
+    private void journalJoin(BlockState block) {
+        context.journal(new Event.BlockJoined(context.now(), block.id(), block.place.hosts()));
+        if (block.standing == BlockState.Standing.SET_ASIDE) {
+            context.journal(
+                    new Event.BlockSetAside(context.now(), block.id(), "trials that failed there succeed elsewhere"));
+        }
+    }
+
+    private void healthChanged(BlockState block, BlockState.Health before, int member) {
+        boolean exited = BlockRegistry.hasExited(block, member);
+        String why = "rank " + block.place.ranks().get(member) + " of " + block.name()
+                + (exited ? " was told to exit" : " sent no heartbeat for " + settings.heartbeatTimeout() / 1e3 + " s");
+        if (block.health.isLost() && !before.isLost()) {
+            ActiveAttempt active = block.attempt;
             context.warn(why + ", so the block is retired"
-                    + (block.run != null && block.run.attached
-                            ? ", and trial " + block.run.trial + " is taken back."
-                            : "."));
-            attempts.takeBack(block, left ? Event.Cause.STOPPED : Event.Cause.RANK_LOST, why);
-        } else if (wasLost && !isLost) {
-            block.expectBack(context.now());
-            if (block.run != null) {
-                block.run.awaited = true;
-            }
+                    + (active != null && active.isOpen() ? ", and " + active.name() + " is taken back." : "."));
+            attempts.takeBack(block, exited ? Event.Cause.STOPPED : Event.Cause.RANK_LOST, why);
+        } else if (before.isLost() && !block.health.isLost()) {
+            attempts.woke(block);
             context.warn(block.name() + " is heard again, and comes back into use.");
         }
+        if (block.health == BlockState.Health.GONE) {
+            context.journal(new Event.BlockLeft(context.now(), block.id(), why));
+        } else if (before == BlockState.Health.GONE) {
+            journalJoin(block);
+        }
     }
 
-    private void keepTime() {
+    private void checkTime() {
         boolean save = context.now() - stepsSaved >= SAVE_STEPS_EVERY;
         stepsSaved = save ? context.now() : stepsSaved;
-        registry.blocks().forEach(block -> attempts.keepTime(block, save));
+        attempts.judgeWaiting();
+        registry.blocks().forEach(block -> attempts.checkTime(block, save));
         if (context.now() - clocked >= CLOCK_EVERY) {
             clock();
         }
@@ -162,106 +228,83 @@ public final class Core {
 
     private void dispatch() {
         int waiting = 0;
-        if (!draining
-                && !retries.isLooking()
-                && !targetMet()
-                && !attribution.isHopeless(false)
-                && !comparability.areIdentical()) {
+        if (!draining && !attempts.hasOpenLookups() && !targetMet() && !comparability.areIdentical()) {
+            List<BlockState> probes = new ArrayList<>();
+            boolean anyIdle = false;
             for (BlockState block : registry.blocks()) {
-                if (block.available(context.now())
-                        && estimator.hasTimeFor(block)
-                        && !attribution.awaitsVerdict(block)
-                        && !give(block)
-                        && waiting < room()) {
+                if (!block.isIdle(context.now()) || !estimator.hasTimeFor(block, context.now())) {
+                    continue;
+                }
+                if (block.standing == BlockState.Standing.SET_ASIDE) {
+                    probes.add(block);
+                } else if (!attribution.mustWait(block) && !start(block)) {
+                    anyIdle = true;
                     waiting++;
                 }
             }
-            suggestions.order(waiting, room());
+            // A block that is set aside is tried only with a trial that no good block is free for.
+            if (!anyIdle && !probes.isEmpty() && registry.blocks().stream().anyMatch(BlockState::usable)) {
+                for (BlockState block : probes) {
+                    waiting += start(block) ? 0 : 1;
+                }
+            }
+            waiting = sweepWide.holdsTrialsBack() ? 0 : Math.max(0, Math.min(waiting, scheduler.room()));
+            scheduler.order(waiting, registry.present());
         }
-        estimator.watch(suggestions.isExhausted() ? 0 : waiting, attempts.running());
+        if (settings.prefetch() == Prefetch.FRESH) {
+            suggestionDelay.watch(scheduler.hasNoNewPoints() ? 0 : waiting, scheduler.running());
+        }
     }
 
-    /** Starts a waiting trial or a new one on the block, if there is one. */
-    private boolean give(BlockState block) {
-        if (sweepState.finished() + attempts.running() >= settings.budget()) {
-            return false;
+    private boolean start(BlockState block) {
+        if (scheduler.hasWork() && changeCode(codeWatcher.forNextTrial())) {
+            scheduler.codeChanged();
+            sweepWide.codeChanged();
         }
-        RetryQueue.Entry again = retries.take(entry -> attribution.mayRun(entry, block) && !isAwaited(entry.trial()));
-        if (again != null) {
-            attempts.start(block, again.trial(), sweepState.trial(again.trial()).params(), null, again.suspect());
-            return true;
-        }
-        SuggestionQueue.Ready next = room() > 0 ? suggestions.take() : null;
-        if (next != null) {
-            attempts.start(block, sweepState.trials().size(), next.point().values(), next.state(), null);
-        }
-        return next != null;
-    }
-
-    private boolean isAwaited(int trial) {
-        return registry.blocks().stream()
-                .anyMatch(block -> block.run != null && block.run.awaited && block.run.trial == trial);
-    }
-
-    /** How many new trials the budget allows. */
-    private int room() {
-        return settings.budget() - sweepState.finished() - attempts.running() - retries.size();
+        return attempts.start(block);
     }
 
     private boolean targetMet() {
-        TrialRecord best = sweepState.best();
-        return settings.target() != null
-                && best != null
-                && best.value() != null
-                && !settings.definition().goal().prefers(settings.target(), best.value());
+        TrialRecord best = state.best();
+        return settings.target() != null && best != null && state.ranking().reaches(best, settings.target());
     }
 
     private Optional<StopReason> reasonToStop() {
-        boolean spent = sweepState.finished() >= settings.budget();
-        boolean exhausted = suggestions.isExhausted() && retries.size() == 0;
+        boolean stopping = halt != null || draining;
+        List<BlockState> left = registry.blocks().stream()
+                .filter(block -> block.worthWaitingFor(context.now()))
+                .toList();
+        boolean hasTime = left.stream().anyMatch(block -> estimator.hasTimeFor(block, context.now()));
         if (halt == StopReason.AMBIGUOUS_OUTPUT) {
             return Optional.of(halt);
-        } else if (attribution.isHopeless(spent || exhausted)) {
+        } else if (sweepWide.awaitsControl() && !stopping && hasTime && !targetMet() && !comparability.areIdentical()) {
+            return Optional.empty();
+        } else if (sweepWide.isBroken(scheduler.isBudgetSpent() || scheduler.isExhausted())) {
             return Optional.of(StopReason.FAILURES);
         } else if (targetMet()) {
             return Optional.of(StopReason.TARGET);
         } else if (comparability.areIdentical()) {
             return Optional.of(StopReason.IDENTICAL_RESULTS);
-        } else if (spent) {
+        } else if (scheduler.isBudgetSpent()) {
             return Optional.of(StopReason.BUDGET);
-        } else if (exhausted) {
+        } else if (scheduler.isExhausted()) {
             return Optional.of(StopReason.EXHAUSTED);
-        } else if (halt != null || draining) {
+        } else if (stopping) {
             return Optional.of(halt == null ? StopReason.INTERRUPTED : halt);
+        } else if (left.isEmpty()) {
+            return Optional.of(registry.anyExitedLately(context.now()) ? StopReason.INTERRUPTED : StopReason.NO_BLOCKS);
         }
-        List<BlockState> left = registry.blocks().stream()
-                .filter(block -> block.worthWaitingFor(context.now()))
-                .toList();
-        if (left.isEmpty()) {
-            return Optional.of(registry.anyLeftLately(context.now()) ? StopReason.INTERRUPTED : StopReason.NO_BLOCKS);
-        }
-        return left.stream().anyMatch(estimator::hasTimeFor) ? Optional.empty() : Optional.of(StopReason.TIME_LIMIT);
+        return hasTime ? Optional.empty() : Optional.of(StopReason.TIME_LIMIT);
     }
 
-    private void end(StopReason reason) {
+    private StepOutput.End end(StopReason reason) {
         if (reason == StopReason.FAILURES) {
-            attribution.refund();
+            sweepWide.refund();
         }
+        registry.blocks()
+                .forEach(block -> attempts.takeBack(block, Event.Cause.STOPPED, TrialRecord.JOB_STOPPED)); // A control.
         clock();
         context.journal(new Event.Stopped(context.now(), reason));
-        boolean orderly =
-                registry.blocks().stream().allMatch(block -> block.health.compareTo(BlockState.Health.LOST) < 0);
-        context.decide(new Decision.End(reason, orderly));
-    }
-
-    private void rebuildOptimizer() {
-        Stream<Point> unfinished = Stream.concat(
-                        retries.trials().map(sweepState::trial),
-                        sweepState.trials().stream().filter(trial -> trial.state() == TrialState.RUNNING))
-                .map(trial -> new Point(trial.params()));
-        context.decide(new Decision.Rebuild(
-                sweepState.told(),
-                Stream.concat(unfinished, suggestions.reserved()).toList(),
-                sweepState.optimizer()));
+        return new StepOutput.End(reason, registry.blocks().stream().noneMatch(block -> block.health.isLost()));
     }
 }

@@ -1,153 +1,281 @@
 package org.blocktune.coordinator.core;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.blocktune.coordinator.scheduler.Scheduler;
+import org.blocktune.coordinator.scheduler.StepContext;
 import org.blocktune.model.state.Event;
-import org.blocktune.model.sweep.TrialRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the parameters' faults from the machine's. A failure is journaled, and told to the optimizer, as the
- * parameters' fault at once; if later evidence says otherwise, it is taken back.
+ * Tells a block's faults from the parameters'. A failure counts against the parameters at once. A block becomes a suspect when it fails more trials in a row than the sweep's own rate explains, and those trials are then retried on blocks that work. It is set aside only if they succeed there, and is tried again later.
  */
 final class FailureAttribution {
-    static final int SUSPICIOUS = 3;
-    /** One success elsewhere may be a flaky trial. */
-    private static final int CONVINCING = 2;
+    /** Fewer failures in a row never make a suspect. */
+    static final int MIN_STREAK = 3;
+    /** A suspect waits from here on, or one that fails at once would draw the whole budget while one long trial runs. */
+    private static final int MAX_STREAK = 10;
+    /** One result on another block may be chance, so trials are retried, and judged, two at a time. */
+    private static final int MIN_RETRIES = 2;
 
-    private static final int FAILURES_BEFORE_GIVING_UP = 5;
-    private static final int MOST_UNSETTLED = 5;
-    private static final long FIRST_PAUSE = 1000;
-    /** Pauses stop doubling at 64 s, so that a run of bad parameters cannot idle a good block for hours. */
-    private static final int MOST_DOUBLINGS = 6;
+    /** The chance below which a long streak counts against a block that has never succeeded. */
+    private static final double FIRST_STREAK_CHANCE = 0.03;
+    /** The same for a block that has. It is lower, since such a block has had many streaks in which to be unlucky. */
+    private static final double LATER_STREAK_CHANCE = 0.0001;
+
+    private static final long FIRST_PROBE_DELAY = 10_000;
+    private static final long MAX_PROBE_DELAY = 1_800_000;
+
+    /** A block's failures since its last success. */
+    private static final class Streak {
+        int length;
+        /** Those that are not being retried. */
+        final Deque<Integer> untried = new ArrayDeque<>();
+
+        int succeededElsewhere;
+        int failedElsewhere;
+        long probeDelay = FIRST_PROBE_DELAY;
+        boolean pauseLogged;
+    }
 
     private final StepContext context;
-    private final List<BlockState> blocks;
-    private final RetryQueue retries;
-    private final int refunded;
-    private boolean anySuccess;
-    private int failures;
-    private boolean unreviewed;
+    private final Scheduler scheduler;
+    private final Collection<BlockState> blocks;
+    private final FailureRate rate;
+    private final Map<BlockState, Streak> streaks = new LinkedHashMap<>();
+    private final Set<BlockState> haveSucceeded = new HashSet<>();
+    /** By trial that is being retried, the block that it failed on. */
+    private final Map<Integer, BlockState> retried = new HashMap<>();
 
-    FailureAttribution(StepContext context, List<BlockState> blocks, RetryQueue retries) {
+    FailureAttribution(StepContext context, Scheduler scheduler, Collection<BlockState> blocks, FailureRate rate) {
         this.context = context;
+        this.scheduler = scheduler;
         this.blocks = blocks;
-        this.retries = retries;
-
-        refunded = context.state().refunded();
+        this.rate = rate;
     }
 
-    void succeeded(BlockState block, ActiveAttempt run) {
-        anySuccess = true;
-        unreviewed = true;
-        block.hasSucceeded = true;
-        block.failuresInARow = 0;
-        block.succeededElsewhere = 0;
-        block.unexplained.clear();
-        BlockState suspect = run.suspect;
-        if (suspect != null && suspect.failuresInARow >= SUSPICIOUS && ++suspect.succeededElsewhere == CONVINCING) {
-            suspect.setAside = true;
-            context.warn(
-                    suspect.name() + " is set aside: trials that failed there succeed elsewhere. They use no budget.");
+    /** The trial is complete or pruned. */
+    void succeeded(BlockState block, int trial) {
+        Streak suspects = streakBehind(trial, block);
+        if (suspects != null) {
+            suspects.succeededElsewhere++;
+        }
+        rate.addSuccess();
+        worked(block, block.standing == BlockState.Standing.SUSPECT);
+    }
+
+    /** A point that has worked before still works there, so the parameters explain what failed. */
+    void passedControl(BlockState block) {
+        worked(block, true);
+    }
+
+    /** The trial is in the journal as failed. */
+    void failed(BlockState block, int trial) {
+        Streak suspects = streakBehind(trial, block);
+        if (suspects != null && isKnownToWork(block)) {
+            suspects.failedElsewhere++;
+            rate.addFailures(1);
+        } else {
+            Streak streak = streaks.computeIfAbsent(block, key -> new Streak());
+            streak.length++;
+            streak.untried.add(trial);
         }
     }
 
-    void failed(BlockState block, ActiveAttempt run) {
-        if (run.suspect != null && isWitness(block)) {
-            return; // It fails on a good block too.
-        }
-        failures++;
-        unreviewed = true;
-        block.unexplained.add(run.trial);
-        if (++block.failuresInARow >= SUSPICIOUS) {
-            block.pausedUntil =
-                    context.now() + (FIRST_PAUSE << Math.min(block.failuresInARow - SUSPICIOUS, MOST_DOUBLINGS));
+    /** A block that is set aside has failed the trial that it was tried with, which waits for another block. */
+    void failedProbe(BlockState block, int trial) {
+        retried.put(trial, block);
+        if (context.now() >= block.pausedUntil) { // Otherwise it had that trial already as it was set aside.
+            scheduleProbe(block, streaks.computeIfAbsent(block, key -> new Streak()));
         }
     }
 
-    /** Takes back the failures of suspicious blocks, if a good block can try them, and says whether there were any. */
-    boolean review() {
-        if (!unreviewed || !hasWitness()) {
-            return false;
-        }
-        unreviewed = false;
-        boolean any = false;
-        for (BlockState block : blocks) {
-            if (block.failuresInARow >= SUSPICIOUS && !block.unexplained.isEmpty()) {
-                context.warn(block.name() + " has failed " + block.failuresInARow
-                        + " trials in a row, so these run again elsewhere: " + block.unexplained);
-                block.unexplained.forEach(trial -> retries.add(trial, block));
-                takeBack(block, Event.Cause.BLOCK_SUSPECT);
-                any = true;
+    /** Every failure so far has been put down to the sweep itself, and taken back. */
+    void forgetFailures() {
+        List.copyOf(streaks.keySet()).stream()
+                .filter(block -> block.standing != BlockState.Standing.SET_ASIDE)
+                .forEach(this::clear);
+    }
+
+    /** The failures that count against their parameters for now, but that no success on their block has followed. */
+    List<Integer> unexplained() {
+        return streaks.values().stream()
+                .flatMap(streak -> streak.untried.stream())
+                .toList();
+    }
+
+    /** Draws the conclusions from this step's results. In a launch's last step, a suspect keeps none of its failures. */
+    void review(boolean lastStep) {
+        retried.keySet().removeIf(trial -> context.state().trial(trial).state().finished());
+        for (BlockState block : List.copyOf(streaks.keySet())) {
+            Streak streak = streaks.get(block);
+            if (streak != null && block.standing != BlockState.Standing.SET_ASIDE && streak.length >= MIN_STREAK) {
+                review(block, streak, lastStep);
             }
         }
-        return any;
     }
 
-    /** Takes back failures that an earlier launch had no time to try elsewhere. */
-    void reopen(List<Integer> trials) {
-        if (!trials.isEmpty()) {
-            context.warn("these trials failed in a row on one block, and the job stopped before another could try them,"
-                    + " so they run again: " + trials);
-            trials.forEach(trial -> takeBack(trial, Event.Cause.BLOCK_SUSPECT));
-        }
-    }
-
-    /**
-     * Whether the block should wait for the running trials, which may show whose fault its failures are. Otherwise a
-     * block that fails at once would draw all of the budget's points while one long trial runs.
-     */
-    boolean awaitsVerdict(BlockState block) {
-        if (block.failuresInARow < MOST_UNSETTLED) {
+    /** Whether the block must wait for other blocks to show whose fault its failures are. */
+    boolean mustWait(BlockState block) {
+        Streak streak = block.standing == BlockState.Standing.SUSPECT ? streaks.get(block) : null;
+        if (streak == null || streak.length < MAX_STREAK || blocks.stream().noneMatch(FailureAttribution::isTrusted)) {
             return false;
         }
-        List<ActiveAttempt> running = blocks.stream()
-                .flatMap(other -> Stream.ofNullable(other.run))
-                .filter(run -> run.attached)
-                .toList();
-        long onTrial = running.stream().filter(run -> block.equals(run.suspect)).count();
-        return !running.isEmpty() && block.unexplained.size() + retries.failedOn(block) + onTrial >= MOST_UNSETTLED;
-    }
-
-    /** A trial that failed on a suspicious block waits for a good one, while there is any. */
-    boolean mayRun(RetryQueue.Entry entry, BlockState block) {
-        return entry.suspect() == null || isWitness(block) || !hasWitness();
-    }
-
-    /**
-     * Whether so much has failed, everywhere, with no success in this launch, that the sweep itself must be at fault.
-     * Trials that were refunded before may simply be bad points, so they do not count. A sweep that has run out of
-     * budget or points with no result at all is hopeless however few its failures.
-     */
-    boolean isHopeless(boolean nothingLeft) {
-        if (nothingLeft && context.state().best() == null) {
-            return !anySuccess && failures > 0;
+        if (!streak.pauseLogged) {
+            streak.pauseLogged = true;
+            context.warn(block.name() + " has failed " + streak.length
+                    + " trials in a row, and pauses until another block has tried them.");
         }
-        return !anySuccess
-                && failures - refunded >= Math.max(FAILURES_BEFORE_GIVING_UP, blocks.size())
-                && blocks.stream().allMatch(block -> block.failuresInARow > 0 || !block.usable());
+        return true;
     }
 
-    /** Gives back the budget of this launch's failures. */
-    void refund() {
-        blocks.forEach(block -> takeBack(block, Event.Cause.REFUNDED));
+    /** A trial that failed on a suspect waits for a block that works, and if it can, for one whose last trial did. */
+    boolean mayRetry(int trial, BlockState block) {
+        if (!retried.containsKey(trial)) {
+            return true;
+        } else if (!isKnownToWork(block)) {
+            return block.standing != BlockState.Standing.SET_ASIDE
+                    && blocks.stream().noneMatch(this::isKnownToWork);
+        }
+        return !streaks.containsKey(block)
+                || blocks.stream()
+                        .noneMatch(other ->
+                                isKnownToWork(other) && (other.attempt != null || !streaks.containsKey(other)));
     }
 
-    private boolean hasWitness() {
-        return anySuccess && blocks.stream().anyMatch(FailureAttribution::isWitness);
+    private void review(BlockState block, Streak streak, boolean lastStep) {
+        boolean waiting = retried.containsValue(block);
+        if (streak.succeededElsewhere >= MIN_RETRIES && isAtFault(block, streak)) {
+            retry(block, streak, streak.untried.size());
+            setAside(block, streak);
+        } else if (isExplained(streak, waiting)) {
+            rate.addFailures(streak.length);
+            clear(block);
+        } else if (!isSuspect(block, streak, lastStep) || (streak.untried.isEmpty() && !waiting)) {
+            block.standing = BlockState.Standing.TRUSTED;
+        } else {
+            block.standing = BlockState.Standing.SUSPECT;
+            if (!streak.untried.isEmpty()
+                    && blocks.stream().anyMatch(other -> isKnownToWork(other) && lengthOf(other) < MIN_STREAK)) {
+                retry(
+                        block,
+                        streak,
+                        lastStep || streak.succeededElsewhere > 0 ? streak.untried.size() : waiting ? 0 : MIN_RETRIES);
+            }
+        }
     }
 
-    private static boolean isWitness(BlockState block) {
-        return block.usable() && block.hasSucceeded && block.failuresInARow < SUSPICIOUS;
+    /** When no new trial is to come, the streak cannot grow, so less evidence is asked for a retry. */
+    private boolean isSuspect(BlockState block, Streak streak, boolean lastStep) {
+        boolean cannotGrow = lastStep || scheduler.room() <= 0 || scheduler.hasNoNewPoints();
+        return rate.isImplausible(streak.length)
+                || (cannotGrow && (rate.isUnlikely(streak.length) || !haveSucceeded.contains(block)))
+                || (streak.length >= MAX_STREAK
+                        && (block.standing == BlockState.Standing.SUSPECT
+                                || rate.chanceOf(streak.length)
+                                        < (haveSucceeded.contains(block) ? LATER_STREAK_CHANCE : FIRST_STREAK_CHANCE)));
     }
 
-    private void takeBack(BlockState block, Event.Cause cause) {
-        block.unexplained.forEach(trial -> takeBack(trial, cause));
-        block.unexplained.clear();
+    private boolean isAtFault(BlockState block, Streak streak) {
+        return rate.isImplausible(streak.length)
+                || (!haveSucceeded.contains(block)
+                        && streak.length >= MAX_STREAK
+                        && rate.chanceOf(streak.length) < FIRST_STREAK_CHANCE);
     }
 
-    private void takeBack(int id, Event.Cause cause) {
-        TrialRecord trial = context.state().trial(id);
-        context.journal(
-                new Event.Interrupted(context.now(), id, cause, String.valueOf(trial.error()), trial.seconds()));
+    /** Whether the block's trials fail elsewhere too. */
+    private boolean isExplained(Streak streak, boolean waiting) {
+        return (streak.succeededElsewhere == 0
+                        && streak.failedElsewhere >= MIN_RETRIES
+                        && rate.isUnlikely(streak.failedElsewhere))
+                || (!waiting && streak.untried.isEmpty() && streak.failedElsewhere > 3 * streak.succeededElsewhere);
+    }
+
+    private void retry(BlockState block, Streak streak, int count) {
+        List<Integer> trials = new ArrayList<>();
+        while (trials.size() < count && !streak.untried.isEmpty()) {
+            int trial = streak.untried.remove();
+            trials.add(trial);
+            retried.put(trial, block);
+            scheduler.retry(trial, Event.Cause.BLOCK_SUSPECT);
+        }
+        if (!trials.isEmpty()) {
+            context.warn(block.name() + " has failed " + streak.length + " trials in a row, so "
+                    + (trials.size() == 1 ? "trial " : "trials ")
+                    + trials.stream().map(String::valueOf).collect(Collectors.joining(", "))
+                    + " will run again on another block.");
+        }
+    }
+
+    private void setAside(BlockState block, Streak streak) {
+        block.standing = BlockState.Standing.SET_ASIDE;
+        String reason =
+                "it failed " + streak.length + " trials in a row, and trials that failed there succeed elsewhere";
+        if (block.health != BlockState.Health.GONE) {
+            context.journal(new Event.BlockSetAside(context.now(), block.id(), reason));
+        }
+        context.warn(block.name() + " is set aside: " + reason + ". They use no budget. It is tried again in "
+                + streak.probeDelay / 1000 + " s, and then less and less often.");
+        scheduleProbe(block, streak);
+    }
+
+    private void scheduleProbe(BlockState block, Streak streak) {
+        block.pausedUntil = context.now() + streak.probeDelay;
+        streak.probeDelay = Math.min(2 * streak.probeDelay, MAX_PROBE_DELAY);
+    }
+
+    /** @param explainsOthers whether the block's own streak shows that the sweep has gone through points that fail */
+    private void worked(BlockState block, boolean explainsOthers) {
+        haveSucceeded.add(block);
+        int length = lengthOf(block);
+        if (block.standing == BlockState.Standing.SET_ASIDE) {
+            block.pausedUntil = 0;
+            context.journal(new Event.BlockReturned(context.now(), block.id()));
+            context.warn(block.name() + " has run a trial without fault, and is back in use.");
+        } else {
+            rate.addFailures(length);
+        }
+        clear(block);
+        if (explainsOthers) {
+            Map.copyOf(streaks).forEach((other, streak) -> {
+                if (other.standing != BlockState.Standing.SET_ASIDE && streak.length <= 2 * length) {
+                    clear(other);
+                }
+            });
+        }
+    }
+
+    private void clear(BlockState block) {
+        streaks.remove(block);
+        retried.values().removeIf(block::equals);
+        block.standing = BlockState.Standing.TRUSTED;
+    }
+
+    /** The streak that this trial was retried for, if it was, and on another block. */
+    private @Nullable Streak streakBehind(int trial, BlockState block) {
+        BlockState suspect = retried.remove(trial);
+        return suspect == null || suspect.equals(block) ? null : streaks.get(suspect);
+    }
+
+    private int lengthOf(BlockState block) {
+        Streak streak = streaks.get(block);
+        return streak == null ? 0 : streak.length;
+    }
+
+    private boolean isKnownToWork(BlockState block) {
+        return isTrusted(block) && haveSucceeded.contains(block);
+    }
+
+    private static boolean isTrusted(BlockState block) {
+        return block.usable() && block.standing == BlockState.Standing.TRUSTED;
     }
 }

@@ -1,21 +1,29 @@
 package org.blocktune.coordinator.core;
 
-import java.util.List;
+import org.blocktune.coordinator.scheduler.Suggestions;
 import org.blocktune.model.attempt.SavedResult;
-import org.blocktune.optimizer.OptimizerState;
-import org.blocktune.optimizer.space.Point;
+import org.blocktune.model.sweep.CodeFiles;
+import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Something that happened outside the core. */
+/** Something that happened outside the core. A block is named by its id, and a member by its place in the block, where the leader is 0. */
 public sealed interface Input {
-    record Received(int from, Message message) implements Input {}
+    /** A block is ready for trials. Its id, {@code plan.index()}, is new in this launch. */
+    record Joined(BlockPlan plan) implements Input {}
 
-    /** The answer to {@link Decision.Ask}, with the optimizer's state after it, and its working time since the last answer. */
-    record Suggested(List<Point> points, OptimizerState state, double seconds) implements Input {}
+    /** A member is about to exit, so its block will take no more trials. */
+    record Left(int block, int member) implements Input {}
 
-    /** The answer to {@link Decision.Look}. */
+    record Received(int block, int member, Message message) implements Input {}
+
+    record Suggested(Suggestions suggestions) implements Input {}
+
+    /** The answer to one of {@link StepOutput#lookups}. */
     record Found(int trial, @Nullable SavedResult saved) implements Input {}
+
+    /** The code that a trial would run now. */
+    record CodeSeen(CodeFiles files) implements Input {}
 
     /** Start nothing new, and let the running trials finish. */
     record Drain() implements Input {}

@@ -8,15 +8,24 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.blocktune.model.Json;
+import org.blocktune.coordinator.scheduler.Notice;
+import org.blocktune.coordinator.scheduler.OptimizerCommand;
+import org.blocktune.coordinator.scheduler.OptimizerDriver;
+import org.blocktune.coordinator.scheduler.Prefetch;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.attempt.StepReport;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.CodeFiles;
+import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
@@ -32,13 +41,15 @@ import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Member;
 import org.blocktune.transport.message.Message;
 
-/** Plays a sweep against the core by hand. Block n is the one rank n + 1, and the optimizer answers at once. */
+/** Plays a sweep against the core by hand. Each block has one member, and the optimizer answers at once. */
 public final class CoreHarness {
     public static final Space SPACE = Space.of(Parameter.real("x", 0, 1));
 
-    public final SweepState sweepState = new SweepState();
+    public final SweepState state = new SweepState();
     final List<Event> journal = new ArrayList<>();
-    final List<Decision> decisions = new ArrayList<>();
+    final List<Message> sent = new ArrayList<>();
+    final List<OptimizerCommand> commands = new ArrayList<>();
+    final List<String> warnings = new ArrayList<>();
     final Map<Integer, Message.Start> running = new TreeMap<>();
     final Map<Integer, SavedResult> saved = new HashMap<>();
     final Set<Integer> silent = new HashSet<>();
@@ -46,92 +57,124 @@ public final class CoreHarness {
     final List<Input> thinking = new ArrayList<>();
 
     Space space = SPACE;
+    String metric = "loss";
     Goal goal = Goal.MINIMIZE;
     Supplier<Optimizer> optimizer = () -> Optimizers.random(space, 1);
-    CoreSettings.Prefetch prefetch = CoreSettings.Prefetch.AHEAD;
+    Prefetch prefetch = Prefetch.AHEAD;
     Supplier<Pruner> pruner;
     List<Point> first = List.of();
+    String code = "first";
+    /** The other files of the code, by name. */
+    final Map<String, String> modules = new HashMap<>();
+
+    boolean acceptEdit;
     Double target;
     long timeLimit;
     boolean slowOptimizer;
     StopReason reason;
     long now = 1_000_000;
 
+    private final Set<Integer> blocks = new TreeSet<>();
+    private final Map<Integer, Integer> reports = new HashMap<>();
+    private final Map<Integer, Long> started = new HashMap<>();
     private Core core;
-    private OptimizerDriver optimizerDriver;
-    private int blocks;
+    private OptimizerDriver driver;
 
     public CoreHarness launch(int blockCount, int budget) {
-        blocks = blockCount;
         reason = null;
         running.clear();
-        List<BlockPlan> plans = IntStream.range(0, blocks)
-                .mapToObj(n -> new BlockPlan(n, List.of(new Member(n + 1, "host" + n, "", 1, List.of()))))
-                .toList();
-        SweepSettings definition =
-                new SweepSettings("story", "loss", goal, space.names(), 1, Json.MAPPER.createObjectNode(), "/", null);
+        blocks.clear();
+        CodeVersions versions = state.code().seeing(files());
         core = new Core(
                 new CoreSettings(
-                        definition,
-                        plans,
-                        budget,
+                        SweepSettings.of("story", metric, goal, space, 0, budget)
+                                .withFirst(first),
+                        acceptEdit ? versions.accepted() : versions,
                         target,
                         timeLimit == 0 ? Long.MAX_VALUE : now + timeLimit,
                         10_000,
                         prefetch,
-                        first,
-                        space::contains,
                         pruner,
                         null,
                         null),
-                sweepState,
+                state,
                 now);
-        optimizerDriver = new OptimizerDriver(optimizer, () -> 0);
-        return beat();
+        driver = new OptimizerDriver(optimizer, List.of(), () -> 0);
+        return join(IntStream.range(0, blockCount).toArray());
     }
 
-    CoreHarness tell(Input... first) {
-        List<Input> inputs = List.of(first);
+    CoreHarness join(int... ids) {
+        List<Input> inputs = new ArrayList<>();
+        for (int id : ids) {
+            blocks.add(id);
+            inputs.add(
+                    new Input.Joined(new BlockPlan(id, List.of(new Member(100 + id, "host" + id, "", 1, List.of())))));
+        }
+        inputs.addAll(heartbeats());
+        return tell(inputs.toArray(Input[]::new));
+    }
+
+    CoreHarness tell(Input... given) {
+        List<Input> inputs = new ArrayList<>(List.of(given));
         do {
+            if (core.mayStartTrial(inputs)) {
+                inputs.add(new Input.CodeSeen(files()));
+            }
+            StepOutput output = core.step(inputs, now);
             List<Input> answers = new ArrayList<>();
-            for (Decision decision : core.step(inputs, now)) {
-                decisions.add(decision);
-                if (decision instanceof Decision.Journal entry) {
-                    journal.add(entry.event());
-                } else if (decision instanceof Decision.Send send && send.message() instanceof Message.Start start) {
-                    assertThat(running.put(send.to() - 1, start)).isNull();
-                } else if (decision instanceof Decision.OptimizerCommand command) {
-                    optimizerDriver.execute(command).ifPresent((slowOptimizer ? thinking : answers)::add);
-                } else if (decision instanceof Decision.Look look) {
-                    answers.add(new Input.Found(look.trial(), saved.get(look.trial())));
-                } else if (decision instanceof Decision.End end) {
-                    reason = end.reason();
+            journal.addAll(output.events());
+            for (StepOutput.Send send : output.messages()) {
+                sent.add(send.message());
+                if (send.message() instanceof Message.Start start) {
+                    assertThat(running.put(send.block(), start)).isNull();
+                    reports.put(send.block(), 0);
+                    started.put(send.block(), now);
                 }
             }
+            commands.addAll(output.commands());
+            output.commands()
+                    .forEach(command -> driver.execute(command)
+                            .map(Input.Suggested::new)
+                            .ifPresent((slowOptimizer ? thinking : answers)::add));
+            output.lookups().forEach(trial -> answers.add(new Input.Found(trial, saved.get(trial))));
+            output.notices().stream()
+                    .filter(Notice.Warning.class::isInstance)
+                    .forEach(notice -> warnings.add(((Notice.Warning) notice).message()));
+            reason = output.end() == null ? null : output.end().reason();
             inputs = answers;
         } while (!inputs.isEmpty() && reason == null);
         return this;
     }
 
+    CoreHarness halt() {
+        return tell(new Input.Halt());
+    }
+
     CoreHarness pass(long millis) {
         for (long end = now + millis; now < end && reason == null; ) {
             now += Math.min(100, end - now);
-            beat();
+            tell(heartbeats().toArray(Input[]::new));
         }
         return this;
     }
 
-    private CoreHarness beat() {
-        return tell(IntStream.range(0, blocks)
-                .filter(n -> !silent.contains(n))
-                .mapToObj(n -> new Input.Received(n + 1, new Message.Heartbeat()))
-                .toArray(Input[]::new));
+    private CodeFiles files() {
+        SortedMap<String, String> digests = new TreeMap<>(modules);
+        digests.put("train.py", code);
+        return new CodeFiles(digests, "train.py");
+    }
+
+    private List<Input> heartbeats() {
+        return blocks.stream()
+                .filter(id -> !silent.contains(id))
+                .<Input>map(id -> new Input.Received(id, 0, new Message.Heartbeat()))
+                .toList();
     }
 
     CoreHarness end(int block, Outcome outcome) {
         Message.Start start = running.remove(block);
-        double seconds = (now - sweepState.trial(start.attempt().trial()).started()) / 1e3;
-        return tell(new Input.Received(block + 1, new Message.Result(start.run(), outcome, seconds, null, false)));
+        return tell(new Input.Received(
+                block, 0, new Message.Result(start.run(), outcome, (now - started.get(block)) / 1e3, null, false)));
     }
 
     public CoreHarness complete(int block, double value) {
@@ -143,23 +186,33 @@ public final class CoreHarness {
     }
 
     CoreHarness report(int block, int step, double value) {
-        return tell(new Input.Received(
-                block + 1, new Message.Report(running.get(block).run(), step, StepReport.only(step, value))));
+        return report(block, StepReport.only(step, value));
     }
 
-    /** Lets each running trial end as the function says, a round a second, until the launch stops. */
-    CoreHarness playOut(java.util.function.BiFunction<Integer, Point, Double> objective) {
+    CoreHarness report(int block, StepReport report) {
+        return tell(new Input.Received(
+                block, 0, new Message.Report(running.get(block).run(), reports.merge(block, 1, Integer::sum), report)));
+    }
+
+    /** Lets each running trial end as the function says, a round a second, until the launch stops. NaN is a failure. */
+    CoreHarness playOut(BiFunction<Integer, Point, Double> objective) {
         for (int round = 0; reason == null; round++) {
             assertThat(round).isLessThan(5000);
-            for (int block : List.copyOf(running.keySet())) {
+            playRound(objective);
+        }
+        return this;
+    }
+
+    CoreHarness playRound(BiFunction<Integer, Point, Double> objective) {
+        for (int block : List.copyOf(running.keySet())) {
+            if (reason == null) {
                 complete(
                         block,
                         objective.apply(
                                 block, new Point(running.get(block).attempt().params())));
             }
-            pass(1000);
         }
-        return this;
+        return pass(1000);
     }
 
     int trialOn(int block) {
@@ -167,14 +220,22 @@ public final class CoreHarness {
     }
 
     List<TrialState> states() {
-        return sweepState.trials().stream().map(TrialRecord::state).toList();
+        return state.trials().stream().map(TrialRecord::state).toList();
     }
 
-    <T> List<T> decided(Class<T> kind) {
-        return decisions.stream().filter(kind::isInstance).map(kind::cast).toList();
+    History history() {
+        return state.snapshot().history();
+    }
+
+    <T> List<T> commands(Class<T> kind) {
+        return commands.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    <T> List<T> events(Class<T> kind) {
+        return journal.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     String warnings() {
-        return decided(Decision.Warn.class).toString();
+        return warnings.toString();
     }
 }

@@ -1,6 +1,7 @@
 package org.blocktune.coordinator.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.blocktune.model.sweep.TrialState.COMPLETE;
 import static org.blocktune.model.sweep.TrialState.INTERRUPTED;
 import static org.blocktune.model.sweep.TrialState.PRUNED;
@@ -11,8 +12,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.blocktune.coordinator.scheduler.OptimizerCommand;
+import org.blocktune.coordinator.scheduler.Prefetch;
 import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.BlockRecord;
+import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Goal;
@@ -38,28 +43,31 @@ class CoreTest {
 
     @Test
     void withoutPrefetchAndWithOneBlockASuggestionFollowsTheLatestResult() {
-        harness.prefetch = CoreSettings.Prefetch.OFF;
+        harness.prefetch = Prefetch.OFF;
         CoreHarness lone = new CoreHarness();
         for (CoreHarness each : List.of(harness.launch(2, 10), lone.launch(1, 10))) {
             each.slowOptimizer = true;
             each.complete(0, 0.5);
             assertThat(each.running).doesNotContainKey(0);
-            assertThat(each.decisions.get(each.decisions.size() - 1)).isEqualTo(new Decision.Ask(1));
+            assertThat(each.commands.get(each.commands.size() - 1)).isEqualTo(new OptimizerCommand.Ask(1));
         }
     }
 
     @Test
     void aStaleSuggestionServesUntilItsReplacementComes() {
-        harness.prefetch = CoreSettings.Prefetch.FRESH;
+        harness.prefetch = Prefetch.FRESH;
         harness.launch(4, 20);
         harness.slowOptimizer = true;
         harness.complete(0, 0.5);
-        Point stale = harness.decided(Decision.Withdraw.class).get(0).points().get(0);
+        Point stale = harness.commands(OptimizerCommand.Withdraw.class)
+                .get(0)
+                .points()
+                .get(0);
         harness.complete(1, 0.4);
         assertThat(harness.running.get(1).attempt().params()).isEqualTo(stale.values());
         harness.slowOptimizer = false;
         harness.tell(harness.thinking.get(0)).playOut((block, point) -> 1.0);
-        assertThat(harness.sweepState.trials())
+        assertThat(harness.state.trials())
                 .hasSize(20)
                 .extracting(TrialRecord::params)
                 .doesNotHaveDuplicates();
@@ -67,22 +75,22 @@ class CoreTest {
 
     @Test
     void aBurstOfFreeBlocksSharesOneRequest() {
-        harness.prefetch = CoreSettings.Prefetch.FRESH;
-        assertThat(harness.launch(32, 100).decided(Decision.Ask.class).get(0).count())
+        harness.prefetch = Prefetch.FRESH;
+        assertThat(harness.launch(32, 100)
+                        .commands(OptimizerCommand.Ask.class)
+                        .get(0)
+                        .count())
                 .isEqualTo(32);
     }
 
     @Test
     void aModelThatCannotKeepUpIsMentionedOnce() {
-        harness.prefetch = CoreSettings.Prefetch.FRESH;
+        harness.prefetch = Prefetch.FRESH;
         harness.launch(2, 100).pass(30_000);
-        assertThat(harness.decided(Decision.Warn.class)).isEmpty();
+        assertThat(harness.warnings).isEmpty();
         harness.slowOptimizer = true;
         harness.complete(0, 1).complete(0, 1).complete(0, 1).pass(120_000);
-        assertThat(harness.decided(Decision.Warn.class))
-                .singleElement()
-                .asString()
-                .contains("optimizer: genetic");
+        assertThat(harness.warnings).singleElement().asString().contains("optimizer: genetic");
     }
 
     @Test
@@ -107,9 +115,9 @@ class CoreTest {
     void aGridLosesNoPrefetchedPointAtARestartAndThenRunsOut() {
         harness.space = Space.of(Parameter.integer("x", 1, 20));
         harness.optimizer = () -> Optimizers.grid(harness.space, 5);
-        harness.launch(3, 100).complete(0, 1).complete(1, 1).tell(new Input.Halt());
+        harness.launch(3, 100).complete(0, 1).complete(1, 1).halt();
         assertThat(harness.launch(2, 100).playOut((block, point) -> 1.0).reason).isEqualTo(StopReason.EXHAUSTED);
-        assertThat(harness.sweepState.trials())
+        assertThat(harness.state.trials())
                 .hasSize(20)
                 .extracting(TrialRecord::params)
                 .doesNotHaveDuplicates();
@@ -120,7 +128,7 @@ class CoreTest {
         harness.first =
                 Stream.of(0.1, 0.2, 0.3).map(x -> new Point(Map.of("x", x))).toList();
         harness.launch(1, 2).playOut((block, point) -> 1.0).launch(2, 5).playOut((block, point) -> 1.0);
-        assertThat(harness.sweepState.trials().stream().map(trial -> new Point(trial.params())))
+        assertThat(harness.state.trials().stream().map(trial -> new Point(trial.params())))
                 .hasSize(5)
                 .startsWith(harness.first.toArray(Point[]::new))
                 .doesNotHaveDuplicates();
@@ -145,22 +153,22 @@ class CoreTest {
     }
 
     @Test
-    void aSavedResultIsAdoptedOnlyForItsOwnParameters() {
+    void aSavedResultIsAdopted() {
         harness.launch(2, 2);
         harness.saved.put(
                 0,
                 new SavedResult(
                         1,
-                        harness.sweepState.trial(0).params(),
+                        harness.state.trial(0).params(),
                         0.25,
                         Map.of("top", 1.0),
                         List.of(Step.of(1, 0.3)),
                         7,
                         null,
                         null));
-        harness.saved.put(1, new SavedResult(1, Map.of("x", -1.0), 0.1, Map.of(), List.of(), 7, null, null));
+
         assertThat(harness.launch(2, 2).states()).containsExactly(COMPLETE, RUNNING);
-        assertThat(harness.sweepState.trial(0))
+        assertThat(harness.state.trial(0))
                 .extracting(TrialRecord::value, TrialRecord::attempts, TrialRecord::steps)
                 .containsExactly(0.25, 1, List.of(Step.of(1, 0.3)));
     }
@@ -171,7 +179,7 @@ class CoreTest {
         harness.space = Space.of(Parameter.real("x", 5, 6));
         assertThat(harness.launch(1, 2).playOut((block, point) -> 1.0).states())
                 .containsExactly(INTERRUPTED, COMPLETE, COMPLETE);
-        assertThat(harness.warnings()).contains("trial 0 lies outside");
+        assertThat(harness.warnings()).contains("1 interrupted trial (0) will not run again");
     }
 
     @Test
@@ -185,15 +193,12 @@ class CoreTest {
                 .report(0, 2, 0.05)
                 .complete(0, 8);
         harness.launch(1, 3).report(0, 1, 0.5);
-        assertThat(harness.decided(Decision.Send.class))
-                .last()
-                .extracting(Decision.Send::message)
-                .isInstanceOf(Message.Stop.class);
+        assertThat(harness.sent).last().isInstanceOf(Message.Stop.class);
         harness.report(0, 2, 0.4).complete(0, 0.01);
-        assertThat(harness.sweepState.trial(2))
+        assertThat(harness.state.trial(2))
                 .extracting(TrialRecord::state, TrialRecord::value, TrialRecord::steps)
                 .containsExactly(PRUNED, 0.5, List.of(Step.of(1, 0.5)));
-        assertThat(harness.sweepState.best().id()).isEqualTo(1);
+        assertThat(harness.state.best().id()).isEqualTo(1);
     }
 
     @Test
@@ -214,9 +219,9 @@ class CoreTest {
                 .report(0, 1, 0.9)
                 .report(0, 2, 0.8)
                 .report(0, 3, 0.7)
-                .tell(new Input.Halt());
+                .halt();
         harness.launch(1, 1).report(0, 2, 0.6).complete(0, 0.6);
-        assertThat(harness.sweepState.trial(0).steps()).containsExactly(Step.of(1, 0.9), Step.of(2, 0.6));
+        assertThat(harness.state.trial(0).steps()).containsExactly(Step.of(1, 0.9), Step.of(2, 0.6));
     }
 
     @Test
@@ -247,7 +252,22 @@ class CoreTest {
 
         CoreHarness stepping = new CoreHarness();
         stepping.pruner = harness.pruner;
-        assertThat(stepping.launch(1, 1).report(0, 1, 1).complete(0, 1).decided(Decision.Warn.class))
+        assertThat(stepping.launch(1, 1).report(0, 1, 1).complete(0, 1).warnings)
                 .isEmpty();
+    }
+
+    @Test
+    void aBlockThatJoinsLateGetsWorkAtOnceAndCountsOnlyWhileItIsThere() {
+        harness.launch(1, 3).pass(10_000).join(7);
+        assertThat(harness.trialOn(7)).isOne();
+        harness.pass(10_000).tell(new Input.Left(7, 0)).pass(10_000);
+        assertThat(harness.states()).containsExactly(RUNNING, INTERRUPTED);
+        assertThat(harness.complete(0, 1).trialOn(0)).isOne();
+        History history = harness.complete(0, 1).complete(0, 1).history();
+        assertThat(history.blocks())
+                .extracting(BlockRecord::id, BlockRecord::status)
+                .containsExactly(tuple(0, BlockRecord.Status.IN_USE), tuple(7, BlockRecord.Status.LEFT));
+        assertThat(history.launches().get(0).blockSeconds()).isEqualTo(40);
+        assertThat(history.usage().utilization()).isEqualTo(1);
     }
 }

@@ -8,14 +8,20 @@ import static org.blocktune.model.sweep.TrialState.RUNNING;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.blocktune.coordinator.scheduler.OptimizerCommand;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.SavedResult;
+import org.blocktune.model.state.Event;
+import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.transport.message.Message;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureAttributionTest {
@@ -25,29 +31,85 @@ class FailureAttributionTest {
     @ValueSource(ints = {1, 2})
     void badBlocksAreSetAsideUseNoBudgetAndTeachNothing(int bad) {
         harness.launch(4, 40).playOut((block, point) -> block < bad ? Double.NaN : 1.0);
+        assertThat(harness.history().blocks())
+                .filteredOn(block -> block.status() == BlockRecord.Status.SET_ASIDE)
+                .hasSize(bad);
         assertThat(harness.states()).hasSize(40).containsOnly(COMPLETE);
         assertThat(harness.warnings()).contains("block " + (bad - 1) + " (host" + (bad - 1) + ") is set aside");
-        assertThat(harness.decided(Decision.Rebuild.class))
+        assertThat(harness.commands(OptimizerCommand.Rebuild.class))
                 .last()
-                .satisfies(last -> assertThat(last.told()).isNotEmpty().allMatch(trial -> trial.state() == COMPLETE));
+                .satisfies(
+                        last -> assertThat(last.results()).isNotEmpty().allMatch(trial -> trial.state() == COMPLETE));
     }
 
     @Test
-    void aBlockPausesFromItsThirdFailureInARowAndTwiceAsLongEachTime() {
-        harness.launch(1, 20).complete(0, 1).fail(0).fail(0);
-        for (long pause : new long[] {1000, 2000, 4000}) {
-            assertThat(harness.fail(0).pass(pause - 1).running).isEmpty();
-            assertThat(harness.pass(1).running).hasSize(1);
+    void aLoneBlockNeverPausesInARegionThatFails() {
+        harness.launch(1, 20).complete(0, 1);
+        long before = harness.now;
+        IntStream.range(0, 18).forEach(failure -> harness.fail(0));
+        assertThat(harness.running).containsOnlyKeys(0);
+        assertThat(harness.now).isEqualTo(before);
+        assertThat(harness.warnings).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.25, 1", "0.25, 2", "0.5, 1", "0.5, 2", "0.5, 3"})
+    void failuresByChanceSetNoBlockAside(double share, long seed) {
+        Random random = new Random(seed);
+        harness.launch(8, 400).playOut((block, point) -> random.nextDouble() < share ? Double.NaN : 1.0);
+        assertThat(harness.reason).isEqualTo(StopReason.BUDGET);
+        assertThat(harness.events(Event.BlockSetAside.class)).isEmpty();
+        assertThat(harness.history().usage().utilization()).isGreaterThan(0.95);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 0.25, 0.5})
+    void aBlockThatAlwaysFailsIsSetAsideWithinTenTrials(double share) {
+        Random random = new Random(1);
+        harness.launch(8, 400);
+        while (harness.reason == null
+                && harness.events(Event.BlockSetAside.class).isEmpty()) {
+            harness.playRound((block, point) -> block == 3 || random.nextDouble() < share ? Double.NaN : 1.0);
         }
-        assertThat(harness.complete(0, 1).fail(0).running).hasSize(1);
+        assertThat(harness.events(Event.BlockSetAside.class))
+                .extracting(Event.BlockSetAside::block)
+                .containsExactly(3);
+        assertThat(harness.events(Event.Started.class))
+                .filteredOn(started -> started.block() == 3)
+                .hasSizeBetween(3, 10);
+    }
+
+    @Test
+    void aBlockThatWasSetAsideIsTriedLessAndLessOftenAndComesBack() {
+        harness.launch(2, 400);
+        IntStream.range(0, 200).forEach(round -> harness.playRound((block, point) -> block == 0 ? Double.NaN : 1.0));
+        long setAside = harness.events(Event.BlockSetAside.class).get(0).at();
+        assertThat(harness.events(Event.Started.class))
+                .filteredOn(started -> started.block() == 0 && started.at() > setAside)
+                .extracting(started -> (started.at() - setAside) / 10_000)
+                .containsExactly(1L, 3L, 7L, 15L);
+        harness.playOut((block, point) -> 1.0);
+        assertThat(harness.states()).hasSize(400).containsOnly(COMPLETE);
+        assertThat(harness.history().blocks()).allMatch(block -> block.status() == BlockRecord.Status.IN_USE);
+        assertThat(harness.warnings()).contains("block 0 (host0) has run a trial without fault");
+    }
+
+    @Test
+    void twoBlocksThatBreakTogetherDoNotVouchForEachOther() {
+        harness.launch(3, 200);
+        IntStream.range(0, 20).forEach(round -> harness.playRound((block, point) -> 1.0));
+        for (int round = 0; round < 50; round++) {
+            List.of(0, 1).stream().filter(harness.running::containsKey).forEach(harness::fail);
+        }
+        harness.playOut((block, point) -> block < 2 ? Double.NaN : 1.0);
+        assertThat(harness.states()).hasSize(200).containsOnly(COMPLETE);
     }
 
     @Test
     void badParametersFailForGoodAndSetNoBlockAside() {
         harness.launch(4, 80).playOut((block, point) -> point.real("x") > 0.45 ? Double.NaN : 1.0);
-        assertThat(harness.sweepState.trials())
+        assertThat(harness.state.trials())
                 .hasSize(80)
-                .anyMatch(trial -> trial.attempts() > 1)
                 .allMatch(trial -> trial.state() == ((double) trial.params().get("x") > 0.45 ? FAILED : COMPLETE));
         assertThat(harness.warnings()).doesNotContain("set aside");
     }
@@ -86,9 +148,9 @@ class FailureAttributionTest {
     void aCommandKilledFromElsewhereFailsAfterFiveSecondsUnlessTheJobStops() {
         harness.launch(2, 10).end(0, Outcome.signalled("TERM")).pass(4900);
         assertThat(harness.states()).containsExactly(RUNNING, RUNNING);
-        harness.end(1, Outcome.signalled("TERM")).pass(100).tell(new Input.Halt());
+        harness.end(1, Outcome.signalled("TERM")).pass(100).halt();
         assertThat(harness.states()).startsWith(FAILED, INTERRUPTED);
-        assertThat(harness.decided(Decision.Tell.class)).hasSize(1);
+        assertThat(harness.commands(OptimizerCommand.Tell.class)).hasSize(1);
     }
 
     @Test
@@ -97,7 +159,7 @@ class FailureAttributionTest {
         assertThat(harness.pass(9000).states()).containsExactly(RUNNING, RUNNING);
         assertThat(harness.pass(2000).complete(1, 1).trialOn(1)).isEqualTo(0);
         harness.complete(1, 0.5).silent.clear();
-        assertThat(harness.complete(0, 0.1).sweepState.trial(0).value()).isEqualTo(0.5);
+        assertThat(harness.complete(0, 0.1).state.trial(0).value()).isEqualTo(0.5);
         assertThat(harness.running).containsOnlyKeys(0, 1);
     }
 
@@ -109,7 +171,7 @@ class FailureAttributionTest {
             harness.silent.add(block);
             harness.pass(11_000);
         }
-        assertThat(harness.sweepState.trial(0).error()).contains("took down a rank 3 times");
+        assertThat(harness.state.trial(0).error()).contains("took down a rank 3 times");
         assertThat(harness.states()).containsExactly(FAILED);
     }
 
@@ -132,7 +194,7 @@ class FailureAttributionTest {
         harness.launch(4, 100);
         failOnBlockZeroFor(600);
         if (!killed) {
-            harness.tell(new Input.Halt());
+            harness.halt();
         }
         harness.now += 1000;
         assertThat(harness.launch(4, 100).playOut((block, point) -> 1.0).states())
@@ -145,7 +207,7 @@ class FailureAttributionTest {
         harness.launch(2, 4).fail(0).fail(0).fail(0);
         Message result =
                 new Message.Result(harness.running.get(1).run(), Outcome.of(1, Map.of(), null), 1, null, false);
-        harness.tell(new Input.Received(2, result), new Input.Halt());
+        harness.tell(new Input.Received(1, 0, result), new Input.Halt());
         assertThat(harness.reason).isEqualTo(StopReason.INTERRUPTED);
         assertThat(harness.states()).containsExactly(INTERRUPTED, COMPLETE, INTERRUPTED, INTERRUPTED);
     }
@@ -154,9 +216,9 @@ class FailureAttributionTest {
     void aResumeLeavesTheFailuresOfALoneBlockAndThoseConfirmedElsewhere() {
         CoreHarness lone = new CoreHarness().launch(1, 9).fail(0).fail(0).fail(0);
         lone.now += 1000;
-        assertThat(lone.launch(1, 9).sweepState.finished()).isEqualTo(3);
+        assertThat(lone.launch(1, 9).state.finished()).isEqualTo(3);
 
-        harness.launch(2, 9)
+        harness.launch(2, 4)
                 .fail(0)
                 .fail(0)
                 .fail(0)
@@ -169,14 +231,17 @@ class FailureAttributionTest {
     }
 
     @Test
-    void aBadBlockWaitsWhileFiveOfItsFailuresAreUntriedElsewhere() {
+    void aBlockThatHasFailedTenTrialsWaitsUntilTheyFailElsewhereToo() {
         harness.launch(4, 100);
         failOnBlockZeroFor(600);
-        assertThat(harness.states()).hasSize(3 + 5);
+        assertThat(harness.states()).hasSize(3 + 10);
+        assertThat(harness.warnings()).containsOnlyOnce("pauses");
         harness.complete(1, 1);
         failOnBlockZeroFor(600);
-        assertThat(harness.states()).hasSize(3 + 5);
-        assertThat(harness.fail(1).running).containsKey(0);
+        assertThat(harness.states()).hasSize(3 + 10);
+        IntStream.range(0, 10).forEach(retry -> harness.fail(1));
+        assertThat(harness.running).containsKey(0);
+        assertThat(harness.events(Event.BlockSetAside.class)).isEmpty();
     }
 
     @ParameterizedTest
@@ -197,7 +262,7 @@ class FailureAttributionTest {
             assertThat(harness.warnings().contains("was running")).isEqualTo(crashes > 2);
             harness.complete(1, 1).pass(1000);
             if (crashes % 2 == 0) {
-                harness.tell(new Input.Halt()); // A plain mpirun sends TERM to the ranks that are left.
+                harness.halt(); // A plain mpirun sends TERM to the ranks that are left.
             }
             harness.now += 1000;
             harness.launch(2, 20);
@@ -216,7 +281,7 @@ class FailureAttributionTest {
 
     @Test
     void theStopIsNamedAfterWhatTookTheLastBlock() {
-        Input leaving = new Input.Received(1, new Message.Leaving());
+        Input leaving = new Input.Left(0, 0);
         harness.launch(2, 4).tell(leaving).silent.addAll(List.of(0, 1));
         assertThat(harness.pass(21_000).reason).isEqualTo(StopReason.NO_BLOCKS);
 
@@ -232,10 +297,7 @@ class FailureAttributionTest {
         harness.pass(11_000).silent.clear();
         harness.pass(100)
                 .saved
-                .put(
-                        0,
-                        new SavedResult(
-                                1, harness.sweepState.trial(0).params(), 0.5, Map.of(), List.of(), 7, null, null));
+                .put(0, new SavedResult(1, harness.state.trial(0).params(), 0.5, Map.of(), List.of(), 7, null, null));
         assertThat(harness.complete(1, 1).running).containsOnlyKeys(0);
         if (delivered) {
             harness.complete(0, 0.5);
@@ -244,7 +306,7 @@ class FailureAttributionTest {
             harness.pass(11_000);
         }
         assertThat(harness.states()).containsExactly(COMPLETE, COMPLETE);
-        assertThat(harness.sweepState.trial(0).attempts()).isOne();
+        assertThat(harness.state.trial(0).attempts()).isOne();
     }
 
     @Test
@@ -261,5 +323,14 @@ class FailureAttributionTest {
             }
             harness.pass(1000);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTrialOfAWorkerThatLeavesStartsElsewhereOnlyOnceItsCommandHasEnded(boolean reported) {
+        harness.launch(2, 1).tell(new Input.Left(0, 0)).pass(4000);
+        assertThat(harness.running).doesNotContainKey(1);
+        assertThat((reported ? harness.end(0, Outcome.stopped()) : harness.pass(500)).trialOn(1))
+                .isZero();
     }
 }

@@ -7,6 +7,7 @@ import java.util.Map;
 import org.blocktune.model.attempt.CurveShape;
 import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialState;
@@ -19,8 +20,15 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Event.Restored.class, name = "restored"),
     @JsonSubTypes.Type(value = Event.Launched.class, name = "launched"),
+    @JsonSubTypes.Type(value = Event.CodeChanged.class, name = "code_changed"),
+    @JsonSubTypes.Type(value = Event.BlockJoined.class, name = "block_joined"),
+    @JsonSubTypes.Type(value = Event.BlockLeft.class, name = "block_left"),
+    @JsonSubTypes.Type(value = Event.BlockSetAside.class, name = "block_set_aside"),
+    @JsonSubTypes.Type(value = Event.BlockReturned.class, name = "block_returned"),
     @JsonSubTypes.Type(value = Event.Started.class, name = "started"),
+    @JsonSubTypes.Type(value = Event.StartedOver.class, name = "started_over"),
     @JsonSubTypes.Type(value = Event.Reported.class, name = "reported"),
+    @JsonSubTypes.Type(value = Event.Passed.class, name = "passed"),
     @JsonSubTypes.Type(value = Event.Finished.class, name = "finished"),
     @JsonSubTypes.Type(value = Event.Interrupted.class, name = "interrupted"),
     @JsonSubTypes.Type(value = Event.Clocked.class, name = "clocked"),
@@ -31,21 +39,32 @@ public sealed interface Event {
     record Restored(Snapshot snapshot) implements Event {}
 
     /**
-     * A coordinator started. Trials that the last one left running are now interrupted.
+     * A coordinator started, with no blocks yet. Trials that the last one left running are now interrupted.
      *
      * @param loaded the snapshot that it went on from, if it is a resume
-     * @param evidence the warm start's results; null where they are those of the last launch
+     * @param warmStart the warm start's results; null where they are those of the last launch
      */
     record Launched(
             long at,
-            SweepSettings definition,
-            int blocks,
+            SweepSettings settings,
             @Nullable String loaded,
-            @Nullable List<WarmStartResult> evidence)
-            implements Event {}
+            @Nullable List<WarmStartResult> warmStart) implements Event {}
+
+    /** The scripts were edited, or the user said whether an edit changed their results. */
+    record CodeChanged(long at, CodeVersions code) implements Event {}
+
+    /** A block came, or one that had left came back. */
+    record BlockJoined(long at, int block, List<String> hosts) implements Event {}
+
+    record BlockLeft(long at, int block, String reason) implements Event {}
+
+    record BlockSetAside(long at, int block, String reason) implements Event {}
+
+    /** A block that was set aside is in use again. */
+    record BlockReturned(long at, int block) implements Event {}
 
     /**
-     * An attempt began. The optimizer's state is in the same event as its suggestion, so that no cut can part them.
+     * An attempt began. The optimizer's state is in the same event as its suggestion, so that no crash can separate them.
      *
      * @param optimizer null where it has not changed
      */
@@ -60,33 +79,34 @@ public sealed interface Event {
             @Nullable OptimizerState optimizer)
             implements Event {}
 
-    /**
-     * More of a trial's curve.
-     *
-     * @param restart whether these are an attempt's first steps, which replace the same and later steps of earlier attempts
-     * @param shape of the whole curve. Steps of another series than the trial has replace all its steps.
-     */
+    /** A running trial has started from its first step, and not from a checkpoint. Its curve is empty again, and is of the code with this fingerprint. */
+    record StartedOver(int trial, String code) implements Event {}
+
+    /** More of a trial's curve; see {@link Curve#with}. */
     record Reported(
             int trial,
             List<Step> steps,
             boolean restart,
             @Nullable CurveShape shape) implements Event {}
 
+    /** Pruning judged the trial at this step, and let it go on. The opposite verdict is a {@link Finished}. */
+    record Passed(int trial, Step step) implements Event {}
+
     /**
      * A trial is complete, pruned or failed.
      *
+     * @param metrics see {@link TrialResult}
      * @param batch the index of the group of complete trials that the optimizer is told together
      */
     record Finished(
             long at,
             int trial,
             TrialState state,
-            @Nullable Double value,
             Map<String, Double> metrics,
             @Nullable String error,
             double seconds,
             int batch,
-            @Nullable Readout readout)
+            Readout readout)
             implements Event {}
 
     /** A running trial ended without a result, or a failed one was found not to be at fault. It will run again. */
@@ -101,11 +121,11 @@ public sealed interface Event {
     enum Cause {
         /** The job, or one of its ranks, was told to stop. */
         STOPPED,
-        /** A rank fell silent while it ran. */
+        /** A rank stopped sending heartbeats while it ran. */
         RANK_LOST,
-        /** It failed on a block where everything fails. */
+        /** It failed on a block that may be at fault. */
         BLOCK_SUSPECT,
-        /** It failed in a launch where everything failed. */
+        /** It failed when every trial did, or the user has asked for its point again. */
         REFUNDED
     }
 }

@@ -1,54 +1,83 @@
 package org.blocktune.model.sweep;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A whole sweep, over all its launches.
+ * A whole sweep, over all its launches, as users see it.
  *
- * @param trials in order of id
- * @param batches the ids of the complete trials, in the groups and the order in which the optimizer was told
- * @param sweep the latest launch's sweep file, as {@code Sweep.document}; null for a file that has only {@code tell}
- * @param folder that file's folder; null likewise
+ * @param trials in order of id, each as {@link Ranking#view} gives it
+ * @param batches the ids of the trials that count, in the groups and the order in which the optimizer was told
+ * @param launches none for a file that has only {@code tell}
+ * @param blocks those of the latest launch
  * @param loaded the snapshot that the latest launch went on from
  */
 public record History(
         String label,
-        String metric,
-        Goal goal,
+        Ranking ranking,
         List<String> parameters,
-        @Nullable StopReason stopReason,
         List<TrialRecord> trials,
         List<List<Integer>> batches,
         List<Launch> launches,
+        List<BlockRecord> blocks,
         Usage usage,
-        @Nullable ObjectNode sweep,
-        @Nullable String folder,
         @Nullable String loaded) {
-    /** The best complete trial; of equals, the first. */
+
+    public String metric() {
+        return ranking.metric();
+    }
+
+    public Goal goal() {
+        return ranking.goal();
+    }
+
+    /** Those of the latest launch. */
+    public Optional<SweepSettings> settings() {
+        return latestLaunch().map(Launch::settings);
+    }
+
+    /** The settings that the trial ran under. */
+    public Optional<SweepSettings> settingsOf(TrialRecord trial) {
+        return launches.isEmpty()
+                ? Optional.empty()
+                : Optional.of(launches.get(trial.launch()).settings());
+    }
+
+    /** Null while the sweep runs, and after a crash. */
+    public @Nullable StopReason stopReason() {
+        return latestLaunch().map(Launch::stopReason).orElse(null);
+    }
+
     public Optional<TrialRecord> best() {
+        return ranking.best(trials);
+    }
+
+    /** The complete trials that cannot be the best, since they are of other code or lack the metric. */
+    public List<TrialRecord> unranked() {
         return trials.stream()
-                .filter(trial -> trial.state() == TrialState.COMPLETE)
-                .min(bestFirst(goal));
+                .filter(trial -> trial.state() == TrialState.COMPLETE && !ranking.counts(trial))
+                .toList();
     }
 
-    /** Orders complete trials from the best; of equals, the one with the lower id comes first. */
-    public static Comparator<TrialRecord> bestFirst(Goal goal) {
-        return Comparator.<TrialRecord>comparingDouble(trial -> goal.loss(Objects.requireNonNull(trial.value())))
-                .thenComparingInt(TrialRecord::id);
+    /** The interrupted trials that the next launch runs again: not those that the space has no place for any more. */
+    public List<TrialRecord> toRunAgain() {
+        Optional<Space> space = settings().map(settings -> Space.of(settings.space()));
+        return trials.stream()
+                .filter(trial -> trial.state() == TrialState.INTERRUPTED
+                        && space.map(now -> now.contains(trial.point())).orElse(true))
+                .toList();
     }
 
-    /** Why the sweep has stopped for output that can be read in two ways, if it has. */
+    /** The trial whose output can be read in two ways, if the sweep has stopped for one. */
     public Optional<TrialRecord> ambiguousTrial() {
         return trials.stream()
-                .filter(trial -> stopReason == StopReason.AMBIGUOUS_OUTPUT
+                .filter(trial -> stopReason() == StopReason.AMBIGUOUS_OUTPUT
                         && trial.state() == TrialState.INTERRUPTED
-                        && trial.started() >= launches.get(launches.size() - 1).started()
+                        && trial.launch() == launches.size() - 1
                         && !TrialRecord.JOB_STOPPED.equals(trial.error()))
                 .max(Comparator.comparingDouble(trial -> trial.started() + 1e3 * trial.seconds()));
     }
@@ -60,5 +89,9 @@ public record History(
     /** How much of the budget is used. */
     public int finished() {
         return (int) trials.stream().filter(trial -> trial.state().finished()).count();
+    }
+
+    private Optional<Launch> latestLaunch() {
+        return launches.isEmpty() ? Optional.empty() : Optional.of(launches.get(launches.size() - 1));
     }
 }

@@ -1,100 +1,121 @@
 package org.blocktune.model.sweep;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.blocktune.model.secret.Secrets;
+import org.blocktune.model.Json;
+import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.space.Parameter;
+import org.blocktune.optimizer.space.Point;
+import org.blocktune.optimizer.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a launch was asked to do.
+ * What a launch was asked to do. It is stored with each launch, so that a sweep can be read without its sweep file. Every secret is replaced by a marker.
  *
- * @param sweep the sweep file, as {@code Sweep.document}
- * @param folder that file's folder
- * @param file that file's name; null where it is not known
+ * @param command what a trial runs; null for a Java class
+ * @param optimizer its type, as the sweep file names it
+ * @param budget null for a grid that runs to its end
+ * @param plannedTrials how many trials the sweep should come to: its budget, or fewer where a grid ends first
+ * @param first the points that run before any suggestion
+ * @param document the sweep file in canonical spelling, which {@code resume} goes on from
  */
 public record SweepSettings(
         String label,
         String metric,
         Goal goal,
-        List<String> parameters,
+        List<Parameter> space,
+        ObjectiveSpec.@Nullable Command command,
+        String optimizer,
         int blockSize,
-        ObjectNode sweep,
-        String folder,
-        @Nullable String file) {
-    /** They decide whether a trial runs, and not what its result means. */
-    private static final Set<String> FREE_KEYS = Set.of("allow", "torchrun_env");
+        long seed,
+        @Nullable Integer budget,
+        int plannedTrials,
+        @Nullable Long timeLimitMillis,
+        List<Map<String, Object>> first,
+        Location location,
+        ObjectNode document) {
+
+    /**
+     * Where a launch found its files. Paths are absolute.
+     *
+     * @param folder the sweep file's folder
+     * @param file the sweep file's name; null where it is not known
+     * @param directory the sweep's directory; null where it is not known
+     */
+    public record Location(
+            String folder, @Nullable String file, @Nullable String directory) {
+        public Location {
+            Objects.requireNonNull(folder);
+        }
+    }
 
     public SweepSettings {
-        Stream.of(label, metric, goal, sweep, folder).forEach(Objects::requireNonNull);
-        parameters = List.copyOf(parameters);
+        Stream.of(label, metric, goal, optimizer, location, document).forEach(Objects::requireNonNull);
+        space = Space.of(space).parameters();
+        first = List.copyOf(first);
     }
 
-    public long seed() {
-        return sweep.path("seed").asLong();
+    /** The settings of a search that has no sweep file, and runs on blocks of one rank. */
+    public static SweepSettings of(
+            String label, String metric, Goal goal, Space space, long seed, @Nullable Integer budget) {
+        return new SweepSettings(
+                label,
+                metric,
+                goal,
+                space.parameters(),
+                null,
+                "",
+                1,
+                seed,
+                budget,
+                Objects.requireNonNullElse(budget, Integer.MAX_VALUE),
+                null,
+                List.of(),
+                new Location("/", null, null),
+                Json.MAPPER.createObjectNode());
     }
 
-    public SweepSettings withSweep(ObjectNode document) {
-        return new SweepSettings(label, metric, goal, parameters, blockSize, document, folder, file);
+    public SweepSettings withFirst(List<Point> points) {
+        return new SweepSettings(
+                label,
+                metric,
+                goal,
+                space,
+                command,
+                optimizer,
+                blockSize,
+                seed,
+                budget,
+                plannedTrials,
+                timeLimitMillis,
+                points.stream().map(Point::values).toList(),
+                location,
+                document);
     }
 
-    /** The differences from an earlier launch that change what a result means, each in words. */
-    public List<String> changesSince(SweepSettings earlier) {
-        List<String> changes = new ArrayList<>();
-        Set<String> keys = new TreeSet<>();
-        Stream.of(earlier, this)
-                .forEach(side -> side.sweep.path("objective").fieldNames().forEachRemaining(keys::add));
-        keys.removeAll(FREE_KEYS);
-        for (String key : keys) {
-            compare("objective." + key, earlier.meaningOf(key), meaningOf(key), changes);
-        }
-        compare("metric", earlier.metric, metric, changes);
-        compare(
-                "goal",
-                earlier.goal.name().toLowerCase(Locale.ROOT),
-                goal.name().toLowerCase(Locale.ROOT),
-                changes);
-        compare("block_size", earlier.blockSize, blockSize, changes);
-        return changes;
+    public List<String> parameters() {
+        return space.stream().map(Parameter::name).toList();
     }
 
-    /** A key of the objective, less the variables that hold secrets: those may come, go and change. */
-    private JsonNode meaningOf(String key) {
-        JsonNode value = sweep.path("objective").path(key).deepCopy();
-        if (key.equals("env") && value instanceof ObjectNode env) {
-            env.properties()
-                    .removeIf(variable -> Secrets.isSecretVariable(
-                            variable.getKey(), variable.getValue().asText()));
-            return env.isEmpty() ? env.missingNode() : env;
-        }
-        return value;
+    /** How many trials the sweep should end with. A point that runs again can take it past its plan. */
+    public int expectedTrials(int finished) {
+        return Math.max(plannedTrials, finished);
     }
 
-    private static void compare(String key, Object before, Object after, List<String> changes) {
-        // A number that was read back from JSON may be of another class, so trees are compared by value.
-        boolean same = (before instanceof JsonNode old && after instanceof JsonNode now)
-                ? old.equals(SweepSettings::byValue, now)
-                : before.equals(after);
-        if (!same) {
-            changes.add(key + " was " + shown(before) + ", and is now " + shown(after));
-        }
+    /** Whether a trial's value is the best that it printed, and so depends on the goal. */
+    public boolean reducesToBest() {
+        return command != null && command.reading().reduceBest();
     }
 
-    private static int byValue(JsonNode a, JsonNode b) {
-        if (a.isNumber() && b.isNumber()) {
-            return a.decimalValue().compareTo(b.decimalValue());
-        }
-        return a.equals(b) ? 0 : 1;
-    }
-
-    private static String shown(Object value) {
-        return value instanceof JsonNode node && node.isMissingNode() ? "not set" : value.toString();
+    /** Whether the steps that a trial reported under {@code earlier} are of the same curve as those that it would report now. */
+    public boolean readsSameCurveAs(SweepSettings earlier) {
+        return metric.equals(earlier.metric)
+                && Objects.equals(
+                        command == null ? null : command.reading(),
+                        earlier.command == null ? null : earlier.command.reading());
     }
 }

@@ -16,12 +16,10 @@ public record Tie(List<Integer> trials, @Nullable String rounded) {
     private static final int MANY_DIGITS = 7;
 
     public static Tie of(History history, TrialRecord best) {
-        List<TrialRecord> complete = history.trials().stream()
-                .filter(trial -> trial.state() == TrialState.COMPLETE)
-                .toList();
-        double value = Objects.requireNonNull(best.value());
+        List<TrialRecord> complete =
+                history.trials().stream().filter(history.ranking()::counts).toList();
         List<Integer> tied = complete.stream()
-                .filter(trial -> Objects.requireNonNull(trial.value()) == value)
+                .filter(trial -> history.ranking().ties(trial, best))
                 .map(TrialRecord::id)
                 .toList();
         String printed = Objects.requireNonNullElse(best.readout().printed(), "");

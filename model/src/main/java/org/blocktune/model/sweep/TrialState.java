@@ -7,8 +7,11 @@ import java.util.Locale;
 public enum TrialState {
     RUNNING,
     COMPLETE,
+    /** Stopped early as poor. No resume changes that. */
     PRUNED,
+    /** It becomes {@code INTERRUPTED} if its parameters turn out not to be the cause. */
     FAILED,
+    /** Cut short through no fault of its own. It uses no budget, and runs again. */
     INTERRUPTED;
 
     /** Whether the trial has ended for good, and so counts against the budget. */

@@ -149,6 +149,12 @@ public class Observations {
         return cube.contains(x) || cube.space().contains(point);
     }
 
+    /** Whether a result at this point would be kept. */
+    public boolean canUse(Point point) {
+        double[] x = cube.encode(point);
+        return isInside(point, x) || isNear(x);
+    }
+
     private static boolean isNear(double[] x) {
         double[] known = Arrays.stream(x).filter(unit -> !Double.isNaN(unit)).toArray();
         return known.length > 0 && Arrays.stream(known).allMatch(unit -> unit >= -MARGIN && unit <= 1 + MARGIN);

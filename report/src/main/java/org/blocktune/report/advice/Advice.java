@@ -11,9 +11,9 @@ import java.util.stream.Stream;
  *
  * @param text a sentence or two; it may hold users' text
  */
-public record Advice(Rule kind, String text) {
-    /** The rule that gave it. Scripts see these names in {@code status --json}. */
-    public enum Rule {
+public record Advice(Topic kind, String text) {
+    /** What it is about. Scripts see these names in {@code status --json}. */
+    public enum Topic {
         FAILING_HOST,
         FAILING_REGION,
         CONSTANT,

@@ -75,7 +75,7 @@ final class FailurePatterns {
         return search.significantSubset()
                 .flatMap(subset -> search.describeContrast(subset.includes(), "on host " + subset.value(), 0.25))
                 .map(text ->
-                        new Advice(Advice.Rule.FAILING_HOST, text + " Check that host, or leave it out of the job."));
+                        new Advice(Advice.Topic.FAILING_HOST, text + " Check that host, or leave it out of the job."));
     }
 
     /** A region is one condition on a parameter, or two, as when memory runs out only for wide and deep networks. */
@@ -98,7 +98,7 @@ final class FailurePatterns {
                     .map(text -> new FailingRegion(
                             subsets.stream().map(TrialSubset::name).toList(),
                             new Advice(
-                                    Advice.Rule.FAILING_REGION,
+                                    Advice.Topic.FAILING_REGION,
                                     text + " Fix the cause, or take that region out of the space.")));
         });
     }

@@ -1,6 +1,5 @@
 package org.blocktune.report.advice;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import org.blocktune.model.sweep.History;
@@ -17,11 +16,11 @@ final class PlateauAdvice {
 
     static Optional<Advice> constant(SweepAnalysis analysis) {
         List<TrialRecord> ranked = analysis.ranked();
-        if (ranked.size() < 8 || varies(analysis) || analysis.history().count(TrialState.PRUNED) > 0) {
+        if (ranked.size() < 8 || varies(analysis) || analysis.pruned() > 0) {
             return Optional.empty();
         }
         return Optional.of(new Advice(
-                Advice.Rule.CONSTANT,
+                Advice.Topic.CONSTANT,
                 "All %d results are %s. Check that the trial uses its parameters, and that %s is the right metric."
                         .formatted(
                                 ranked.size(),
@@ -35,9 +34,7 @@ final class PlateauAdvice {
      */
     static Optional<Advice> flat(SweepAnalysis analysis) {
         History history = analysis.history();
-        List<TrialRecord> finished = history.trials().stream()
-                .filter(trial -> trial.state().finished())
-                .toList();
+        List<TrialRecord> finished = analysis.finished();
         if (finished.size() < 50 || !varies(analysis) || !couldGoOnImproving(history)) {
             return Optional.empty();
         }
@@ -59,7 +56,7 @@ final class PlateauAdvice {
             return Optional.empty();
         }
         return Optional.of(new Advice(
-                Advice.Rule.FLAT,
+                Advice.Topic.FLAT,
                 "The search has flattened: the last %d trials %s. More trials in this space are unlikely to gain much."
                         .formatted(
                                 finished.size() - half,
@@ -76,10 +73,9 @@ final class PlateauAdvice {
 
     /** A grid's order says nothing of what is still to come. */
     private static boolean couldGoOnImproving(History history) {
-        JsonNode sweep = history.sweep();
-        boolean grid = sweep != null
-                && (sweep.at("/optimizer").asText().equals("grid")
-                        || sweep.at("/optimizer/type").asText().equals("grid"));
+        boolean grid = history.settings()
+                .filter(settings -> settings.optimizer().equals("grid"))
+                .isPresent();
         return !grid && history.stopReason() != StopReason.EXHAUSTED && history.stopReason() != StopReason.TARGET;
     }
 }

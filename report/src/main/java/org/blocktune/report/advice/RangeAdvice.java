@@ -54,7 +54,7 @@ final class RangeAdvice {
             return Optional.empty();
         }
         return Optional.of(new Advice(
-                Advice.Rule.BOUND,
+                Advice.Topic.BOUND,
                 "%s best trials have %s at or near its %s bound, %s. If it can go %s, widen the range and run again."
                         .formatted(
                                 near == topTrials.size() ? "The " + near : near + " of the " + topTrials.size(),
@@ -86,7 +86,7 @@ final class RangeAdvice {
         }
         boolean one = names.size() == 1;
         return Optional.of(new Advice(
-                Advice.Rule.UNIMPORTANT,
+                Advice.Topic.UNIMPORTANT,
                 "%s %s almost no difference so far: good trials come from all over %s. Holding %s constant would shrink the search."
                         .formatted(
                                 list(names),

@@ -1,12 +1,12 @@
 package org.blocktune.report.advice;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.importance.Importance;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A sweep's results, ranked, with the importance of each parameter. The advice is based on these.
  *
  * @param parameters as the latest launch declared them; empty where the file does not say
- * @param ranked the complete trials, the best first
+ * @param ranked the trials that count, the best first
  * @param importance null with too little data
  */
 public record SweepAnalysis(
@@ -43,16 +43,14 @@ public record SweepAnalysis(
     public static SweepAnalysis of(History history, List<Parameter> parameters) {
         // A pruned trial counts with its last report. Without them the model would see only the trials that went well.
         List<TrialRecord> measured = history.trials().stream()
-                .filter(trial -> trial.state().finished() && trial.value() != null)
+                .filter(history.ranking()::isComparable)
                 .toList();
         List<TrialRecord> ranked = measured.stream()
-                .filter(trial -> trial.state() == TrialState.COMPLETE)
-                .sorted(Comparator.comparingDouble(trial -> history.goal().loss(value(trial))))
+                .filter(history.ranking()::counts)
+                .sorted(history.ranking().bestFirst())
                 .toList();
         Importance importance = Importance.estimate(
-                        measured.stream()
-                                .map(trial -> new Point(trial.params()))
-                                .toList(),
+                        measured.stream().map(TrialRecord::point).toList(),
                         measured.stream().map(SweepAnalysis::value).toList(),
                         0)
                 .orElse(null);
@@ -69,7 +67,7 @@ public record SweepAnalysis(
      * than the median. A pruned trial is a result that ranks below all complete ones: its value is of an earlier step.
      */
     List<TrialRecord> topTrials() {
-        int results = ranked.size() + history.count(TrialState.PRUNED);
+        int results = ranked.size() + pruned();
         int count = Math.max(5, Math.min(20, ranked.size() / 10));
         if (results < 20 || ranked.size() < count) {
             return List.of();
@@ -77,6 +75,24 @@ public record SweepAnalysis(
         int median = results / 2;
         boolean ahead = median >= ranked.size() || loss(ranked.get(count - 1)) < loss(ranked.get(median));
         return ahead ? ranked.subList(0, count) : List.of();
+    }
+
+    /** The finished trials, less those of earlier code, and less the results that lack the present metric. */
+    List<TrialRecord> finished() {
+        Ranking ranking = history.ranking();
+        return history.trials().stream()
+                .filter(trial -> trial.state().finished() && ranking.code().isCurrent(trial.code()))
+                .filter(trial -> trial.state() == TrialState.FAILED
+                        || trial.value() != null
+                        || (trial.state() == TrialState.PRUNED && !trial.steps().isEmpty()))
+                .toList();
+    }
+
+    /** How many of {@link #finished} are pruned. */
+    int pruned() {
+        return (int) finished().stream()
+                .filter(trial -> trial.state() == TrialState.PRUNED)
+                .count();
     }
 
     double loss(TrialRecord trial) {

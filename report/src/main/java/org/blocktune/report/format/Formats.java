@@ -3,6 +3,8 @@ package org.blocktune.report.format;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -123,6 +125,24 @@ public final class Formats {
                                 ? ""
                                 : " The output, " + tie.rounded()
                                         + ", has too few digits to tell them apart: print more."));
+    }
+
+    /** A sentence or two on the complete trials that cannot be the best, if there are any. */
+    public static Optional<String> unranked(History history) {
+        List<TrialRecord> unranked = history.unranked();
+        long edited = unranked.stream().filter(trial -> trial.value() != null).count();
+        List<String> sentences = new ArrayList<>();
+        if (edited > 0) {
+            sentences.add("Not ranked: " + count(edited, "result") + " of other code.");
+        }
+        if (edited > 0 && history.ranking().code().beforeLastEdit() != null) {
+            sentences.add("If the last edit changed no result, run again with --accept-changes.");
+        }
+        if (unranked.size() > edited) {
+            sentences.add("Not ranked: " + count(unranked.size() - edited, "result") + " with no "
+                    + TerminalEscaper.line(history.metric()) + " for this goal.");
+        }
+        return sentences.isEmpty() ? Optional.empty() : Optional.of(String.join(" ", sentences));
     }
 
     /** What to look into, where the results show that the sweep cannot go on as it is. */

@@ -24,10 +24,13 @@ record LearningCurves(int total, List<TrialCurve> shown) {
     /** Each point is a step and its value. */
     record TrialCurve(int id, List<List<@Nullable Double>> points) {}
 
-    /** Takes the best trials, the running ones, and an even sample of the rest. */
+    /** Takes the best trials, the running ones, and an even sample of the rest, but no finished trial of earlier code. */
     static LearningCurves of(History history, List<TrialRecord> ranked) {
-        List<TrialRecord> all =
-                history.trials().stream().filter(LearningCurves::reported).toList();
+        List<TrialRecord> all = history.trials().stream()
+                .filter(LearningCurves::reported)
+                .filter(trial -> trial.state() == TrialState.RUNNING
+                        || history.ranking().code().isCurrent(trial.code()))
+                .toList();
         List<TrialRecord> chosen = Stream.of(
                         ranked.stream().filter(LearningCurves::reported).limit(BEST_CURVES),
                         all.stream()

@@ -72,7 +72,7 @@ public record PageData(
     private static PageData of(SweepView view, long now) {
         History history = view.history();
         SweepAnalysis analysis = view.analysis();
-        RunningTime time = new RunningTime(history.launches(), view.state() == SweepView.RunState.RUNNING ? now : 0);
+        RunningTime time = new RunningTime(history, view.state() == SweepView.RunState.RUNNING ? now : 0);
         List<String> metrics = view.otherMetrics().stream().limit(MOST_METRICS).toList();
         Importance importance = analysis.importanceFitting(SweepAnalysis.USABLE_FIT);
         List<Share> shares = importance == null
@@ -85,13 +85,12 @@ public record PageData(
                 history.metric(),
                 Formats.goal(history.goal()),
                 view.state(),
-                view.headline(),
+                view.headline()
+                        + Formats.unranked(history).map(note -> " " + note).orElse(""),
                 view.expectedTrials(),
                 history.best().map(TrialRecord::id).orElse(null),
                 Formats.tie(history).orElse(null),
-                view.rerunLine() == null
-                        ? null
-                        : history.best().map(view.rerunLine()).orElse(null),
+                history.best().flatMap(view.rerunLine()).orElse(null),
                 history.usage().utilization(),
                 time.launchSpans(),
                 ParameterAxis.of(history, analysis.parameters()),
@@ -116,10 +115,10 @@ public record PageData(
         return new TrialRow(
                 trial.id(),
                 view.stateOf(trial).word(),
-                trial.state().finished() ? trial.value() : null,
+                view.history().ranking().isComparable(trial) ? trial.value() : null,
                 row(view.history().parameters(), trial.params()),
                 row(metrics, trial.metrics()),
-                trial.error() == null ? null : TerminalEscaper.text(FailureGroup.causeOf(trial)),
+                view.noteOn(trial).map(TerminalEscaper::text).orElse(null),
                 trial.hosts(),
                 span.block(),
                 span.start(),

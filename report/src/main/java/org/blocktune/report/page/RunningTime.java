@@ -4,7 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
@@ -17,22 +22,28 @@ final class RunningTime {
     /**
      * A launch.
      *
+     * @param blocks their ids, ascending
      * @param pause the seconds since the end of the launch before
      */
-    record LaunchSpan(double start, double seconds, int blocks, double pause) {}
+    record LaunchSpan(double start, double seconds, List<Integer> blocks, double pause) {}
 
     /** An attempt. */
     record AttemptSpan(int block, double start, double seconds) {}
 
     /** {@code now} is 0, or the time up to which the last launch has run. */
-    RunningTime(List<Launch> launches, long now) {
+    RunningTime(History history, long now) {
+        List<Launch> launches = history.launches();
+        Map<Long, Set<Integer>> blocks = blocksByLaunch(history);
         double start = 0;
         double ended = Double.POSITIVE_INFINITY;
         for (Launch launch : launches) {
             boolean last = launchSpans.size() == launches.size() - 1;
             double seconds = Math.max(launch.seconds(), last ? (now - launch.started()) / 1e3 : 0);
-            LaunchSpan span =
-                    new LaunchSpan(start, seconds, launch.blocks(), Math.max(0, launch.started() / 1e3 - ended));
+            LaunchSpan span = new LaunchSpan(
+                    start,
+                    seconds,
+                    List.copyOf(Objects.requireNonNull(blocks.get(launch.started()))),
+                    Math.max(0, launch.started() / 1e3 - ended));
             launchSpans.add(span);
             byStart.put(launch.started(), span);
             start += seconds;
@@ -58,6 +69,31 @@ final class RunningTime {
                 attempt.block(),
                 rounded(launch == null ? 0 : launch.getValue().start() + offset),
                 rounded(Double.isNaN(attempt.seconds()) ? rest : attempt.seconds()));
+    }
+
+    /** By the start of each launch. Only the latest lists its blocks: an earlier one has a count, and its attempts. */
+    private static Map<Long, Set<Integer>> blocksByLaunch(History history) {
+        NavigableMap<Long, Set<Integer>> blocks = new TreeMap<>();
+        history.launches().forEach(launch -> blocks.put(launch.started(), new TreeSet<>()));
+        BiConsumer<Long, Integer> add = (at, block) -> {
+            Map.Entry<Long, Set<Integer>> launch = blocks.floorEntry(at);
+            if (launch != null && block >= 0) {
+                launch.getValue().add(block);
+            }
+        };
+        history.blocks().forEach(block -> add.accept(Long.MAX_VALUE, block.id()));
+        for (TrialRecord trial : history.trials()) {
+            add.accept(trial.started(), trial.block());
+            trial.earlier().forEach(span -> add.accept(span.started(), span.block()));
+        }
+        for (Launch launch : history.launches()) {
+            // A block that never ran a trial is shown under the lowest id that is free.
+            Set<Integer> ids = Objects.requireNonNull(blocks.get(launch.started()));
+            for (int id = 0; ids.size() < launch.blocks(); id++) {
+                ids.add(id);
+            }
+        }
+        return blocks;
     }
 
     private static double rounded(double seconds) {

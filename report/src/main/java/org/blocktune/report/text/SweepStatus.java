@@ -1,24 +1,25 @@
 package org.blocktune.report.text;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
 import org.blocktune.model.Json;
 import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.importance.Importance;
 import org.blocktune.report.FailureGroup;
-import org.blocktune.report.SweepPlan;
 import org.blocktune.report.SweepView;
 import org.blocktune.report.advice.Advice;
 import org.blocktune.report.advice.SweepAnalysis;
@@ -53,7 +54,10 @@ public final class SweepStatus {
                 .put("goal", Formats.goal(history.goal()))
                 .put(
                         "budget",
-                        Optional.ofNullable(view.plan()).map(SweepPlan::budget).orElse(null))
+                        history.settings()
+                                .map(settings ->
+                                        Objects.requireNonNullElse(settings.budget(), settings.plannedTrials()))
+                                .orElse(null))
                 .put("finished", history.finished());
         ObjectNode counts = json.putObject("counts");
         Arrays.stream(TrialState.values()).forEach(state -> counts.put(state.word(), view.count(state)));
@@ -61,6 +65,8 @@ public final class SweepStatus {
         OptionalDouble left = secondsLeft();
         return json.put("launches", history.launches().size())
                 .put("seconds_left", left.isPresent() ? (Double) left.getAsDouble() : null)
+                .put("unranked", history.unranked().size())
+                .putPOJO("blocks", history.blocks())
                 .putPOJO("usage", history.usage())
                 .putPOJO("failures", FailureGroup.of(history))
                 .putPOJO("importance", analysis.importanceFitting(SweepAnalysis.USABLE_FIT))
@@ -71,8 +77,11 @@ public final class SweepStatus {
         return TerminalEscaper.line(history.label()) + ": " + view.state().word() + "\n" + view.headline() + "\n\n"
                 + section("Trials", List.of(counts()))
                 + section("Time", time())
-                + section("Running", cut(running()))
-                + section("Best", best())
+                + section("Blocks", cut(blocksOutOfUse())) + section("Running", cut(running()))
+                + section(
+                        "Best",
+                        Stream.concat(best().stream(), Formats.unranked(history).stream())
+                                .toList())
                 + section("Failures", failures())
                 + section("Importance", importance())
                 + section("Advice", advice());
@@ -84,11 +93,14 @@ public final class SweepStatus {
                 .filter(state -> view.count(state) > 0)
                 .map(state -> view.count(state) + " " + state.word())
                 .collect(Collectors.joining(", "));
+        int dropped =
+                history.count(TrialState.INTERRUPTED) - history.toRunAgain().size();
         return history.finished()
                 + Optional.ofNullable(view.expectedTrials())
                         .map(planned -> " of " + planned)
                         .orElse("")
-                + (counts.isEmpty() ? "" : ": " + counts);
+                + (counts.isEmpty() ? "" : ": " + counts)
+                + (dropped == 0 ? "" : " (" + dropped + " outside the space, not to run again)");
     }
 
     private List<String> time() {
@@ -97,22 +109,24 @@ public final class SweepStatus {
         }
         int launches = history.launches().size();
         OptionalDouble left = secondsLeft();
-        String blocks = Formats.count(latest().blocks(), "block");
+        long gone = history.blocks().stream()
+                .filter(block -> block.status() == BlockRecord.Status.LEFT)
+                .count();
         return List.of(
                 Formats.duration(history.usage().wallSeconds())
                         + (launches > 1 ? " over " + launches + " launches" : "")
                         + (left.isPresent() ? "; " + timeLeft(left.getAsDouble()) : ""),
                 (view.state() == SweepView.RunState.RUNNING
-                                ? view.count(TrialState.RUNNING) + " of " + blocks + " busy"
-                                : blocks)
+                                ? view.count(TrialState.RUNNING) + " of "
+                                        + Formats.count(latest().blocks() - gone, "block") + " busy"
+                                : Formats.count(latest().blocks(), "block"))
                         + ", " + Formats.percent(history.usage().utilization()) + " utilization");
     }
 
     private String timeLeft(double seconds) {
         String text = "about " + Formats.duration(Math.ceil(seconds)) + " left";
-        SweepPlan plan = view.plan();
-        Duration limit = plan == null ? null : plan.timeLimit();
-        double allowed = limit == null ? seconds : Math.max(0, latest().started() + limit.toMillis() - now) / 1e3;
+        Long limit = latest().settings().timeLimitMillis();
+        double allowed = limit == null ? seconds : Math.max(0, latest().started() + limit - now) / 1e3;
         return allowed < seconds
                 ? text + ", but the time limit stops this launch in " + Formats.duration(Math.ceil(allowed))
                 : text;
@@ -134,6 +148,18 @@ public final class SweepStatus {
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(
                         Math.max(0, now - started) / 1e3 / done * Math.max(0, planned - history.finished()));
+    }
+
+    private List<String> blocksOutOfUse() {
+        return history.blocks().stream()
+                .filter(block -> block.status() != BlockRecord.Status.IN_USE)
+                .map(block -> "block %d (%s) %s: %s"
+                        .formatted(
+                                block.id(),
+                                String.join(", ", block.hosts()),
+                                block.status() == BlockRecord.Status.LEFT ? "has left" : "is set aside",
+                                block.reason()))
+                .toList();
     }
 
     private List<String> running() {
@@ -163,7 +189,7 @@ public final class SweepStatus {
                                 + Formats.tie(history).orElse(""))
                         .lines()
                         .toList())
-                .orElse(List.of("no trial has succeeded"));
+                .orElse(List.of(history.unranked().isEmpty() ? "no trial has succeeded" : "none"));
     }
 
     private List<String> failures() {

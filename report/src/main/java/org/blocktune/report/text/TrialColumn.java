@@ -13,9 +13,7 @@ import java.util.Set;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
-import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
-import org.blocktune.report.FailureGroup;
 import org.blocktune.report.SweepView;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +51,7 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
                 new TrialColumn("block", true, trial -> trial.block() < 0 ? null : trial.block()),
                 new TrialColumn("hosts", true, trial -> String.join(" ", trial.hosts())),
                 new TrialColumn("attempts", true, TrialRecord::attempts),
-                new TrialColumn("cause", false, trial -> trial.error() == null ? null : FailureGroup.causeOf(trial)));
+                new TrialColumn("cause", false, trial -> view.noteOn(trial).orElse(null)));
         Set<String> taken = new HashSet<>();
         columns.forEach(column -> taken.add(column.name()));
         last.forEach(column -> taken.add(column.name()));
@@ -95,8 +93,9 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
         if (!name.equals(VALUE)) {
             return column.order(reverse);
         }
-        // A pruned trial's value is not its result, so it never outranks one that is.
-        return Comparator.comparing((TrialRecord trial) -> trial.state() != TrialState.COMPLETE)
+        // A pruned trial's value is not a result, and one of earlier code does not count, so neither outranks one that
+        // does.
+        return Comparator.comparing((TrialRecord trial) -> !history.ranking().counts(trial))
                 .thenComparing(column.order(reverse != (history.goal() == Goal.MAXIMIZE)));
     }
 

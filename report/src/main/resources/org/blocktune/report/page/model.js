@@ -35,6 +35,15 @@ export function inState(state) {
 }
 
 /**
+ * Whether a trial can be the best. A complete one has no value here if it is of earlier code, or lacks the metric.
+ * @param {Trial} trial
+ * @returns {boolean}
+ */
+export function isRanked(trial) {
+  return trial.state === "complete" && trial.value !== null;
+}
+
+/**
  * A value with its sign set so that lower is better.
  * @param {number} value
  * @returns {number}

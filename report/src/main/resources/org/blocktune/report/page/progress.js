@@ -2,7 +2,7 @@
 import { colour, metricExtent, numberAxis, padded, timeAxis } from "./axes.js";
 import { draw, legendOf, restartLines, resultDots } from "./charts.js";
 import { elementById } from "./dom.js";
-import { inState, loss, runningTime, sortedValues, sweep } from "./model.js";
+import { isRanked, loss, runningTime, sortedValues, sweep } from "./model.js";
 
 /**
  * The results, under a line that steps at each new best.
@@ -14,7 +14,7 @@ import { inState, loss, runningTime, sortedValues, sweep } from "./model.js";
 function bestSoFarSeries(place, end, markLine) {
   /** @type {[number, number][]} */
   const steps = [];
-  for (const trial of inState("complete").sort((a, b) => place(a) - place(b))) {
+  for (const trial of sweep.trials.filter(isRanked).sort((a, b) => place(a) - place(b))) {
     const value = Number(trial.value);
     if (steps.length === 0 || loss(value) < loss(steps[steps.length - 1][1])) {
       steps.push([place(trial), value]);

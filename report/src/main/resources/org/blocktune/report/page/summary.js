@@ -26,7 +26,8 @@ export function showSummary() {
 function showBest() {
   const best = trialOf(sweep.best);
   if (!best) {
-    const why = sweep.trials.length === 0 ? "No trial has started yet." : "No trial has succeeded so far.";
+    const none = inState("complete").length > 0 ? "No result is ranked so far." : "No trial has succeeded so far.";
+    const why = sweep.trials.length === 0 ? "No trial has started yet." : none;
     fill(elementById("best"), make("p", "note", why));
     return;
   }
@@ -53,8 +54,8 @@ function showCounts() {
     figures.push(
       [launches > 1 ? `Time, over ${launches} launches` : "Time", duration(runningTime())],
       sweep.state === "running"
-        ? ["Busy blocks", `${inState("running").length} of ${latest.blocks}`]
-        : ["Blocks", `${latest.blocks}`],
+        ? ["Busy blocks", `${inState("running").length} of ${latest.blocks.length}`]
+        : ["Blocks", `${latest.blocks.length}`],
       ["Utilization", percent(sweep.utilization)],
     );
   }

@@ -1,7 +1,7 @@
 // The trials as a table to sort and filter, a page at a time.
 import { elementById, field, fill, make, trialLink, withColour } from "./dom.js";
 import { brief, counted, duration } from "./format.js";
-import { sweep } from "./model.js";
+import { isRanked, sweep } from "./model.js";
 import { brushed } from "./parallel.js";
 
 const ROWS_A_PAGE = 20;
@@ -103,8 +103,8 @@ function selectedTrials(columns) {
     .filter((trial) => (!state || trial.state === state) && brushed(trial) && terms.every((term) => term(trial)))
     .sort((a, b) => {
       // A pruned trial's value is not its result, so it never outranks one that is.
-      if (view.column === VALUE_COLUMN && (a.state === "complete") !== (b.state === "complete")) {
-        return a.state === "complete" ? -1 : 1;
+      if (view.column === VALUE_COLUMN && isRanked(a) !== isRanked(b)) {
+        return isRanked(a) ? -1 : 1;
       }
       const [x, y] = [of(a), of(b)];
       return x === null || y === null ? Number(x === null) - Number(y === null) : direction * compare(x, y);

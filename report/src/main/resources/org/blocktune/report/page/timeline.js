@@ -8,7 +8,7 @@ import { runningTime, STATES, sweep } from "./model.js";
 /** More attempts than this are narrower than a pixel, and slow to draw one by one. */
 const MOST_SPANS = 2000;
 
-/** @typedef {[start: number, block: number, trial: number, end: number, share?: number]} Bar the trial is -1 where there is not just one */
+/** @typedef {[start: number, row: number, trial: number, end: number, share?: number]} Bar the trial is -1 where there is not just one */
 
 /**
  * @param {string} name
@@ -48,13 +48,13 @@ function barSeries(name, color, data) {
  * @returns {Bar[]}
  */
 function shaded(bars) {
-  const blocks = bars.reduce((most, bar) => Math.max(most, bar[1] + 1), 1);
-  const slices = Math.max(10, Math.min(200, Math.floor(MOST_SPANS / blocks)));
+  const rows = bars.reduce((most, bar) => Math.max(most, bar[1] + 1), 1);
+  const slices = Math.max(10, Math.min(200, Math.floor(MOST_SPANS / rows)));
   const width = (runningTime() || 1) / slices;
-  const busy = new Float64Array(blocks * slices);
-  for (const [start, block, , end] of bars) {
+  const busy = new Float64Array(rows * slices);
+  for (const [start, row, , end] of bars) {
     for (let i = Math.floor(start / width); i < slices && i * width < end; i++) {
-      busy[block * slices + i] += (Math.min(end, (i + 1) * width) - Math.max(start, i * width)) / width;
+      busy[row * slices + i] += (Math.min(end, (i + 1) * width) - Math.max(start, i * width)) / width;
     }
   }
   return [...busy].map((share, cell) => {
@@ -63,14 +63,18 @@ function shaded(bars) {
   });
 }
 
-/** @returns {Series[]} a bar for each attempt or, where those are too many, for each slice of time */
-function workSeries() {
+/**
+ * @param {Map<number, number>} rows by block
+ * @returns {Series[]} a bar for each attempt or, where those are too many, for each slice of time
+ */
+function workSeries(rows) {
   /** @type {Record<State, Bar[]>} */
   const bars = { complete: [], pruned: [], failed: [], running: [], interrupted: [] };
   /** @type {(state: State, id: number, span: Span) => void} */
   const add = (state, id, { block, start, seconds }) => {
-    if (block >= 0) {
-      bars[state].push([start, block, id, start + seconds]);
+    const row = rows.get(block);
+    if (row !== undefined) {
+      bars[state].push([start, row, id, start + seconds]);
     }
   };
   for (const trial of sweep.trials) {
@@ -91,11 +95,12 @@ export function showTimeline() {
   if (elementById("timeline-card").hidden) {
     return;
   }
+  const ids = [...new Set(sweep.launches.flatMap((launch) => launch.blocks))].sort((a, b) => a - b);
+  const rows = new Map(ids.map((block, row) => [block, row]));
   /** @type {Bar[]} */
   const lanes = sweep.launches.flatMap(({ start, seconds, blocks }) =>
-    Array.from({ length: blocks }, (_, block) => /** @type {Bar} */ ([start, block, -1, start + seconds])),
+    blocks.map((block) => /** @type {Bar} */ ([start, rows.get(block), -1, start + seconds])),
   );
-  const blocks = lanes.reduce((most, lane) => Math.max(most, lane[1] + 1), 1);
   const pauses = sweep.launches.slice(1).map((launch) => launch.pause);
   const waited = duration(pauses.reduce((sum, pause) => sum + pause, 0));
   const restarts =
@@ -103,9 +108,9 @@ export function showTimeline() {
       ? ` Dashed: ${counted(pauses.length, "restart")}. The ${waited} between launches is left out.`
       : "";
   fill(elementById("timeline-note"), `Blocks ran trials ${percent(sweep.utilization)} of the time.${restarts}`);
-  elementById("timeline").style.height = `${60 + Math.min(480, 30 * blocks)}px`;
+  elementById("timeline").style.height = `${60 + Math.min(480, 30 * ids.length)}px`;
   const series = [
-    ...workSeries(),
+    ...workSeries(rows),
     { ...barSeries("idle", colour("line"), lanes), z: 1, silent: true, markLine: restartLines() },
   ];
   draw(elementById("timeline"), {
@@ -115,7 +120,7 @@ export function showTimeline() {
       ...axisStyle((block) => `block ${block}`),
       type: "category",
       inverse: true,
-      data: [...Array(blocks).keys()],
+      data: ids,
     },
     series,
   });

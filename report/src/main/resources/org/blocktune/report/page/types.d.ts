@@ -12,6 +12,7 @@ interface Span {
 interface Trial extends Span {
   id: number;
   state: State;
+  /** Null too where it cannot be compared with the others; `cause` then says why. */
   value: number | null;
   /** In the order of `Sweep.parameters`. */
   params: (Value | null)[];
@@ -35,7 +36,8 @@ interface Parameter {
 interface Launch {
   start: number;
   seconds: number;
-  blocks: number;
+  /** Their ids, ascending. There may be gaps. */
+  blocks: number[];
   /** The wait since the launch before. */
   pause: number;
 }

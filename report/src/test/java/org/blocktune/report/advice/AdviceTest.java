@@ -7,14 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
-import org.blocktune.model.Json;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.report.FakeSweep;
-import org.blocktune.report.advice.Advice.Rule;
+import org.blocktune.report.advice.Advice.Topic;
 import org.junit.jupiter.api.Test;
 
 class AdviceTest {
@@ -29,7 +28,7 @@ class AdviceTest {
         return new Point(Map.of("x", x, "y", y, "z", z));
     }
 
-    private static List<String> advice(Rule kind, FakeSweep sweep) {
+    private static List<String> advice(Topic kind, FakeSweep sweep) {
         return Advice.from(sweep.view().analysis()).stream()
                 .filter(advice -> advice.kind() == kind)
                 .map(Advice::text)
@@ -38,11 +37,11 @@ class AdviceTest {
 
     @Test
     void theBestCrowdABound() {
-        assertThat(advice(Rule.BOUND, cube().random(100, p -> p.real("x"))))
+        assertThat(advice(Topic.BOUND, cube().random(100, p -> p.real("x"))))
                 .singleElement()
                 .asString()
                 .contains("x at or near its lower bound, 0.");
-        assertThat(advice(Rule.BOUND, cube().goal(Goal.MAXIMIZE).random(100, p -> p.real("x"))))
+        assertThat(advice(Topic.BOUND, cube().goal(Goal.MAXIMIZE).random(100, p -> p.real("x"))))
                 .singleElement()
                 .asString()
                 .contains("upper bound, 1.");
@@ -66,33 +65,33 @@ class AdviceTest {
 
     @Test
     void prunedTrialsCountTowardsABoundButNeverAmongTheBest() {
-        assertThat(advice(Rule.BOUND, pruned(8, 0))).singleElement().asString().startsWith("The 5 best trials have x");
-        assertThat(advice(Rule.UNIMPORTANT, pruned(8, 0))).isEmpty();
-        assertThat(advice(Rule.BOUND, pruned(4, 0))).isEmpty();
-        assertThat(advice(Rule.BOUND, pruned(8, 0.5))).isEmpty();
+        assertThat(advice(Topic.BOUND, pruned(8, 0))).singleElement().asString().startsWith("The 5 best trials have x");
+        assertThat(advice(Topic.UNIMPORTANT, pruned(8, 0))).isEmpty();
+        assertThat(advice(Topic.BOUND, pruned(4, 0))).isEmpty();
+        assertThat(advice(Topic.BOUND, pruned(8, 0.5))).isEmpty();
     }
 
     @Test
     void aBoundIsJudgedOnTheParametersOwnScale() {
         List<Parameter> space = List.of(Parameter.real("lr", 1e-6, 1).logScale());
-        assertThat(advice(Rule.BOUND, new FakeSweep(space).random(100, p -> square(Math.log10(p.real("lr")) + 3))))
+        assertThat(advice(Topic.BOUND, new FakeSweep(space).random(100, p -> square(Math.log10(p.real("lr")) + 3))))
                 .isEmpty();
-        assertThat(advice(Rule.BOUND, new FakeSweep(space).random(100, p -> p.real("lr"))))
+        assertThat(advice(Topic.BOUND, new FakeSweep(space).random(100, p -> p.real("lr"))))
                 .hasSize(1);
     }
 
     @Test
     void noBoundForAnOptimumInsideOrForFewTrials() {
-        assertThat(advice(Rule.BOUND, cube().random(100, BOWL))).isEmpty();
-        assertThat(advice(Rule.BOUND, cube().random(400, p -> square(p.real("x") - 0.1))))
+        assertThat(advice(Topic.BOUND, cube().random(100, BOWL))).isEmpty();
+        assertThat(advice(Topic.BOUND, cube().random(400, p -> square(p.real("x") - 0.1))))
                 .isEmpty();
-        assertThat(advice(Rule.BOUND, cube().random(15, p -> p.real("x")))).isEmpty();
+        assertThat(advice(Topic.BOUND, cube().random(15, p -> p.real("x")))).isEmpty();
     }
 
     @Test
     void noBoundForAParameterWithNoEffectThatStaysAtIt() {
         assertThat(advice(
-                        Rule.BOUND,
+                        Topic.BOUND,
                         cube().chosen(
                                         100,
                                         r -> point(r.nextDouble(), r.nextInt(20) == 0 ? r.nextDouble() : 1, 0.5),
@@ -102,7 +101,7 @@ class AdviceTest {
 
     @Test
     void aParameterDoesNotMatter() {
-        assertThat(advice(Rule.UNIMPORTANT, cube().random(150, p -> p.real("x") + p.real("y"))))
+        assertThat(advice(Topic.UNIMPORTANT, cube().random(150, p -> p.real("x") + p.real("y"))))
                 .singleElement()
                 .asString()
                 .startsWith("z makes almost no difference");
@@ -111,17 +110,17 @@ class AdviceTest {
     @Test
     void noParameterIsDismissedWhenAllMatterOrTheModelIsPoorOrTrialsAreFew() {
         Random noise = new Random(1);
-        assertThat(advice(Rule.UNIMPORTANT, cube().random(150, BOWL))).isEmpty();
-        assertThat(advice(Rule.UNIMPORTANT, cube().random(150, p -> p.real("x") + noise.nextGaussian())))
+        assertThat(advice(Topic.UNIMPORTANT, cube().random(150, BOWL))).isEmpty();
+        assertThat(advice(Topic.UNIMPORTANT, cube().random(150, p -> p.real("x") + noise.nextGaussian())))
                 .isEmpty();
-        assertThat(advice(Rule.UNIMPORTANT, cube().random(40, p -> p.real("x"))))
+        assertThat(advice(Topic.UNIMPORTANT, cube().random(40, p -> p.real("x"))))
                 .isEmpty();
     }
 
     @Test
     void aParameterThatTheSearchSettledOnIsNotDismissed() {
         assertThat(advice(
-                        Rule.UNIMPORTANT,
+                        Topic.UNIMPORTANT,
                         cube().chosen(
                                         150,
                                         r -> point(r.nextDouble(), r.nextDouble(), 0.5 + 0.001 * r.nextDouble()),
@@ -132,17 +131,17 @@ class AdviceTest {
     @Test
     void aParameterThatMakesTrialsFailIsNotDismissed() {
         FakeSweep sweep = cube().random(150, p -> p.real("z") > 0.85 ? Double.NaN : p.real("x") + p.real("y"));
-        assertThat(advice(Rule.UNIMPORTANT, sweep)).isEmpty();
+        assertThat(advice(Topic.UNIMPORTANT, sweep)).isEmpty();
     }
 
     @Test
     void failuresGatherInARegion() {
-        assertThat(advice(Rule.FAILING_REGION, cube().random(60, p -> p.real("y") > 0.8 ? Double.NaN : 1)))
+        assertThat(advice(Topic.FAILING_REGION, cube().random(60, p -> p.real("y") > 0.8 ? Double.NaN : 1)))
                 .singleElement()
                 .asString()
                 .matches("(\\d+) of the \\1 trials with y >= 0.8\\d* failed, against 0 of .*");
         assertThat(advice(
-                        Rule.FAILING_REGION,
+                        Topic.FAILING_REGION,
                         cube().random(300, p -> p.real("x") > 0.6 && p.real("z") < 0.3 ? Double.NaN : 1)))
                 .singleElement()
                 .asString()
@@ -153,7 +152,7 @@ class AdviceTest {
     void failuresGatherOnAChoice() {
         FakeSweep sweep = new FakeSweep(List.of(Parameter.choice("solver", "a", "b", "c")));
         assertThat(advice(
-                        Rule.FAILING_REGION,
+                        Topic.FAILING_REGION,
                         sweep.random(40, p -> p.text("solver").equals("b") ? Double.NaN : 1)))
                 .singleElement()
                 .asString()
@@ -164,11 +163,11 @@ class AdviceTest {
     void failuresGatherOnAHost() {
         FakeSweep sweep = cube();
         sweep.random(40, p -> sweep.size() % 4 == 2 ? Double.NaN : 1);
-        assertThat(advice(Rule.FAILING_HOST, sweep))
+        assertThat(advice(Topic.FAILING_HOST, sweep))
                 .singleElement()
                 .asString()
                 .startsWith("10 of the 10 trials on host node2 failed, against 0 of the other 30.");
-        assertThat(advice(Rule.FAILING_REGION, sweep)).isEmpty();
+        assertThat(advice(Topic.FAILING_REGION, sweep)).isEmpty();
     }
 
     @Test
@@ -176,8 +175,8 @@ class AdviceTest {
         for (int seed = 0; seed < 30; seed++) {
             Random luck = new Random(1000 + 77L * seed);
             FakeSweep sweep = cube().seed(seed).random(80, p -> luck.nextInt(4) == 0 ? Double.NaN : 1);
-            assertThat(advice(Rule.FAILING_REGION, sweep)).isEmpty();
-            assertThat(advice(Rule.FAILING_HOST, sweep)).isEmpty();
+            assertThat(advice(Topic.FAILING_REGION, sweep)).isEmpty();
+            assertThat(advice(Topic.FAILING_HOST, sweep)).isEmpty();
         }
         assertThat(Advice.from(cube().random(80, p -> Double.NaN).view().analysis()))
                 .isEmpty();
@@ -189,7 +188,7 @@ class AdviceTest {
 
     @Test
     void theSearchHasFlattened() {
-        assertThat(advice(Rule.FLAT, stalled()))
+        assertThat(advice(Topic.FLAT, stalled()))
                 .singleElement()
                 .asString()
                 .contains("the last 40 trials found nothing better than trial 0");
@@ -198,25 +197,53 @@ class AdviceTest {
     @Test
     void noFlatteningWhileItGainsOnEitherScaleOrCannotGoOn() {
         FakeSweep tinyLoss = cube().complete(point(0, 0, 0).values(), 1e-3).random(70, p -> 1 + p.real("x"));
-        assertThat(advice(Rule.FLAT, tinyLoss)).hasSize(1);
-        assertThat(advice(Rule.FLAT, tinyLoss.complete(point(0, 0, 1).values(), 1e-6)))
+        assertThat(advice(Topic.FLAT, tinyLoss)).hasSize(1);
+        assertThat(advice(Topic.FLAT, tinyLoss.complete(point(0, 0, 1).values(), 1e-6)))
                 .isEmpty();
         FakeSweep accuracy = cube().goal(Goal.MAXIMIZE).random(70, p -> 0.98 + 0.01 * p.real("x"));
-        assertThat(advice(Rule.FLAT, accuracy.complete(point(0, 0, 1).values(), 0.995)))
+        assertThat(advice(Topic.FLAT, accuracy.complete(point(0, 0, 1).values(), 0.995)))
                 .isEmpty();
-        assertThat(advice(
-                        Rule.FLAT,
-                        stalled().document(Json.MAPPER.createObjectNode().put("optimizer", "grid"))))
-                .isEmpty();
-        assertThat(advice(Rule.FLAT, stalled().stopped(StopReason.EXHAUSTED))).isEmpty();
+        assertThat(advice(Topic.FLAT, stalled().optimizer("grid"))).isEmpty();
+        assertThat(advice(Topic.FLAT, stalled().stopped(StopReason.EXHAUSTED))).isEmpty();
     }
 
     @Test
     void equalResultsGetOnlyTheirOwnAdvice() {
         assertThat(Advice.from(cube().random(80, p -> 3).view().analysis()))
                 .extracting(Advice::kind)
-                .containsExactly(Rule.CONSTANT);
-        assertThat(advice(Rule.CONSTANT, cube().random(80, BOWL))).isEmpty();
-        assertThat(advice(Rule.CONSTANT, cube().random(3, p -> 3))).isEmpty();
+                .containsExactly(Topic.CONSTANT);
+        assertThat(advice(Topic.CONSTANT, cube().random(80, BOWL))).isEmpty();
+        assertThat(advice(Topic.CONSTANT, cube().random(3, p -> 3))).isEmpty();
+    }
+
+    @Test
+    void resultsThatAreNotRankedSupportNoAdvice() {
+        assertThat(Advice.from(cube().code("old")
+                        .random(100, p -> p.real("x"))
+                        .code("new")
+                        .view()
+                        .analysis()))
+                .isEmpty();
+        assertThat(Advice.from(cube().random(100, p -> p.real("x"))
+                        .metric("error")
+                        .view()
+                        .analysis()))
+                .isEmpty();
+        // The edit is undone, so only ten trials of this code have run since the best.
+        FakeSweep undone = cube().code("first")
+                .complete(point(0.5, 0.5, 0.5).values(), 0)
+                .random(10, BOWL)
+                .code("second")
+                .random(80, BOWL)
+                .code("first");
+        assertThat(advice(Topic.FLAT, undone)).isEmpty();
+    }
+
+    @Test
+    void trialsThatWerePrunedUnderEarlierCodeDoNotHideEqualResults() {
+        FakeSweep sweep = cube().code("old")
+                .add(TrialState.PRUNED, point(0, 0, 0).values(), 9.0, null)
+                .code("new");
+        assertThat(advice(Topic.CONSTANT, sweep.random(10, p -> 3))).hasSize(1);
     }
 }

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.blocktune.report.FakeSweep;
 import org.blocktune.report.SweepView;
@@ -33,8 +34,8 @@ class DashboardTest {
     @BeforeEach
     void start() throws IOException {
         file = sweep.write(folder);
-        dashboard =
-                Dashboard.start(file, path -> SweepView.of(OpenedSweep.of(path), null, null), view -> NO_SECRETS, 0);
+        dashboard = Dashboard.start(
+                file, path -> SweepView.of(OpenedSweep.of(path), trial -> Optional.empty()), view -> NO_SECRETS, 0);
         token = URI.create(dashboard.address()).getQuery();
     }
 

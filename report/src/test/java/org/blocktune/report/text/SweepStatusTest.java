@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
@@ -16,6 +17,8 @@ import org.blocktune.storage.OpenedSweep.Liveness;
 import org.junit.jupiter.api.Test;
 
 class SweepStatusTest {
+    private static final Map<String, Object> ORIGIN = Map.of("x", 0.0, "y", 0.0, "z", 0.0);
+
     private static FakeSweep small() {
         Map<String, Object> point = Map.of("lr", 0.5, "state", "p;@q");
         return new FakeSweep(List.of(Parameter.real("lr", -1, 1), Parameter.choice("state", "a", "p;@q")))
@@ -115,5 +118,48 @@ class SweepStatusTest {
                 .extracting(FailureGroup::trials)
                 .containsExactly(List.of(1, 2), List.of(0), List.of(3), List.of(4));
         assertThat(groups.get(0).cause()).isEqualTo(exited + "1; torch.OutOfMemoryError: Tried to allocate 20.00 MiB");
+    }
+
+    @Test
+    void aResultOfEarlierCodeIsNeverTheBest() {
+        FakeSweep sweep = FakeSweep.cube().code("old").complete(ORIGIN, 0.1).code("new");
+        assertThat(new SweepStatus(sweep.view(), 0).text())
+                .containsPattern("Best +none\n +Not ranked: 1 result of other code")
+                .doesNotContain("no trial has succeeded");
+        SweepStatus status = new SweepStatus(sweep.complete(ORIGIN, 0.7).view(), 0);
+        assertThat(status.text()).contains("loss=0.7, from trial 1", "2 complete");
+        assertThat(status.json().at("/best/trial").asInt()).isOne();
+        assertThat(status.json().get("unranked").asInt()).isOne();
+    }
+
+    @Test
+    void afterAChangeOfMetricOnlyTrialsThatRecordedItAreRanked() {
+        FakeSweep sweep = FakeSweep.cube()
+                .complete(ORIGIN, 0.1, new Step(1, 0.1))
+                .add(TrialState.PRUNED, ORIGIN, 0.2, null, new Step(1, 0.2));
+        assertThat(new SweepStatus(sweep.metric("test").view(), 0).text())
+                .contains("test=0.2, from trial 0")
+                .doesNotContain("Not ranked");
+        assertThat(new SweepStatus(sweep.metric("error").complete(ORIGIN, 5).view(), 0).text())
+                .contains("error=5, from trial 2", "Not ranked: 1 result with no error");
+    }
+
+    @Test
+    void statusNamesTheBlocksThatAreOutOfUse() {
+        FakeSweep sweep = FakeSweep.cube()
+                .blocks(
+                        new BlockRecord(2, List.of("a"), BlockRecord.Status.IN_USE, null),
+                        new BlockRecord(5, List.of("b", "c"), BlockRecord.Status.SET_ASIDE, "its trials fail"),
+                        new BlockRecord(9, List.of("d"), BlockRecord.Status.LEFT, "its job ended"))
+                .add(TrialState.RUNNING, ORIGIN, null, null)
+                .stopped(null);
+        SweepStatus status = new SweepStatus(sweep.view(Liveness.RUNNING), FakeSweep.START);
+        assertThat(status.text())
+                .contains(
+                        "1 of 2 blocks busy",
+                        "block 5 (b, c) is set aside: its trials fail",
+                        "block 9 (d) has left: its job ended")
+                .doesNotContain("block 2 (a) is");
+        assertThat(status.json().toString()).contains("\"id\":5,\"hosts\":[\"b\",\"c\"],\"status\":\"set_aside\"");
     }
 }

@@ -19,7 +19,7 @@ public final class SavedResultFile {
     private SavedResultFile() {}
 
     public static void write(SavedResult result, Path trialDirectory, FileAccess access) throws IOException {
-        Files.createDirectories(trialDirectory);
+        TrialDirectory.create(trialDirectory);
         AtomicFile.write(trialDirectory.resolve(NAME), access, out -> Json.MAPPER.writeValue(out, result));
     }
 

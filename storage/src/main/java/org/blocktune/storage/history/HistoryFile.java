@@ -6,6 +6,7 @@ import static org.blocktune.storage.history.HistoryJson.time;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,10 +17,18 @@ import org.blocktune.model.Json;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.AttemptRecord;
+import org.blocktune.model.sweep.BlockRecord;
+import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.Curve;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.StopReason;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.Tie;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialResult;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.Usage;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +44,8 @@ record HistoryFile(
         @Nullable BestEntry best,
         @Nullable Usage usage,
         List<LaunchEntry> launches,
+        List<BlockRecord> blocks,
+        @Nullable CodeVersions code,
         @Nullable String folder,
         @Nullable JsonNode sweep,
         @Nullable String save,
@@ -42,11 +53,16 @@ record HistoryFile(
         Iterable<TrialEntry> trials,
         Iterable<TellEntry> tell) {
 
+    /** @param settings null where they are those of the launch before */
     record LaunchEntry(
             @Nullable String started,
             double seconds,
             int blocks,
-            @Nullable StopReason stopReason) {}
+            double blockSeconds,
+            @Nullable StopReason stopReason,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            SweepSettings settings) {}
 
     record BestEntry(
             int trial,
@@ -87,13 +103,16 @@ record HistoryFile(
             @Nullable Integer attempts,
             @Nullable String started,
             double seconds,
-            List<AttemptEntry> earlierAttempts) {
+            List<AttemptEntry> earlierAttempts,
+            int launch,
+            @Nullable String code,
+            boolean ranked) {
 
         record StepEntry(@Nullable Number step, @Nullable Double value) {}
 
         record AttemptEntry(int block, @Nullable String started, double seconds) {}
 
-        static TrialEntry of(TrialRecord trial) {
+        static TrialEntry of(TrialRecord trial, Ranking ranking) {
             return new TrialEntry(
                     trial.id(),
                     trial.state(),
@@ -110,45 +129,48 @@ record HistoryFile(
                     trial.block(),
                     trial.ranks(),
                     trial.hosts(),
-                    trial.gpus(),
+                    trial.attempt().gpus(),
                     trial.attempts(),
                     time(trial.started()),
                     trial.seconds(),
                     trial.earlier().stream()
                             .map(span -> new AttemptEntry(span.block(), time(span.started()), span.seconds()))
-                            .toList());
+                            .toList(),
+                    trial.launch(),
+                    trial.code(),
+                    ranking.counts(trial));
         }
 
-        TrialRecord toRecord() {
-            if (state == TrialState.COMPLETE && finite(value) == null) {
+        TrialRecord toRecord(String metric) {
+            if (state == TrialState.COMPLETE && finite(value) == null && (ranked || code == null)) {
                 throw new IllegalArgumentException("trial " + id + " is complete, but has no value");
             }
             params.values().removeIf(Objects::isNull);
             params.replaceAll((name, value) -> scalar(value));
-            metrics.values().removeIf(metric -> finite(metric) == null);
+            metrics.values().removeIf(other -> finite(other) == null);
             return new TrialRecord(
                     id,
-                    Objects.requireNonNull(state),
+                    state,
                     params,
-                    finite(value),
-                    metrics,
-                    steps.stream()
-                            .map(s -> new Step(Objects.requireNonNull(finite(s.step())), finite(s.value())))
-                            .toList(),
-                    error,
-                    Objects.requireNonNullElse(block, -1),
-                    List.copyOf(ranks),
-                    List.copyOf(hosts),
-                    List.copyOf(gpus),
-                    Objects.requireNonNullElse(attempts, 1),
-                    millis(started),
-                    seconds,
+                    seed,
+                    launch,
+                    Objects.requireNonNullElse(code, CodeVersions.UNKNOWN),
+                    new TrialResult(
+                            metric,
+                            TrialResult.merge(metric, finite(value), metrics),
+                            new Readout(finite(step), printed, null),
+                            error),
+                    new Curve(
+                            steps.stream()
+                                    .map(s -> new Step(Objects.requireNonNull(finite(s.step())), finite(s.value())))
+                                    .toList(),
+                            null,
+                            List.of()),
+                    new AttemptRecord(
+                            Objects.requireNonNullElse(block, -1), ranks, hosts, gpus, millis(started), seconds),
                     earlierAttempts.stream()
                             .map(span -> new TrialRecord.Span(span.block(), millis(span.started()), span.seconds()))
-                            .toList(),
-                    seed,
-                    new Readout(finite(step), printed, null),
-                    null);
+                            .toList());
         }
 
         /** Null for anything but a finite number. */
@@ -200,16 +222,53 @@ record HistoryFile(
                         rounded(usage.trialSeconds()),
                         rounded(usage.optimizerSeconds()),
                         rounded(usage.utilization())),
-                history.launches().stream()
-                        .map(launch -> new LaunchEntry(
-                                time(launch.started()), launch.seconds(), launch.blocks(), launch.stopReason()))
-                        .toList(),
-                history.folder(),
-                history.sweep(),
+                launches(history.launches()),
+                history.blocks(),
+                history.ranking().code(),
+                history.settings().map(settings -> settings.location().folder()).orElse(null),
+                history.settings().map(SweepSettings::document).orElse(null),
                 SweepLayout.snapshotName(history.label()),
                 history.loaded(),
-                () -> history.trials().stream().map(TrialEntry::of).iterator(),
+                () -> history.trials().stream()
+                        .map(trial -> TrialEntry.of(trial, history.ranking()))
+                        .iterator(),
                 () -> tell(history).iterator());
+    }
+
+    /** The launches that the entries stand for; none if the file does not say what they ran. */
+    List<Launch> toLaunches() {
+        List<Launch> read = new ArrayList<>();
+        SweepSettings settings = null;
+        for (LaunchEntry entry : launches) {
+            settings = entry.settings() == null ? settings : entry.settings();
+            if (settings == null) {
+                return List.of();
+            }
+            read.add(new Launch(
+                    millis(entry.started()),
+                    entry.seconds(),
+                    entry.blocks(),
+                    entry.blockSeconds(),
+                    entry.stopReason(),
+                    settings));
+        }
+        return read;
+    }
+
+    private static List<LaunchEntry> launches(List<Launch> launches) {
+        List<LaunchEntry> entries = new ArrayList<>();
+        SweepSettings before = null;
+        for (Launch launch : launches) {
+            entries.add(new LaunchEntry(
+                    time(launch.started()),
+                    launch.seconds(),
+                    launch.blocks(),
+                    rounded(launch.blockSeconds()),
+                    launch.stopReason(),
+                    launch.settings().equals(before) ? null : launch.settings()));
+            before = launch.settings();
+        }
+        return entries;
     }
 
     private static Stream<TellEntry> tell(History history) {
@@ -217,7 +276,7 @@ record HistoryFile(
         return history.batches().stream().map(ids -> {
             List<TrialRecord> batch = ids.stream().map(history.trials()::get).toList();
             TrialRecord bestSoFar = Stream.concat(Stream.ofNullable(best.get()), batch.stream())
-                    .min(History.bestFirst(history.goal()))
+                    .min(history.ranking().bestFirst())
                     .orElseThrow();
             best.set(bestSoFar);
             return TellEntry.of(batch, bestSoFar, history.parameters());

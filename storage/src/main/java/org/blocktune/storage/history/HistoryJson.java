@@ -13,6 +13,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.blocktune.model.Json;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.storage.history.HistoryFile.TrialEntry;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +48,8 @@ public final class HistoryJson {
                 .orElse(null);
     }
 
-    public static ObjectNode trial(TrialRecord trial) {
-        return Json.MAPPER.valueToTree(TrialEntry.of(trial));
+    public static ObjectNode trial(TrialRecord trial, Ranking ranking) {
+        return Json.MAPPER.valueToTree(TrialEntry.of(trial, ranking));
     }
 
     /** A time as the history writes it; null for 0, which stands for an unknown time. */

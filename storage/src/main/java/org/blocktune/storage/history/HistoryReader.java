@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -21,22 +22,25 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
-import org.blocktune.model.secret.Redactor;
-import org.blocktune.model.secret.Secrets;
+import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
-import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.Usage;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.storage.file.JsonFile;
 import org.blocktune.storage.file.JsonSource;
+import org.blocktune.storage.format.FormatUpgrade;
 import org.blocktune.storage.history.HistoryFile.TellEntry;
 import org.blocktune.storage.history.HistoryFile.TrialEntry;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code coordinator-<label>.json}: ours, or one that has only {@code tell}, as mpi_opt writes. */
 public final class HistoryReader {
+    /** The metric of a file with only {@code tell}. */
+    public static final String UNNAMED_METRIC = "value";
+
     private static final Usage NO_USAGE = new Usage(0, 0, 0, 0);
     /** Reads a missing list or map as an empty one, since earlier histories have fewer keys. */
     private static final ObjectMapper MAPPER = Json.MAPPER.copy();
@@ -49,13 +53,21 @@ public final class HistoryReader {
 
     private HistoryReader() {}
 
+    /**
+     * What a file says of its sweep.
+     *
+     * @param named false for a file with only {@code tell}, which names neither its parameters nor its metric
+     * @param goalKnown false where such a file's {@code fY} does not show the goal
+     */
+    public record Contents(History history, boolean named, boolean goalKnown) {}
+
     /** Throws {@link BadInputException} for a file that is no history. */
     public static History read(JsonFile file) {
-        return read(file, trial -> true);
+        return read(file, trial -> true).history();
     }
 
     /** Passes each trial to {@code trials} as it is read, and returns the history without them. */
-    public static History scan(JsonFile file, Consumer<TrialRecord> trials) {
+    public static Contents scan(JsonFile file, Consumer<TrialRecord> trials) {
         return read(file, trial -> {
             trials.accept(trial);
             return false;
@@ -65,13 +77,13 @@ public final class HistoryReader {
     /** Throws a {@link RuntimeException}, whose message says what is wrong, for a tree that is no history. */
     public static History read(JsonNode root, String fileName) {
         try {
-            return read(root::traverse, fileName, trial -> true);
+            return read(root::traverse, fileName, trial -> true).history();
         } catch (IOException e) {
             throw new IllegalArgumentException(JsonFile.reason(e), e);
         }
     }
 
-    private static History read(JsonFile file, Predicate<TrialRecord> keep) {
+    private static Contents read(JsonFile file, Predicate<TrialRecord> keep) {
         JsonFile.requireFormat(file.path(), file.outline().path("format").asInt(), HistoryJson.FORMAT);
         try {
             return read(file, String.valueOf(file.path().getFileName()), keep);
@@ -83,57 +95,61 @@ public final class HistoryReader {
         }
     }
 
-    private static History read(JsonSource source, String fileName, Predicate<TrialRecord> keep) throws IOException {
+    private static Contents read(JsonSource source, String fileName, Predicate<TrialRecord> keep) throws IOException {
         JsonNode head = source.tree("/trials", "/tell");
         if (head.has("trials")) {
-            return fromTrials(source, MAPPER.treeToValue(head, HistoryFile.class), keep);
+            return new Contents(fromTrials(source, (ObjectNode) head, keep), true, true);
         } else if (head.path("tell").isArray()) {
             return fromTell(source, fileName.replaceAll("^coordinator-|(-coordinator)?\\.json$", ""), keep);
         }
         throw new IllegalArgumentException("it has neither `trials` nor `tell`");
     }
 
-    private static History fromTrials(JsonSource source, HistoryFile file, Predicate<TrialRecord> keep)
+    private static History fromTrials(JsonSource source, ObjectNode head, Predicate<TrialRecord> keep)
             throws IOException {
-        Secrets secrets = new Secrets();
-        ObjectNode sweep =
-                file.sweep() instanceof ObjectNode stored && file.folder() != null ? secrets.conceal(stored) : null;
-        Redactor redactor = secrets.redactor();
+        FormatUpgrade upgrade = new FormatUpgrade();
+        boolean old = FormatUpgrade.isOldHistory(head);
+        HistoryFile file = MAPPER.treeToValue(old ? upgrade.historyHead(head) : head, HistoryFile.class);
+        List<Launch> launches = file.toLaunches();
+        CodeVersions code = Objects.requireNonNullElse(file.code(), CodeVersions.NONE);
+        Ranking ranking =
+                new Ranking(file.metric(), Goal.valueOf(file.goal().toUpperCase(Locale.ROOT)), code, Set.of());
         List<TrialRecord> trials = new ArrayList<>();
-        source.<TrialEntry>forEach("/trials", MAPPER.readerFor(TrialEntry.class), entry -> {
-            TrialRecord trial = sweep == null
-                    ? entry.toRecord()
-                    : entry.toRecord().asLoaded(redactor, sweep.path("seed").asLong());
+        Consumer<TrialEntry> add = entry -> {
+            TrialRecord trial = entry.toRecord(file.metric());
+            if (!launches.isEmpty()) {
+                Objects.checkIndex(trial.launch(), launches.size());
+            }
             if (keep.test(trial)) {
                 trials.add(trial);
             }
-        });
+        };
+        if (old) {
+            source.<ObjectNode>forEach(
+                    "/trials",
+                    MAPPER.readerFor(ObjectNode.class),
+                    tree -> add.accept(MAPPER.convertValue(upgrade.historyTrial(tree), TrialEntry.class)));
+        } else {
+            source.forEach("/trials", MAPPER.readerFor(TrialEntry.class), add);
+        }
+        List<List<Integer>> batches = trials.stream()
+                .filter(ranking::counts)
+                .map(trial -> List.of(trial.id()))
+                .toList();
         return new History(
                 file.label(),
-                file.metric(),
-                Goal.valueOf(file.goal().toUpperCase(Locale.ROOT)),
+                ranking,
                 file.parameters(),
-                file.stopReason(),
                 trials,
-                trials.stream()
-                        .filter(trial -> trial.state() == TrialState.COMPLETE)
-                        .map(trial -> List.of(trial.id()))
-                        .toList(),
-                file.launches().stream()
-                        .map(launch -> new Launch(
-                                HistoryJson.millis(launch.started()),
-                                launch.seconds(),
-                                launch.blocks(),
-                                launch.stopReason()))
-                        .toList(),
+                batches,
+                launches,
+                file.blocks(),
                 Objects.requireNonNullElse(file.usage(), NO_USAGE),
-                sweep,
-                file.folder(),
                 file.load());
     }
 
     /** Such a file names nothing, so its parameters are x0, x1 and so on. mpi_opt minimizes, unless {@code fY} shows otherwise. */
-    private static History fromTell(JsonSource source, String label, Predicate<TrialRecord> keep) throws IOException {
+    private static Contents fromTell(JsonSource source, String label, Predicate<TrialRecord> keep) throws IOException {
         List<String> parameters = new ArrayList<>();
         List<TrialRecord> trials = new ArrayList<>();
         List<List<Integer>> batches = new ArrayList<>();
@@ -163,9 +179,23 @@ public final class HistoryReader {
             lastBest.set(number(batch.bestValue()));
         });
         Double best = lastBest.get();
-        Goal goal = best != null && best == values.getMax() && best > values.getMin() ? Goal.MAXIMIZE : Goal.MINIMIZE;
-        return new History(
-                label, "value", goal, parameters, null, trials, batches, List.of(), NO_USAGE, null, null, null);
+        boolean goalKnown = best != null
+                && values.getMin() < values.getMax()
+                && (best == values.getMax() || best == values.getMin());
+        Goal goal = goalKnown && best != null && best == values.getMax() ? Goal.MAXIMIZE : Goal.MINIMIZE;
+        return new Contents(
+                new History(
+                        label,
+                        Ranking.of(UNNAMED_METRIC, goal),
+                        parameters,
+                        trials,
+                        batches,
+                        List.of(),
+                        List.of(),
+                        NO_USAGE,
+                        null),
+                false,
+                goalKnown);
     }
 
     /** A finite number, which may be quoted; null for anything else. */
@@ -182,7 +212,7 @@ public final class HistoryReader {
         Map<String, ?> keys = value == null
                 ? Map.of("id", id, "params", params, "state", "failed", "error", error)
                 : Map.of("id", id, "params", params, "state", "complete", "value", value);
-        return MAPPER.convertValue(keys, TrialEntry.class).toRecord();
+        return MAPPER.convertValue(keys, TrialEntry.class).toRecord(UNNAMED_METRIC);
     }
 
     /** The first row decides how many parameters there are. */

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
 @JsonSubTypes({
-    @JsonSubTypes.Type(Message.Survey.class), @JsonSubTypes.Type(Message.Hello.class),
+    @JsonSubTypes.Type(Message.DescribeMachine.class), @JsonSubTypes.Type(Message.Hello.class),
             @JsonSubTypes.Type(Message.Setup.class),
     @JsonSubTypes.Type(Message.Heartbeat.class), @JsonSubTypes.Type(Message.Start.class),
             @JsonSubTypes.Type(Message.Report.class),
     @JsonSubTypes.Type(Message.Proceed.class), @JsonSubTypes.Type(Message.Stop.class),
-            @JsonSubTypes.Type(Message.PartDone.class),
+            @JsonSubTypes.Type(Message.MemberDone.class),
     @JsonSubTypes.Type(Message.Returned.class), @JsonSubTypes.Type(Message.Result.class),
             @JsonSubTypes.Type(Message.Free.class),
     @JsonSubTypes.Type(Message.Leaving.class), @JsonSubTypes.Type(Message.Exit.class),
@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 })
 public sealed interface Message {
     /** To every worker, first: describe your machine. */
-    record Survey(boolean wantGpus) implements Message {}
+    record DescribeMachine(boolean wantGpus) implements Message {}
 
-    /** The answer to {@link Survey}. */
+    /** The answer to {@link DescribeMachine}. */
     record Hello(Machine machine) implements Message {}
 
     /** From each rank of {@code doctor}: where it runs, on which library, and what a collective gave it. */
@@ -53,8 +53,12 @@ public sealed interface Message {
      */
     record Start(long run, Attempt attempt, int port, boolean renew) implements Message {}
 
-    /** From a leader: its run's report number {@code index}, from 1. */
-    record Report(long run, int index, StepReport report) implements Message {}
+    /** From a leader: its run's report number {@code index}, from 1. With {@code restart}, the curve begins again at this report. */
+    record Report(long run, int index, StepReport report, boolean restart) implements Message {
+        public Report(long run, int index, StepReport report) {
+            this(run, index, report, false);
+        }
+    }
 
     /** To a leader, where there is pruning: reports up to {@code index} did not prune the trial. */
     record Proceed(long run, int index) implements Message {}
@@ -63,7 +67,7 @@ public sealed interface Message {
     record Stop(long run) implements Message {}
 
     /** From a member to its leader, with the number of collectives that it called. */
-    record PartDone(long run, Outcome outcome, long collectives) implements Message {}
+    record MemberDone(long run, Outcome outcome, long collectives) implements Message {}
 
     /** From a leader to its members: one of them has returned, and will join no later collective. */
     record Returned(long run, int member, long collectives) implements Message {}

@@ -4,26 +4,26 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
+import org.blocktune.model.sweep.CodeFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A short hash of the code that a command runs: the {@link Scripts}, and the config files that they or the command name.
+ * Hashes the code that a command runs: the {@link Scripts}, and the config files that they or the command name.
  * It covers the files' names and contents, and not their folders or times. Thread-safe.
  */
 public final class CodeFingerprint {
@@ -65,7 +65,7 @@ public final class CodeFingerprint {
     private final Set<File> missing = new HashSet<>();
 
     private boolean scanned;
-    private @Nullable String hash;
+    private @Nullable CodeFiles files;
 
     private CodeFingerprint(Command command) {
         this.command = command;
@@ -77,7 +77,7 @@ public final class CodeFingerprint {
     }
 
     /** Null where the command names no code. Reads only the files that may have changed since the last call. */
-    public synchronized @Nullable String current() {
+    public synchronized @Nullable CodeFiles current() {
         boolean changed = !scanned || missing.stream().anyMatch(File::exists);
         for (Map.Entry<File, WatchedFile> entry : watched.entrySet()) {
             WatchedFile before = entry.setValue(refresh(entry.getKey(), entry.getValue()));
@@ -85,10 +85,10 @@ public final class CodeFingerprint {
         }
         if (changed) {
             missing.clear();
-            hash = hash(new Scripts(command, this::watch).texts());
+            files = digests(new Scripts(command, this::watch).texts());
             scanned = true;
         }
-        return hash;
+        return files;
     }
 
     private @Nullable String watch(File file) {
@@ -145,7 +145,7 @@ public final class CodeFingerprint {
         }
     }
 
-    private @Nullable String hash(Map<File, String> texts) {
+    private @Nullable CodeFiles digests(Map<File, String> texts) {
         StringBuilder commands = new StringBuilder(String.join(" ", command.words()));
         texts.forEach((file, text) -> {
             if (Scripts.isShellScript(file, text)) {
@@ -153,13 +153,15 @@ public final class CodeFingerprint {
             }
         });
         String lines = commands.toString();
-        List<String> digests = texts.entrySet().stream()
-                .filter(file -> isInput(file.getKey().getName(), lines))
-                .map(file -> digest(file.getKey().getName() + "\0" + file.getValue()))
-                .distinct()
-                .sorted()
+        List<File> inputs = texts.keySet().stream()
+                .filter(file -> isInput(file.getName(), lines))
                 .toList();
-        return digests.isEmpty() ? null : digest(String.join("", digests));
+        Map<String, Set<String>> byName = new HashMap<>();
+        inputs.forEach(file -> byName.computeIfAbsent(file.getName(), name -> new TreeSet<>())
+                .add(CodeFiles.digest(texts.getOrDefault(file, ""))));
+        SortedMap<String, String> digests = new TreeMap<>();
+        byName.forEach((name, all) -> digests.put(name, String.join("", all)));
+        return inputs.isEmpty() ? null : new CodeFiles(digests, inputs.get(0).getName());
     }
 
     /** Whether trials only read the file, going by its name and by how the command lines use it. */
@@ -179,14 +181,5 @@ public final class CodeFingerprint {
 
     private static boolean contains(String text, String regex) {
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE).matcher(text).find();
-    }
-
-    private static String digest(String text) {
-        try {
-            byte[] bytes = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
-            return HexFormat.of().formatHex(bytes, 0, 6);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java has SHA-256", e);
-        }
     }
 }

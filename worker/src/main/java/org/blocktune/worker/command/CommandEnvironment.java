@@ -18,7 +18,7 @@ import org.blocktune.transport.launcher.LaunchVariables;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Member;
 import org.blocktune.worker.machine.Gpus;
-import org.blocktune.worker.machine.Network;
+import org.blocktune.worker.machine.NetworkAddresses;
 
 /** The variables of one member's commands. */
 final class CommandEnvironment {
@@ -83,7 +83,7 @@ final class CommandEnvironment {
             fixed.putAll(Map.of(
                     "ROLE_NAME", "default", "TORCHELASTIC_RESTART_COUNT", "0", "TORCHELASTIC_MAX_RESTARTS", "0"));
         }
-        fixed.put("MASTER_ADDR", spansHosts ? members.get(0).address() : Network.LOOPBACK);
+        fixed.put("MASTER_ADDR", spansHosts ? members.get(0).address() : NetworkAddresses.LOOPBACK);
         fixed.put("PYTHONUNBUFFERED", "1");
         defaults.put("OMP_NUM_THREADS", Integer.toString(self.threads()));
         defaults.put("COLUMNS", COLUMNS);
@@ -138,7 +138,8 @@ final class CommandEnvironment {
         env.putAll(fixed);
         defaults.forEach(env::putIfAbsent);
         if (spansHosts && !env.containsKey("GLOO_SOCKET_IFNAME")) {
-            Network.deviceIfNameIsLocal(self.address()).ifPresent(device -> env.put("GLOO_SOCKET_IFNAME", device));
+            NetworkAddresses.deviceIfNameIsLocal(self.address())
+                    .ifPresent(device -> env.put("GLOO_SOCKET_IFNAME", device));
         }
         env.put("MASTER_PORT", Integer.toString(port));
         if (distributed) {

@@ -18,8 +18,8 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.worker.output.ContinuedReader;
 import org.blocktune.worker.output.LineSplitter;
+import org.blocktune.worker.output.OutputTail;
 import org.blocktune.worker.output.SignalNotice;
-import org.blocktune.worker.output.Tail;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a command's output to its log, and reads it on the way. Thread-safe. */
@@ -31,7 +31,7 @@ final class CommandOutput {
     private final OutputStream log;
     private final @Nullable ContinuedReader reader;
     private final Redactor redactor;
-    private final Tail tail = new Tail();
+    private final OutputTail tail = new OutputTail();
     private final SignalNotice signalNotice = new SignalNotice();
     private final LineSplitter lines;
     private final CountDownLatch ended = new CountDownLatch(1);

@@ -17,8 +17,8 @@ import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.ProcessId;
 import org.blocktune.worker.output.ContinuedReader;
-import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.MetricReader;
+import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.output.RelevantLines;
 import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.CappedLog;
@@ -91,6 +91,9 @@ public final class CommandRunner implements Runner {
             ProcessBuilder builder = prepare(context, directory);
             Redactor redactor = secrets.with(builder.environment());
             Path logFile = directory.resolve("rank-" + memberIndex + ".log");
+            if (OutputHistory.isSuperseded(logFile, context.attempt())) {
+                return Outcome.stopped();
+            }
             OutputHistory history = memberIndex == 0
                     ? new OutputHistory(
                             logFile,
@@ -143,7 +146,7 @@ public final class CommandRunner implements Runner {
             @Override
             @SuppressWarnings(
                     "FutureReturnValueIgnored") // A command cannot wait for the verdict, which comes as a stop.
-            public void valueRead(StepValue value, Line line) {
+            public void valueRead(StepValue value, OutputLine line) {
                 latestStep = value.step();
                 context.report(value);
             }

@@ -28,8 +28,8 @@ import org.blocktune.storage.file.AtomicFile;
 import org.blocktune.storage.file.FilePermissions;
 import org.blocktune.storage.file.JsonFile;
 import org.blocktune.worker.output.EarlierOutput;
-import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.LineSplitter;
+import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.output.RelevantLines;
 import org.blocktune.worker.runner.CappedLog;
 
@@ -91,6 +91,14 @@ final class OutputHistory implements EarlierOutput, CappedLog.DropListener {
         }
     }
 
+    /** Whether a later attempt has begun already, as it has for an attempt that reached a frozen rank. */
+    static boolean isSuperseded(Path log, Attempt attempt) throws IOException {
+        Path file = log.resolveSibling(INDEX);
+        return Files.exists(file)
+                && Json.MAPPER.readValue(file.toFile(), AttemptIndex.class).ranges().stream()
+                        .anyMatch(range -> range.attempt() > attempt.number());
+    }
+
     @Override
     public int attempts() {
         return numbers.size() - 1;
@@ -107,7 +115,7 @@ final class OutputHistory implements EarlierOutput, CappedLog.DropListener {
     }
 
     @Override
-    public synchronized void read(int attempt, Consumer<Line> lines) throws IOException {
+    public synchronized void read(int attempt, Consumer<OutputLine> lines) throws IOException {
         read(
                 ranges.stream()
                         .filter(range -> range.attempt() == numbers.get(attempt))
@@ -153,7 +161,7 @@ final class OutputHistory implements EarlierOutput, CappedLog.DropListener {
         return new OutputRange(range.attempt(), true, from, file.length());
     }
 
-    private void read(List<OutputRange> parts, Consumer<Line> lines) throws IOException {
+    private void read(List<OutputRange> parts, Consumer<OutputLine> lines) throws IOException {
         LineSplitter splitter = new LineSplitter(lines);
         byte[] buffer = new byte[LineSplitter.CAPACITY];
         for (OutputRange part : parts) {

@@ -40,7 +40,7 @@ final class AttemptLeader {
     private final LongSupplier nanos;
     private final long startedNanos;
 
-    private final Map<Integer, Message.PartDone> finished = new HashMap<>();
+    private final Map<Integer, Message.MemberDone> finished = new HashMap<>();
     /** The members that have sent a message since the stop. */
     private final Set<Integer> alive = new HashSet<>(Set.of(0));
 
@@ -115,7 +115,7 @@ final class AttemptLeader {
         }
     }
 
-    void memberDone(int member, Message.PartDone done) {
+    void memberDone(int member, Message.MemberDone done) {
         alive.add(member);
         if (finished.putIfAbsent(member, done) != null) {
             return;
@@ -177,7 +177,7 @@ final class AttemptLeader {
     boolean wasClean() {
         return allComplete()
                 && finished.values().stream()
-                                .map(Message.PartDone::collectives)
+                                .map(Message.MemberDone::collectives)
                                 .distinct()
                                 .count()
                         == 1;
@@ -215,7 +215,7 @@ final class AttemptLeader {
 
     /** An attempt that completes just as it is stopped keeps its result, unless it had timed out. */
     private Outcome outcome() {
-        Message.PartDone leader = finished.get(0);
+        Message.MemberDone leader = finished.get(0);
         Outcome first = leader == null ? Outcome.stopped() : leader.outcome();
         if (cause != null) {
             return cause.withMetrics(first.metrics());

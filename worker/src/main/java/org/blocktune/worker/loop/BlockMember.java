@@ -80,7 +80,7 @@ final class BlockMember {
             current.reports().judged(proceed.index());
         } else if (message instanceof Message.Returned returned && current != null && current.run() == returned.run()) {
             current.collectiveCounter().memberReturned(returned.member(), returned.collectives());
-        } else if (message instanceof Message.PartDone done) {
+        } else if (message instanceof Message.MemberDone done) {
             memberDone(envelope.from(), done);
         }
     }
@@ -147,7 +147,7 @@ final class BlockMember {
             Outcome outcome = runSafely(next);
             loop.execute(() -> {
                 next.markDone();
-                Message.PartDone done = new Message.PartDone(
+                Message.MemberDone done = new Message.MemberDone(
                         next.run(), outcome, next.collectiveCounter().collectives());
                 if (leads) {
                     memberDone(transport.rank(), done);
@@ -173,7 +173,7 @@ final class BlockMember {
         }
     }
 
-    private void memberDone(int rank, Message.PartDone done) {
+    private void memberDone(int rank, Message.MemberDone done) {
         if (attemptLeader != null && current != null && current.run() == done.run()) {
             attemptLeader.memberDone(ranks.indexOf(rank), done);
         }

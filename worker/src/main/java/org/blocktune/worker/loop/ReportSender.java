@@ -21,6 +21,7 @@ final class ReportSender {
     private StepTracker tracker = new StepTracker(this::pass);
     private int sent;
     private boolean open;
+    private boolean restarted;
     private CompletableFuture<Void> verdict = JUDGED;
 
     ReportSender(long run, boolean leader, boolean awaitsVerdicts, Consumer<Message> send) {
@@ -40,6 +41,7 @@ final class ReportSender {
 
     synchronized void restart() {
         if (open) {
+            restarted = sent > 0;
             tracker = new StepTracker(this::pass);
         }
     }
@@ -83,6 +85,7 @@ final class ReportSender {
         if (awaitsVerdicts && verdict.isDone()) {
             verdict = new CompletableFuture<>();
         }
-        send.accept(new Message.Report(run, ++sent, report));
+        send.accept(new Message.Report(run, ++sent, report, restarted));
+        restarted = false;
     }
 }

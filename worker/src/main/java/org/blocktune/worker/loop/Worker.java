@@ -79,7 +79,7 @@ public final class Worker {
         if (envelope.from() == 0 && heartbeats != null) {
             heartbeats.received(now(), message instanceof Message.Heartbeat);
         }
-        if (message instanceof Message.Survey survey) {
+        if (message instanceof Message.DescribeMachine survey) {
             transport.send(0, new Message.Hello(probe.apply(survey.wantGpus())));
         } else if (message instanceof Message.Setup setup) {
             setUp(setup);

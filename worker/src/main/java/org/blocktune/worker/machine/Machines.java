@@ -26,7 +26,7 @@ public final class Machines {
                 .orElse("");
         return new Machine(
                 ThisHost.name(),
-                Network.address(env),
+                NetworkAddresses.address(env),
                 Runtime.getRuntime().availableProcessors(),
                 affinity,
                 isOneCoreOfSeveral(affinity),

@@ -20,7 +20,7 @@ public final class ContinuedReader {
     private static final int MOST_HELD_CHARACTERS = 1 << 20;
     private static final int LINE_OVERHEAD = 64;
 
-    private record HeldLine(int index, Line line) {}
+    private record HeldLine(int index, OutputLine line) {}
 
     private final String metric;
     private final ReadingRules rules;
@@ -52,7 +52,7 @@ public final class ContinuedReader {
         reader = continues ? null : readers.get();
     }
 
-    public void accept(Line line) {
+    public void accept(OutputLine line) {
         if (continues) {
             current.accept(line);
         }
@@ -149,19 +149,19 @@ public final class ContinuedReader {
         index = start;
     }
 
-    private void pass(MetricReader to, Line line) {
+    private void pass(MetricReader to, OutputLine line) {
         latestNumber = numberOffset + line.number();
         if (!leftOut.get(index)) {
             to.accept(
                     numberOffset == 0
                             ? line
-                            : new Line(
+                            : new OutputLine(
                                     line.text(), line.from(), line.to(), line.redrawn(), line.ending(), latestNumber));
         }
         index += index < Integer.MAX_VALUE ? 1 : 0;
     }
 
-    private static int size(Line line) {
+    private static int size(OutputLine line) {
         return line.text().length() + LINE_OVERHEAD;
     }
 }

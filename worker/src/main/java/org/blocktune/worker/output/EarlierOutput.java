@@ -9,7 +9,7 @@ public interface EarlierOutput {
     int attempts();
 
     /** Gives each line of an attempt, counted from 0. Attempt {@link #attempts()} is the current one. */
-    void read(int attempt, Consumer<Line> lines) throws IOException;
+    void read(int attempt, Consumer<OutputLine> lines) throws IOException;
 
     /** Whether the first entry holds several attempts, with no record of where each began. */
     boolean firstHoldsSeveral();

@@ -27,7 +27,7 @@ final class EpochHeadings {
     private boolean readUnderHeading;
 
     /** Takes every line, with the epoch that it states. Says whether a later epoch has begun. */
-    boolean accept(Line line, @Nullable Double epoch, boolean bar) {
+    boolean accept(OutputLine line, @Nullable Double epoch, boolean bar) {
         if (!bar && line.from() == 0) {
             if (recent.size() == RECENT_LINES) {
                 recent.removeFirst();
@@ -49,7 +49,7 @@ final class EpochHeadings {
 
     /** The heading of a value on this line. Keras's line for a whole epoch is the last under it. */
     @Nullable
-    Heading take(Line line, boolean needed) {
+    Heading take(OutputLine line, boolean needed) {
         Heading taken = heading;
         readUnderHeading |= taken != null;
         if (taken != null && needed && StepCounters.showsFinishedEpoch(line)) {
@@ -68,7 +68,7 @@ final class EpochHeadings {
     }
 
     /** The words with which a line announces a phase, in lower case; null if it does not. */
-    static @Nullable String phaseIn(Line line) {
+    static @Nullable String phaseIn(OutputLine line) {
         String text = line.text().length() <= LONGEST_TITLE && !line.isTransient()
                 ? line.text().toLowerCase(Locale.ROOT)
                 : "";

@@ -38,7 +38,7 @@ final class JsonLine {
     }
 
     /** Null unless the line ends in one whole object. */
-    static @Nullable JsonLine parse(Line line) {
+    static @Nullable JsonLine parse(OutputLine line) {
         String text = line.text();
         int start = text.indexOf('{');
         if (start < 0 || ValueParser.charAt(text, ValueParser.skipSpaces(text, start + 1)) != '"' || !line.isWhole()) {
@@ -55,7 +55,7 @@ final class JsonLine {
     }
 
     /** The keys with this name, or with this dotted path. */
-    List<Mention> find(String name, Line line, ValueParser values) {
+    List<Mention> find(String name, OutputLine line, ValueParser values) {
         List<Mention> mentions = new ArrayList<>(2);
         for (Key key : keys) {
             if (key.name().equals(name) || (key.depth() > 0 && name.equals(key.path() + key.name()))) {
@@ -65,7 +65,7 @@ final class JsonLine {
         return mentions;
     }
 
-    List<Mention> findAll(Line line) {
+    List<Mention> findAll(OutputLine line) {
         ValueParser values = new ValueParser();
         return keys.stream()
                 .filter(key -> key.number() || isOneNumber(key.text()))
@@ -79,7 +79,7 @@ final class JsonLine {
         return name == null ? new StepCounters(number("step"), number("epoch")) : new StepCounters(null, number(name));
     }
 
-    private Mention mention(String name, Key key, Line line, ValueParser values) {
+    private Mention mention(String name, Key key, OutputLine line, ValueParser values) {
         Split own = key.split() != null ? key.split() : split;
         return new Mention(
                 name,

@@ -47,7 +47,7 @@ final class LineParser {
         lastName = metric.substring(metric.lastIndexOf('.') + 1);
     }
 
-    void accept(Line line) {
+    void accept(OutputLine line) {
         int end = line.isWhole() ? ProgressBars.end(line) : 0;
         if (end == 0 || end == line.text().length()) {
             accept(line, end > 0);
@@ -62,7 +62,7 @@ final class LineParser {
         return namesSeen;
     }
 
-    private void accept(Line line, boolean bar) {
+    private void accept(OutputLine line, boolean bar) {
         String text = line.text();
         boolean candidate = pattern == null && text.contains(lastName);
         JsonLine json = candidate ? JsonLine.parse(line) : null;
@@ -104,7 +104,11 @@ final class LineParser {
 
     /** {@code counters} is null for a line that is about an earlier step. */
     private void emit(
-            Line line, boolean bar, @Nullable JsonLine json, List<Mention> mentions, @Nullable StepCounters counters) {
+            OutputLine line,
+            boolean bar,
+            @Nullable JsonLine json,
+            List<Mention> mentions,
+            @Nullable StepCounters counters) {
         MetricReading.Heading heading = counters == null ? null : headings.take(line, counters.isEmpty());
         for (Mention mention : mentions.size() == 1 ? mentions : onePerSource(mentions)) {
             hasNumber |= mention.value().isNumber();
@@ -137,7 +141,7 @@ final class LineParser {
     }
 
     /** Of a name that is on the line twice, the value on the metric's own split counts. */
-    private Map<String, Double> others(Line line, @Nullable JsonLine json, Mention own) {
+    private Map<String, Double> others(OutputLine line, @Nullable JsonLine json, Mention own) {
         List<Mention> all = json != null ? json.findAll(line) : new NameValueScanner().findAll(line);
         Map<String, Mention> chosen = new LinkedHashMap<>();
         for (Mention other : all) {

@@ -20,7 +20,7 @@ public final class LineSplitter {
         TITLE
     }
 
-    private final Consumer<Line> listener;
+    private final Consumer<OutputLine> listener;
     private final byte[] buffer = new byte[CAPACITY];
     private int length;
     private int from;
@@ -28,7 +28,7 @@ public final class LineSplitter {
     private boolean redrawn;
     private EscapeState state = EscapeState.TEXT;
 
-    public LineSplitter(Consumer<Line> listener) {
+    public LineSplitter(Consumer<OutputLine> listener) {
         this.listener = listener;
     }
 
@@ -45,7 +45,7 @@ public final class LineSplitter {
     }
 
     public void finish() {
-        endLine(state == EscapeState.RETURNED ? Line.Ending.RETURN : Line.Ending.NONE);
+        endLine(state == EscapeState.RETURNED ? OutputLine.Ending.RETURN : OutputLine.Ending.NONE);
     }
 
     /** Copies up to the next control character, or until the buffer is full. */
@@ -62,7 +62,7 @@ public final class LineSplitter {
 
     private void accept(int b) {
         if (b == '\n') {
-            endLine(Line.Ending.NEWLINE);
+            endLine(OutputLine.Ending.NEWLINE);
             number++;
             return;
         }
@@ -71,7 +71,7 @@ public final class LineSplitter {
             return;
         }
         if (state == EscapeState.RETURNED) {
-            endLine(Line.Ending.RETURN);
+            endLine(OutputLine.Ending.RETURN);
         }
         if (b == ESCAPE) {
             state = EscapeState.ESCAPED;
@@ -98,12 +98,12 @@ public final class LineSplitter {
         };
     }
 
-    private void endLine(Line.Ending ending) {
+    private void endLine(OutputLine.Ending ending) {
         if (length > 0) {
             pass(length, ending);
         }
         // tqdm.write wipes the bar with spaces, and what it then prints is an ordinary line.
-        redrawn = ending == Line.Ending.RETURN && !isBlank();
+        redrawn = ending == OutputLine.Ending.RETURN && !isBlank();
         length = 0;
         from = 0;
         state = EscapeState.TEXT;
@@ -118,17 +118,17 @@ public final class LineSplitter {
     }
 
     private void passPiece() {
-        pass(CAPACITY - MARGIN, Line.Ending.NONE);
+        pass(CAPACITY - MARGIN, OutputLine.Ending.NONE);
         System.arraycopy(buffer, CAPACITY - 2 * MARGIN, buffer, 0, 2 * MARGIN);
         length = 2 * MARGIN;
         from = MARGIN;
     }
 
-    private void pass(int to, Line.Ending ending) {
+    private void pass(int to, OutputLine.Ending ending) {
         String text = decode(length);
         int start = from == 0 ? 0 : decode(from).length();
         int end = to == length ? text.length() : decode(to).length();
-        listener.accept(new Line(text, start, end, redrawn, ending, number));
+        listener.accept(new OutputLine(text, start, end, redrawn, ending, number));
     }
 
     private String decode(int count) {

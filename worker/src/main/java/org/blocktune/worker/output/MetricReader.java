@@ -18,7 +18,7 @@ public final class MetricReader {
     /** Receives the curve as it grows. */
     public interface Listener {
         /** A value of a step, which a later one may replace. One of a higher series starts the curve again. */
-        void valueRead(StepValue value, Line line);
+        void valueRead(StepValue value, OutputLine line);
 
         /** The latest step has had its last value. Not called where only the next step's first value shows that. */
         void stepEnded();
@@ -53,7 +53,7 @@ public final class MetricReader {
         });
     }
 
-    public void accept(Line line) {
+    public void accept(OutputLine line) {
         if (ambiguous == null) {
             parser.accept(line);
         }
@@ -86,7 +86,7 @@ public final class MetricReader {
     }
 
     /** The lines that the result comes from. */
-    public List<Line> resultLines() {
+    public List<OutputLine> resultLines() {
         Reduction.Reduced result = result().orElse(null);
         List<CurvePoint> points = result instanceof Reduction.Single single
                 ? List.of(single.point())

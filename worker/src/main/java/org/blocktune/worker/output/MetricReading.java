@@ -22,7 +22,7 @@ record MetricReading(
         @Nullable Heading heading,
         int fold,
         int label,
-        Line line,
+        OutputLine line,
         Supplier<Map<String, Double>> others) {
     /**
      * An epoch that a line named.
@@ -35,6 +35,8 @@ record MetricReading(
 
     /** Whether the line says that more values of its step are to come. */
     boolean isPartial() {
-        return source.bar() || line.ending() == Line.Ending.RETURN || StepCounters.showsUnfinishedEpoch(line.text());
+        return source.bar()
+                || line.ending() == OutputLine.Ending.RETURN
+                || StepCounters.showsUnfinishedEpoch(line.text());
     }
 }

@@ -27,7 +27,7 @@ final class NameValueScanner {
     private final ValueParser values = new ValueParser();
 
     /** The mentions of one name, which may have any characters. Names match whole. */
-    List<Mention> find(String name, Line line) {
+    List<Mention> find(String name, OutputLine line) {
         String text = line.text();
         List<Mention> mentions = new ArrayList<>(2);
         for (int at = text.indexOf(name, line.from()); at >= 0 && at < line.to(); at = text.indexOf(name, at + 1)) {
@@ -40,7 +40,7 @@ final class NameValueScanner {
     }
 
     /** Every name that {@code =} or {@code :} ties to a number. */
-    List<Mention> findAll(Line line) {
+    List<Mention> findAll(OutputLine line) {
         String text = line.text();
         List<Mention> mentions = new ArrayList<>();
         for (int at = line.from(); at < line.to(); at++) {

@@ -26,14 +26,14 @@ final class OutputOutline implements LineParser.ReadingListener {
 
     private String phase = "";
     private int lines;
-    private @Nullable Line latest;
+    private @Nullable OutputLine latest;
     private boolean showsPosition;
 
     OutputOutline(String metric, ReadingRules rules) {
         parser = new LineParser(metric, rules, headings, this);
     }
 
-    void accept(Line line) {
+    void accept(OutputLine line) {
         phase = Objects.requireNonNullElse(EpochHeadings.phaseIn(line), phase);
         parser.accept(line);
         latest = line;
@@ -89,7 +89,7 @@ final class OutputOutline implements LineParser.ReadingListener {
 
     /** A text that is redrawn never has a line end, so it counts as cut only if it is a bar that is not whole or not alone. */
     boolean endsInMidLine() {
-        if (latest == null || latest.ending() != Line.Ending.NONE) {
+        if (latest == null || latest.ending() != OutputLine.Ending.NONE) {
             return false;
         }
         String text = latest.text().stripTrailing();

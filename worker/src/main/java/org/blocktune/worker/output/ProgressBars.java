@@ -8,7 +8,7 @@ final class ProgressBars {
     private ProgressBars() {}
 
     /** Where the bar ends, since a script may print right after it; 0 if the line is no bar. */
-    static int end(Line line) {
+    static int end(OutputLine line) {
         String text = line.text();
         for (int open = text.indexOf('['); open >= 0; open = text.indexOf('[', open + 1)) {
             int at = open + 1;

@@ -56,7 +56,7 @@ record ReadingErrors(String metric, ReadingRules rules, Redactor redactor) {
     }
 
     String quote(MetricReading reading) {
-        return Tail.excerpt(reading.line().text().strip(), redactor);
+        return OutputTail.excerpt(reading.line().text().strip(), redactor);
     }
 
     /** As a regular expression in which any run of spaces matches. {@code Pattern.quote} is harder to read and edit. */

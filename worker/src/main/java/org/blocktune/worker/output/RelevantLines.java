@@ -9,7 +9,7 @@ import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the lines that can affect a reading: those with the metric, an epoch, a fold or a phase. */
-public final class RelevantLines implements Predicate<Line> {
+public final class RelevantLines implements Predicate<OutputLine> {
     private final String lastName;
     private final @Nullable String stepName;
     private final @Nullable UserPattern pattern;
@@ -21,7 +21,7 @@ public final class RelevantLines implements Predicate<Line> {
     }
 
     @Override
-    public boolean test(Line line) {
+    public boolean test(OutputLine line) {
         String text = line.text();
         return (pattern == null ? text.contains(lastName) : !pattern.find(line).isEmpty())
                 || StepCounters.in(text, stepName).epoch() != null
@@ -33,15 +33,15 @@ public final class RelevantLines implements Predicate<Line> {
      * Writes lines as an output that reads the same, with a dot in place of each irrelevant line. The dots keep the
      * distances between lines, and compress to almost nothing. Throws {@link UncheckedIOException}.
      */
-    public Consumer<Line> copyTo(Writer out) {
+    public Consumer<OutputLine> copyTo(Writer out) {
         return new Consumer<>() {
             private long number = 1;
             private boolean returned;
 
             @Override
-            public void accept(Line line) {
+            public void accept(OutputLine line) {
                 // The output may end in mid-line, and the rest of that line may hold the metric.
-                boolean last = line.ending() == Line.Ending.NONE
+                boolean last = line.ending() == OutputLine.Ending.NONE
                         && line.to() == line.text().length();
                 String text = last || line.text().isBlank() || test(line)
                         ? line.text().substring(line.from(), line.to())
@@ -61,8 +61,8 @@ public final class RelevantLines implements Predicate<Line> {
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
-                returned = line.ending() == Line.Ending.RETURN;
-                number += line.ending() == Line.Ending.NEWLINE ? 1 : 0;
+                returned = line.ending() == OutputLine.Ending.RETURN;
+                number += line.ending() == OutputLine.Ending.NEWLINE ? 1 : 0;
             }
         };
     }

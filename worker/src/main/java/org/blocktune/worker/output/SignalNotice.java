@@ -19,7 +19,7 @@ public final class SignalNotice {
     private final Set<Long> laterEpochs = new HashSet<>();
     private @Nullable String notice;
 
-    public void accept(Line line) {
+    public void accept(OutputLine line) {
         String text = line.text();
         if (notice == null) {
             boolean candidate = text.contains("SIG") || text.contains("ignal") || text.contains("Keyboard");

@@ -66,8 +66,8 @@ record StepCounters(@Nullable Double step, @Nullable Double epoch) {
                                 && Long.parseLong(counter.group(2)) < Long.parseLong(counter.group(3))));
     }
 
-    static boolean showsFinishedEpoch(Line line) {
-        return line.ending() == Line.Ending.NEWLINE && matchAt(ALL_BATCHES, line.text(), 0) != null;
+    static boolean showsFinishedEpoch(OutputLine line) {
+        return line.ending() == OutputLine.Ending.NEWLINE && matchAt(ALL_BATCHES, line.text(), 0) != null;
     }
 
     boolean isEmpty() {

@@ -52,7 +52,7 @@ public final class UserPattern {
     record ValueMatch(ParsedValue value, @Nullable Double step, int start) {}
 
     /** The matches that start in the line's own part. If the pattern takes too long, the last says so. */
-    List<ValueMatch> find(Line line) {
+    List<ValueMatch> find(OutputLine line) {
         if (!line.text().contains(literal)) {
             return List.of();
         }

@@ -2,10 +2,10 @@ package org.blocktune.worker.runner;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.blocktune.model.attempt.Attempt;
+import org.blocktune.storage.file.TrialDirectory;
 
 /** One attempt on one rank. Thread-safe. */
 public interface AttemptContext {
@@ -50,7 +50,7 @@ public interface AttemptContext {
     /** Makes a trial's directory if it is missing. */
     static Path created(Path directory) {
         try {
-            return Files.createDirectories(directory);
+            return TrialDirectory.create(directory);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import org.blocktune.model.sweep.CodeFiles;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,9 +67,9 @@ class CodeFingerprintTest {
             write(file, "");
         }
         CodeFingerprint fingerprint = of(line);
-        String before = fingerprint.current();
+        CodeFiles before = fingerprint.current();
         write(file, Files.readString(folder.resolve(file)) + "x = 1\n");
-        assertThat(before).hasSize(12);
+        assertThat(before).isNotNull();
         assertThat(!before.equals(fingerprint.current())).isEqualTo(counts);
         assertThat(fingerprint.current()).isEqualTo(of(line).current());
     }
@@ -77,10 +78,10 @@ class CodeFingerprintTest {
     void seesAnEditThatKeepsTheSizeAndTheTimeAndAModuleThatAppearsLater() throws IOException {
         Path script = write("train.py", "import a.b\nx = 1");
         CodeFingerprint fingerprint = of("python3 train.py");
-        String first = fingerprint.current();
+        CodeFiles first = fingerprint.current();
         FileTime time = Files.getLastModifiedTime(script);
         Files.setLastModifiedTime(write("train.py", "import a.b\nx = 2"), time);
-        String second = fingerprint.current();
+        CodeFiles second = fingerprint.current();
         write("a/b.py", "y = 1");
         assertThat(List.of(first, second, fingerprint.current())).doesNotHaveDuplicates();
     }
@@ -90,7 +91,7 @@ class CodeFingerprintTest {
         Path script = write("a/train.py", "import net");
         write("a/net.py", "x = 1");
         CodeFingerprint fingerprint = CodeFingerprint.of(Commands.of(folder.resolve("a"), "python3", "train.py"));
-        String before = fingerprint.current();
+        CodeFiles before = fingerprint.current();
         Files.setLastModifiedTime(script, FileTime.fromMillis(0));
         assertThat(fingerprint.current()).isNotNull().isEqualTo(before);
         Path moved = Files.move(folder.resolve("a"), folder.resolve("b"));

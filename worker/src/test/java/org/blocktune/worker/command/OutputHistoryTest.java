@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
-import org.blocktune.worker.output.Line;
 import org.blocktune.worker.output.LineSplitter;
+import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.output.RelevantLines;
 import org.blocktune.worker.runner.CappedLog;
 import org.junit.jupiter.api.Test;
@@ -39,8 +39,8 @@ class OutputHistoryTest {
         return history;
     }
 
-    private static List<Line> lines(OutputHistory history, int attempt) throws IOException {
-        List<Line> lines = new ArrayList<>();
+    private static List<OutputLine> lines(OutputHistory history, int attempt) throws IOException {
+        List<OutputLine> lines = new ArrayList<>();
         history.read(attempt, lines::add);
         return lines;
     }
@@ -51,14 +51,14 @@ class OutputHistoryTest {
                 .mapToObj(epoch -> "Epoch " + epoch + "\n" + "some noise\n".repeat(1000) + "\rloss=9\r      \rloss="
                         + epoch + "\n")
                 .collect(Collectors.joining());
-        List<Line> expected = new ArrayList<>();
+        List<OutputLine> expected = new ArrayList<>();
         byte[] bytes = noisy.getBytes(StandardCharsets.UTF_8);
         new LineSplitter(expected::add).accept(bytes, bytes.length);
         attempt(1, false, "loss=5");
         attempt(2, true, noisy);
         OutputHistory history = attempt(3, true, "");
         assertThat(folder.resolve("rank-0.log")).content().doesNotContain("loss=150\n");
-        assertThat(lines(history, 0)).extracting(Line::text).containsExactly("loss=5");
+        assertThat(lines(history, 0)).extracting(OutputLine::text).containsExactly("loss=5");
         RelevantLines relevant = new RelevantLines("loss", ReadingRules.DEFAULT);
         assertThat(lines(history, 1).stream().filter(relevant).toList())
                 .isEqualTo(expected.stream().filter(relevant).toList());
@@ -71,7 +71,7 @@ class OutputHistoryTest {
         assertThat(attempt(2, false, "loss=2\n").attempts()).isZero();
         OutputHistory history = attempt(3, true, "loss=3\n");
         assertThat(history.attempts()).isOne();
-        assertThat(lines(history, 0)).extracting(Line::text).containsExactly("loss=2");
+        assertThat(lines(history, 0)).extracting(OutputLine::text).containsExactly("loss=2");
     }
 
     @Test

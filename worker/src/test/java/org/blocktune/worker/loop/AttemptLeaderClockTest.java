@@ -62,7 +62,7 @@ class AttemptLeaderClockTest {
     @Test
     void aResultDoesNotHangWithTheDisk() {
         pass(5);
-        attemptLeader.memberDone(0, new Message.PartDone(1, Outcome.of(0.25, Map.of(), null), 0));
+        attemptLeader.memberDone(0, new Message.MemberDone(1, Outcome.of(0.25, Map.of(), null), 0));
         pass(29);
         assertThat(received()).isEmpty();
 
@@ -79,7 +79,7 @@ class AttemptLeaderClockTest {
     @Test
     void aResultThatASignalMayHaveCutShortCountsOnceTheJobHasGoneOn() {
         own.suspectSignal();
-        attemptLeader.memberDone(0, new Message.PartDone(1, Outcome.of(0.25, Map.of(), null), 0));
+        attemptLeader.memberDone(0, new Message.MemberDone(1, Outcome.of(0.25, Map.of(), null), 0));
         pass(4);
         assertThat(received()).isEmpty();
         pass(1);

@@ -27,7 +27,7 @@ class AttemptLeaderTest {
         MemberAttempt own = new MemberAttempt(job, WorkerTest.start(), new ReportSender(1, true, false, report -> {}));
         attemptLeader = new AttemptLeader(
                 ranks.get(1), job, WorkerTest.block(1, 2), own, Runnable::run, Runnable::run, () -> now * 1_000_000);
-        attemptLeader.memberDone(0, new Message.PartDone(1, Outcome.failed("connection reset by peer"), 0));
+        attemptLeader.memberDone(0, new Message.MemberDone(1, Outcome.failed("connection reset by peer"), 0));
     }
 
     @Test
@@ -48,7 +48,7 @@ class AttemptLeaderTest {
 
     @Test
     void aMemberThatTheGuardEndedMakesTheFailureAnInterruption() {
-        attemptLeader.memberDone(1, new Message.PartDone(1, Outcome.stopped().withError("the guard ended it"), 0));
+        attemptLeader.memberDone(1, new Message.MemberDone(1, Outcome.stopped().withError("the guard ended it"), 0));
         assertThat(resultAfter(0).orElseThrow().outcome().kind()).isEqualTo(Outcome.Kind.STOPPED);
     }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.blocktune.transport.message.GpuInventory;
 import org.blocktune.transport.message.Machine;
-import org.blocktune.worker.machine.Network.Endpoint;
+import org.blocktune.worker.machine.NetworkAddresses.Endpoint;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,11 +135,11 @@ class MachinesTest {
                 new Endpoint("eno1", InetAddress.getByName("fd00::1")),
                 new Endpoint("eno1", InetAddress.getByName("10.0.0.1")),
                 new Endpoint("ib0", InetAddress.getByName("10.1.0.1")));
-        assertThat(Network.choose(endpoints, List.of(), Map.of())).isEqualTo("10.0.0.1");
-        assertThat(Network.choose(endpoints, List.of("ib0"), Map.of())).isEqualTo("10.1.0.1");
-        assertThat(Network.choose(endpoints, List.of("eno1"), Map.of("NCCL_SOCKET_IFNAME", "ib")))
+        assertThat(NetworkAddresses.choose(endpoints, List.of(), Map.of())).isEqualTo("10.0.0.1");
+        assertThat(NetworkAddresses.choose(endpoints, List.of("ib0"), Map.of())).isEqualTo("10.1.0.1");
+        assertThat(NetworkAddresses.choose(endpoints, List.of("eno1"), Map.of("NCCL_SOCKET_IFNAME", "ib")))
                 .isEqualTo("10.1.0.1");
-        assertThat(Network.choose(List.of(), List.of(), Map.of())).isEqualTo("127.0.0.1");
+        assertThat(NetworkAddresses.choose(List.of(), List.of(), Map.of())).isEqualTo("127.0.0.1");
     }
 
     @Test

@@ -90,7 +90,7 @@ class StagesTest {
                 Map::of);
     }
 
-    private static Line line(String text) {
-        return new Line(text, 0, text.length(), false, Line.Ending.NEWLINE, 1);
+    private static OutputLine line(String text) {
+        return new OutputLine(text, 0, text.length(), false, OutputLine.Ending.NEWLINE, 1);
     }
 }

@@ -31,7 +31,7 @@ final class Transcript implements MetricReader.Listener {
     }
 
     @Override
-    public void valueRead(StepValue value, Line line) {
+    public void valueRead(StepValue value, OutputLine line) {
         if (latest != null && latest.series() != value.series()) {
             reports.clear();
         } else if (latest != null && latest.step() == value.step()) {

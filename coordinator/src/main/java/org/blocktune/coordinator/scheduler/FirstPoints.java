@@ -1,0 +1,67 @@
+package org.blocktune.coordinator.scheduler;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
+import org.blocktune.optimizer.space.Point;
+
+/**
+ * What a launch makes of the sweep file's {@code first}.
+ *
+ * @param toRun the points that need a new trial
+ * @param failed the trials that failed at some of those points, before the user listed them or edited the code
+ * @param answered the trials that already have the result of a point that is newly listed
+ */
+record FirstPoints(List<Point> toRun, List<Integer> failed, List<Integer> answered) {
+    /** {@code state}'s last launch is the one that begins. */
+    static FirstPoints of(SweepState state) {
+        List<Launch> launches = state.launches();
+        List<Map<String, Object>> listed = state.settings().orElseThrow().first();
+        List<Map<String, Object>> listedBefore = launches.size() < 2
+                ? List.of()
+                : launches.get(launches.size() - 2).settings().first();
+        Set<Map<String, Object>> wanted = new HashSet<>(listed);
+        Map<Map<String, Object>, List<TrialRecord>> trialsAt = state.trials().stream()
+                .filter(trial -> wanted.contains(trial.params()))
+                .collect(Collectors.groupingBy(TrialRecord::params));
+        FirstPoints points = new FirstPoints(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Map<String, Object> params : new LinkedHashSet<>(listed)) {
+            List<TrialRecord> trials = trialsAt.getOrDefault(params, List.of());
+            Optional<TrialRecord> settled =
+                    trials.stream().filter(trial -> settles(trial, state)).findFirst();
+            if (settled.isEmpty()) {
+                points.toRun.add(new Point(params));
+                trials.stream()
+                        .filter(trial -> trial.state() == TrialState.FAILED)
+                        .limit(1)
+                        .forEach(trial -> points.failed.add(trial.id()));
+            } else if (settled.get().state().finished() && !listedBefore.contains(params)) {
+                points.answered.add(settled.get().id());
+            }
+        }
+        return points;
+    }
+
+    /** A failure settles a point only if the point was listed then, or a resume would run it again each time. */
+    private static boolean settles(TrialRecord trial, SweepState state) {
+        return switch (trial.state()) {
+            case RUNNING, INTERRUPTED -> true;
+            case FAILED ->
+                state.settingsOf(trial).first().contains(trial.params())
+                        && state.code().isCurrent(trial.code());
+            case COMPLETE, PRUNED ->
+                state.ranking().guides(trial)
+                        && (state.code().isCurrent(trial.code())
+                                || state.settingsOf(trial).first().contains(trial.params()));
+        };
+    }
+}

@@ -1,0 +1,109 @@
+package org.blocktune.model.sweep;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.blocktune.model.attempt.Readout;
+import org.blocktune.optimizer.Goal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says which results count, and which of two is better. Only results that mean the same are ranked together: those of the sweep's present metric, goal and code.
+ *
+ * @param oppositeLaunches the launches whose values are each trial's best under the opposite goal
+ */
+public record Ranking(String metric, Goal goal, CodeVersions code, Set<Integer> oppositeLaunches) {
+
+    /** The ranking of the last of these launches. */
+    public static Ranking of(List<Launch> launches, CodeVersions code) {
+        SweepSettings now = launches.get(launches.size() - 1).settings();
+        Set<Integer> opposite = IntStream.range(0, launches.size())
+                .filter(index -> {
+                    SweepSettings then = launches.get(index).settings();
+                    return then.reducesToBest() && then.metric().equals(now.metric()) && then.goal() != now.goal();
+                })
+                .boxed()
+                .collect(Collectors.toUnmodifiableSet());
+        return new Ranking(now.metric(), now.goal(), code, opposite);
+    }
+
+    /** For results that all have one meaning. */
+    public static Ranking of(String metric, Goal goal) {
+        return new Ranking(metric, goal, CodeVersions.NONE, Set.of());
+    }
+
+    /** The trial's value of the present metric, which it may have given beside the one that it was run for. */
+    public @Nullable Double value(TrialRecord trial) {
+        return trial.state() == TrialState.FAILED || oppositeLaunches.contains(trial.launch())
+                ? null
+                : trial.result().metrics().get(metric);
+    }
+
+    /** Whether the trial, complete or pruned, has a value that means what a new trial's would. */
+    public boolean isComparable(TrialRecord trial) {
+        return value(trial) != null && code.isCurrent(trial.code());
+    }
+
+    /** Whether the trial can be the best. */
+    public boolean counts(TrialRecord trial) {
+        return trial.state() == TrialState.COMPLETE && isComparable(trial);
+    }
+
+    /** Whether the optimizer is told of the trial. Results of earlier code still show where to look. */
+    public boolean guides(TrialRecord trial) {
+        return trial.state() == TrialState.FAILED
+                || value(trial) != null
+                || (trial.state() == TrialState.PRUNED && trial.value() == null && hasCurve(trial));
+    }
+
+    /** Whether the trial's steps are values of the present metric. */
+    public boolean hasCurve(TrialRecord trial) {
+        return trial.result().metric().equals(metric);
+    }
+
+    /** Orders trials that have a value from the best. Of equals, the one with the lower id comes first. */
+    public Comparator<TrialRecord> bestFirst() {
+        return Comparator.comparingDouble(this::loss).thenComparingInt(TrialRecord::id);
+    }
+
+    public Optional<TrialRecord> best(Collection<TrialRecord> trials) {
+        return trials.stream().filter(this::counts).min(bestFirst());
+    }
+
+    /** The better of the best trial so far and another trial. */
+    public @Nullable TrialRecord better(@Nullable TrialRecord best, TrialRecord trial) {
+        return counts(trial) && (best == null || bestFirst().compare(trial, best) < 0) ? trial : best;
+    }
+
+    public boolean ties(TrialRecord one, TrialRecord other) {
+        return loss(one) == loss(other);
+    }
+
+    public boolean reaches(TrialRecord trial, double target) {
+        return loss(trial) <= goal.loss(target);
+    }
+
+    /** The trial as users see it: with the present metric as its value, and with no steps of another metric. */
+    public TrialRecord view(TrialRecord trial) {
+        if (hasCurve(trial) && Objects.equals(value(trial), trial.value())) {
+            return trial;
+        }
+        TrialResult old = trial.result();
+        TrialResult result = new TrialResult(
+                metric,
+                TrialResult.merge(metric, value(trial), old.metrics()),
+                new Readout(old.readout().step(), null, null),
+                old.error());
+        return trial.withResult(trial.state(), result, trial.seconds())
+                .withCurve(hasCurve(trial) ? trial.curve() : Curve.EMPTY, trial.code());
+    }
+
+    private double loss(TrialRecord trial) {
+        return goal.loss(Objects.requireNonNull(value(trial)));
+    }
+}
