@@ -30,8 +30,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <root>${maven.multiModuleProjectDirectory}</root>
-    <!-- Tests tagged "system" need root, a browser, PyTorch or Slurm; scripts/test-system runs them. -->
-    <it.tags>!system</it.tags>
+    <!-- Tests tagged "system" need root, a browser, PyTorch or Slurm, and those tagged "slow" wait out real timeouts. scripts/test-system runs both. -->
+    <it.tags>!system &amp; !slow</it.tags>
     <!-- scripts/coverage sets this to the option that loads JaCoCo. -->
     <coverage.agent/>
     <smile.version>3.1.1</smile.version>

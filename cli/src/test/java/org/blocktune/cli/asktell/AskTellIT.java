@@ -38,7 +38,7 @@ class AskTellIT {
             }
             assertThat(cli.exits(0).out().lines().map(line -> line.split("\"")[1]))
                     .containsExactly("id", "error", "told", "id");
-            assertThat(cli.err()).matches("Warm start: 21 of the 21 results in .*old.json are used.\n");
+            assertThat(cli.err()).matches("Warm start: 21 results in .*old.json are used.\n");
         }
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("old.json", "s.yaml");
     }

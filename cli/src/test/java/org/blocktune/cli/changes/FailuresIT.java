@@ -8,11 +8,13 @@ import java.util.Collections;
 import org.blocktune.cli.Cli;
 import org.blocktune.worker.Objective;
 import org.blocktune.worker.Trial;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Failures stop a sweep, or set a block aside, only where the parameters and chance do not explain them. */
+@Tag("slow")
 class FailuresIT extends ProjectCase {
     /** Fails for x from 13 to 24, and everywhere while the file {@code broken} exists. */
     public static final class FailingStretch implements Objective {

@@ -10,11 +10,13 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.blocktune.cli.Cli;
 import org.blocktune.model.Json;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The sweeps in {@code src/test/fixtures/format-1-sweeps} were written by release 5453efc. Never write them again. */
+@Tag("slow")
 class StoredSweepsIT extends UserFolder {
     private static final Path FIXTURES = Cli.ROOT.resolve("cli/src/test/fixtures/format-1-sweeps");
 

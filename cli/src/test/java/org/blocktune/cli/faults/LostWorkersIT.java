@@ -10,10 +10,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.faults.GatedSweep.Part;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Workers die and freeze under {@code --ranks}. */
+@Tag("slow")
 class LostWorkersIT {
     @TempDir
     Path folder;

@@ -13,10 +13,12 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.faults.GatedSweep.Part;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Signals and deadlines stop a sweep early, at no cost to its budget. */
+@Tag("slow")
 class StoppingIT {
     private static final String GO_ON = "To go on, run the same command again";
 

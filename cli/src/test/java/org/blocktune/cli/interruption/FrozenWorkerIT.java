@@ -7,12 +7,14 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A worker under {@code --ranks} is frozen while its command goes on. */
+@Tag("slow")
 class FrozenWorkerIT {
     /** The lock stands for the trial's directory. The first attempt prints its second epoch only once it is told to. */
     private static final String SCRIPT = """

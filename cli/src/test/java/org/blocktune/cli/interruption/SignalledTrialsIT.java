@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A script that catches TERM and exits 0 has not finished. */
+@Tag("slow")
 class SignalledTrialsIT {
     /** The trial that {@code victim} names waits in its third epoch, once, and after over a second, so that a result would be saved. */
     private static final String SCRIPT = """

@@ -80,7 +80,7 @@ class MpirunIT extends SweepCase {
     @Test
     void aTimeoutInterruptsAJavaTrialAndOneThatWillNotStopCostsOnlyItsBlock() throws IOException {
         sweep("mode: hang", "optimizer: random", "trials: 4", "trial_timeout: 3s");
-        assertThat(mpirun(3, "run s.yaml").exits(0).leavesNoProcess().err()).contains("set aside until trial 1 stops");
+        assertThat(mpirun(3, "run s.yaml").exits(0).leavesNoProcess().err()).contains("no trial until trial 1 stops");
         assertThat(column("/state")).containsExactly("failed", "failed", "complete", "complete");
         assertThat(column("/error").subList(0, 2)).allMatch(error -> error.startsWith("timeout"));
     }

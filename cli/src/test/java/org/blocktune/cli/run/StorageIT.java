@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damaged files, failing disks, second coordinators, and the files of earlier releases. */
+@Tag("slow")
 class StorageIT extends SweepCase {
     @Test
     void aDamagedJournalIsRefusedAndMovingItAsideWorks() throws IOException {

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A sweep goes on whatever the reader of its output does. */
+@Tag("slow")
 class UnreadOutputIT extends ProcessCase {
     private static final String LOCAL = "\"$0\" run s.yaml --local 2";
     private static final String RANKS = "\"$0\" run s.yaml --ranks 3";
