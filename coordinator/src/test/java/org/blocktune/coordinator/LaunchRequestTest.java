@@ -45,7 +45,7 @@ class LaunchRequestTest {
 
     private LaunchRequest request(String metric, boolean acceptChanges) {
         Sweep sweep = new Sweep(
-                "story",
+                "s",
                 null,
                 metric,
                 Goal.MINIMIZE,

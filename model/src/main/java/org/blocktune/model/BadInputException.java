@@ -1,6 +1,6 @@
 package org.blocktune.model;
 
-/** A mistake that the user can mend, found before anything ran. The message says what, where and how; exit status 2. */
+/** A mistake that the user can fix, found before anything ran. The message says what, where and how; exit status 2. */
 public class BadInputException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.host.ThisHost;
-import org.blocktune.storage.history.HistoryJson;
+import org.blocktune.storage.history.Timestamps;
 
 /** {@code coordinator.log}. Nothing depends on it, so a write that fails is dropped. */
 public final class SweepLog implements Closeable {
@@ -50,7 +50,7 @@ public final class SweepLog implements Closeable {
     }
 
     private void write(String level, String message) {
-        String tags = HistoryJson.time(System.currentTimeMillis()) + " " + host + " rank 0 " + level + " ";
+        String tags = Timestamps.time(System.currentTimeMillis()) + " " + host + " rank 0 " + level + " ";
         message.lines()
                 .forEach(line ->
                         out.append(tags).append(TerminalEscaper.text(line)).append('\n'));

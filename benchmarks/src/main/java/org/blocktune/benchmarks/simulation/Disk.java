@@ -18,6 +18,6 @@ interface Disk {
     /** Appends as the coordinator before the last {@link #reopen} does when it wakes. None of these events may ever be read. */
     void appendAsFrozenCoordinator(List<Event> events);
 
-    /** Reads the journal as a new coordinator does, cuts off a torn end, and gives a ledger for that coordinator. */
+    /** Reads the journal as a new coordinator does, and gives the state for that coordinator. */
     SweepState reopen();
 }

@@ -1,2 +1,2 @@
-/** Kills real jobs at random, and audits each sweep against a ledger that its trials keep. Internal. */
+/** Kills real jobs at random, and audits each sweep against a trace that its trials keep. Internal. */
 package org.blocktune.benchmarks.soak;

@@ -14,16 +14,14 @@ import org.blocktune.coordinator.scheduler.Scheduler;
 import org.blocktune.coordinator.scheduler.StepContext;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.attempt.Outcome;
-import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.sweep.TrialRecord;
-import org.blocktune.model.sweep.TrialState;
 import org.blocktune.transport.message.Message;
 import org.jspecify.annotations.Nullable;
 
 /** The life of each attempt on its block: its start, its reports, and every way in which it can end. */
 final class Attempts {
-    static final int MAX_RANKS_LOST = 3;
+
     private static final long HOLD = 5000;
     /** A member's {@code Leaving} may arrive after its leader's word that the trial was stopped. */
     private static final long LEAVING_DELAY = 2000;
@@ -38,11 +36,10 @@ final class Attempts {
     private final Comparability comparability;
     private final boolean answersReports;
     private final List<StepOutput.Send> messages = new ArrayList<>();
-    private final List<Integer> lookups = new ArrayList<>();
-    /** The trials whose lookups are not answered yet. */
-    private final Set<Integer> openLookups = new HashSet<>();
-
+    private final SavedResultLookups lookups;
+    /** The trials that do not start again yet; see {@link Phase#AWAITED}. */
     private final Set<Integer> awaited = new HashSet<>();
+
     private final Map<ScheduledTrial, BlockState> blockOf = new HashMap<>();
     private long serial;
     private boolean ambiguous;
@@ -53,7 +50,9 @@ final class Attempts {
             FailureAttribution attribution,
             SweepWideFailures sweepWide,
             Comparability comparability,
+            SavedResultLookups lookups,
             boolean answersReports) {
+        this.lookups = lookups;
         this.context = context;
         this.scheduler = scheduler;
         this.attribution = attribution;
@@ -66,17 +65,9 @@ final class Attempts {
         return StepContext.take(messages);
     }
 
-    List<Integer> takeLookups() {
-        return StepContext.take(lookups);
-    }
-
     /** Whether a trial's output could be read in two ways, so that the sweep must stop. */
     boolean hasAmbiguousOutput() {
         return ambiguous;
-    }
-
-    boolean hasOpenLookups() {
-        return !openLookups.isEmpty();
     }
 
     /** Starts a control or a trial on an idle block, and says whether there was one. */
@@ -154,7 +145,7 @@ final class Attempts {
         } else {
             scheduler.interrupt(active.trial, cause, why, active.trial.seconds());
             blockOf.remove(active.trial);
-            lookUp(active.trial.id());
+            lookups.lookUp(active.trial.id());
             // A silent leader's guard has ended its command by now. A member that is still heard needs time for that.
             if (block.attempt != null && (cause == Event.Cause.STOPPED || block.heard.length > 1)) {
                 await(active, context.now() + COMMAND_STOP_TIME);
@@ -170,29 +161,6 @@ final class Attempts {
                 && (active.phase == Phase.STOPPING || active.phase == Phase.AWAITED)
                 && active.trial != null) {
             await(active, block.expectedUntil);
-        }
-    }
-
-    /** Asks for the result that an interrupted trial's leader may have saved without delivering it. */
-    void lookUp(int trial) {
-        if (context.state().trial(trial).state() == TrialState.INTERRUPTED && openLookups.add(trial)) {
-            lookups.add(trial);
-        }
-    }
-
-    /** Adopts a saved result, or else fails the trial if it keeps killing ranks. */
-    void found(Input.Found found) {
-        openLookups.remove(found.trial());
-        TrialRecord trial = context.state().trial(found.trial());
-        SavedResult saved = found.saved();
-        if (trial.state() != TrialState.INTERRUPTED) {
-            return;
-        }
-        if (saved != null && comparability.admits(trial, saved.readout())) {
-            scheduler.adopt(trial.id(), saved);
-        } else if (context.state().ranksLost(trial.id()) >= MAX_RANKS_LOST) {
-            scheduler.giveUp(
-                    trial.id(), "it took down a rank " + MAX_RANKS_LOST + " times; the last time, " + trial.error());
         }
     }
 
@@ -348,6 +316,6 @@ final class Attempts {
     private void endWait(ActiveAttempt active) {
         int trial = Objects.requireNonNull(active.trial).id();
         awaited.remove(trial);
-        lookUp(trial);
+        lookups.lookUp(trial);
     }
 }

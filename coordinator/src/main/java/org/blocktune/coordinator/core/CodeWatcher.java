@@ -14,7 +14,7 @@ import org.blocktune.model.sweep.CodeVersions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the code's files through a launch, and tells the user's edits from files that the trials write themselves, such as a generated module. A file is taken for written if it appears in mid-launch, if it changes during each of three rounds of trials at the launch's start, or if it goes back three times to contents that it has had.
+ * Follows the code's files through a launch, and tells the user's edits from files that the trials write themselves, such as a generated module. A file is taken for written if it appears during the launch's first trials with no other change, if it changes during each of three rounds of trials at the launch's start, or if it goes back three times to contents that it has had.
  */
 final class CodeWatcher {
     /** A repeat of a point may leave such a file as it is, so its next change can come a few results later. */
@@ -83,10 +83,10 @@ final class CodeWatcher {
     }
 
     private boolean isWritten(String name, CodeFiles before, CodeFiles now, int results, int blocks) {
-        if (!before.digests()
-                .containsKey(name)) { // Unless an edit of another file has brought it in, or it is being saved.
-            return now.digests().entrySet().containsAll(before.digests().entrySet())
-                    && seen.stream().noneMatch(old -> old.digests().containsKey(name));
+        if (!before.digests().containsKey(name)) {
+            return seen.size() == 1
+                    && resultsAtLatest <= blocks + SLACK
+                    && now.digests().entrySet().containsAll(before.digests().entrySet());
         }
         NavigableSet<Integer> at = changes.computeIfAbsent(name, key -> new TreeSet<>());
         if (resultsAtLatest <= (at.isEmpty() ? 0 : at.last()) + blocks + SLACK) {

@@ -32,6 +32,7 @@ public final class Core {
     private final DeadlineEstimator estimator;
     private final SuggestionDelay suggestionDelay;
     private final Comparability comparability;
+    private final SavedResultLookups lookups;
     private final Attempts attempts;
     private final CodeWatcher codeWatcher;
     private boolean changesExplained;
@@ -61,8 +62,10 @@ public final class Core {
         estimator = new DeadlineEstimator(settings.deadline(), state.results());
         suggestionDelay = new SuggestionDelay(context);
         comparability = new Comparability(state);
-        attempts = new Attempts(context, scheduler, attribution, sweepWide, comparability, settings.pruner() != null);
-        state.trials().forEach(trial -> attempts.lookUp(trial.id()));
+        lookups = new SavedResultLookups(state, scheduler, comparability);
+        attempts = new Attempts(
+                context, scheduler, attribution, sweepWide, comparability, lookups, settings.pruner() != null);
+        state.trials().forEach(trial -> lookups.lookUp(trial.id()));
     }
 
     public StepOutput step(List<Input> inputs, long now) {
@@ -80,7 +83,7 @@ public final class Core {
             registry.check(now, this::healthChanged);
             checkTime();
         }
-        if (!changesExplained && !attempts.hasOpenLookups()) {
+        if (!changesExplained && !lookups.anyUnanswered()) {
             changesExplained = true;
             ChangeNotices.ofLaunch(state).forEach(context::warn);
         }
@@ -91,7 +94,7 @@ public final class Core {
         if (halt == null) {
             dispatch();
         }
-        StepOutput.End end = scheduler.running() == 0 && !attempts.hasOpenLookups()
+        StepOutput.End end = scheduler.running() == 0 && !lookups.anyUnanswered()
                 ? reasonToStop().map(this::end).orElse(null)
                 : null;
         if (end == null) {
@@ -102,7 +105,7 @@ public final class Core {
                 context.takeEvents(),
                 attempts.takeMessages(),
                 context.takeCommands(),
-                attempts.takeLookups(),
+                lookups.takeUnsent(),
                 notices,
                 end);
     }
@@ -150,7 +153,7 @@ public final class Core {
             unclockedSeconds += suggested.suggestions().seconds();
             scheduler.receive(suggested.suggestions());
         } else if (input instanceof Input.Found found) {
-            attempts.found(found);
+            lookups.found(found);
         } else if (input instanceof Input.CodeSeen seen) {
             if (codeWatcher.see(seen.files(), registry.present())) {
                 scheduler.codeChanged();
@@ -228,7 +231,7 @@ public final class Core {
 
     private void dispatch() {
         int waiting = 0;
-        if (!draining && !attempts.hasOpenLookups() && !targetMet() && !comparability.areIdentical()) {
+        if (!draining && !lookups.anyUnanswered() && !targetMet() && !comparability.areIdentical()) {
             List<BlockState> probes = new ArrayList<>();
             boolean anyIdle = false;
             for (BlockState block : registry.blocks()) {

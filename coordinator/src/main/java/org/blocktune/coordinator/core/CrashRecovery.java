@@ -46,7 +46,7 @@ final class CrashRecovery {
             if (trial.state() != TrialState.FAILED) {
                 succeeded.add(place);
                 streaks.remove(place);
-            } else if (!confirmedElsewhere && state.ranksLost(trial.id()) < Attempts.MAX_RANKS_LOST) {
+            } else if (!confirmedElsewhere && state.ranksLost(trial.id()) < SavedResultLookups.MAX_RANKS_LOST) {
                 streaks.computeIfAbsent(place, key -> new ArrayList<>()).add(trial.id());
             }
         }

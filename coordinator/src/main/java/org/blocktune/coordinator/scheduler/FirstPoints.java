@@ -51,6 +51,20 @@ record FirstPoints(List<Point> toRun, List<Integer> failed, List<Integer> answer
         return points;
     }
 
+    /** On the points that do not run. The budget has no room for {@code leftOut} of them. */
+    List<String> warnings(int leftOut) {
+        List<String> warnings = new ArrayList<>();
+        if (!answered.isEmpty()) {
+            warnings.add("a point in `first` that has a result does not run again: see trial "
+                    + answered.stream().map(String::valueOf).collect(Collectors.joining(", ")) + ".");
+        }
+        if (leftOut > 0) {
+            warnings.add(
+                    "the budget has no room for " + leftOut + " of the points in `first`. Raise `trials` to run them.");
+        }
+        return warnings;
+    }
+
     /** A failure settles a point only if the point was listed then, or a resume would run it again each time. */
     private static boolean settles(TrialRecord trial, SweepState state) {
         return switch (trial.state()) {

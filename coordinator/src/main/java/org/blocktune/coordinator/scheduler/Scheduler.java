@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.attempt.Outcome;
@@ -55,13 +54,7 @@ public final class Scheduler {
     private final Set<ScheduledTrial> unjudged = new LinkedHashSet<>();
 
     private final Deque<Point> first = new ArrayDeque<>();
-    private BestPointRepeat repeatPlan = BestPointRepeat.NONE;
-    /** The point of that plan, until its trial starts. */
-    private @Nullable Point repeat;
-
-    private final Set<Point> outdated = new LinkedHashSet<>();
-    /** Whether more points may have become outdated since those were listed. */
-    private boolean moreOutdated = true;
+    private final RepeatQueue repeats;
 
     private int budget;
     private int running;
@@ -79,6 +72,7 @@ public final class Scheduler {
         space = Space.of(settings.space());
         budget = Objects.requireNonNullElse(settings.budget(), Integer.MAX_VALUE);
         suggestions = new SuggestionQueue(context, prefetch);
+        repeats = new RepeatQueue(state, space, this::command);
         for (TrialRecord trial : state.trials()) {
             if (trial.state() == TrialState.INTERRUPTED && space.contains(trial.point())) {
                 retries.add(trial.id());
@@ -97,10 +91,8 @@ public final class Scheduler {
             return null;
         }
         int newId = state.trials().size();
-        if (repeat != null && (room() > 0 || repeatPlan.urgent())) {
-            Point point = repeat;
-            repeat = null;
-            return start(newId, point.values(), place, null);
+        if (repeats.best() != null && (room() > 0 || repeats.plan().urgent())) {
+            return start(newId, repeats.takeBest().values(), place, null);
         }
         for (int id : retries) {
             if (mayRetry.test(id)) {
@@ -117,14 +109,8 @@ public final class Scheduler {
         if (next != null) {
             return start(newId, next.point().values(), place, next.state());
         }
-        Point again = suggestions.isExhausted()
-                ? outdatedPoints().stream().findFirst().orElse(null)
-                : null;
-        if (again == null) {
-            return null;
-        }
-        command(new OptimizerCommand.Start(again));
-        return start(newId, again.values(), place, null);
+        Point again = suggestions.isExhausted() ? repeats.takeOther() : null;
+        return again == null ? null : start(newId, again.values(), place, null);
     }
 
     /** Asks the optimizer for the points that {@code waiting} idle blocks need, out of {@code blocks} in all. */
@@ -212,8 +198,7 @@ public final class Scheduler {
 
     /** Call it after journaling {@link Event.CodeChanged} in mid-launch. */
     public void codeChanged() {
-        outdated.clear();
-        moreOutdated = true;
+        repeats.codeChanged();
         planRepeat();
     }
 
@@ -232,7 +217,11 @@ public final class Scheduler {
                         .filter(ranking::guides)
                         .map(ranking::view)
                         .toList(),
-                Stream.of(unfinished, Stream.ofNullable(repeat), first.stream(), suggestions.reservedAfterRebuild())
+                Stream.of(
+                                unfinished,
+                                Stream.ofNullable(repeats.best()),
+                                first.stream(),
+                                suggestions.reservedAfterRebuild())
                         .flatMap(points -> points)
                         .toList(),
                 state.optimizer()));
@@ -258,10 +247,7 @@ public final class Scheduler {
 
     /** Whether the space has no point left for a new trial. */
     public boolean hasNoNewPoints() {
-        return suggestions.isExhausted()
-                && first.isEmpty()
-                && repeat == null
-                && outdatedPoints().isEmpty();
+        return suggestions.isExhausted() && first.isEmpty() && repeats.isEmpty();
     }
 
     /** Whether, besides, no trial waits to run again. */
@@ -285,12 +271,12 @@ public final class Scheduler {
                 Objects.equals(optimizer, state.optimizer()) ? null : optimizer));
         running++;
         TrialRecord started = state.trial(id);
-        outdated.remove(started.point());
+        repeats.started(started);
         return new ScheduledTrial(
                 context,
                 this::pruning,
                 new Attempt(id, started.attempts(), Objects.requireNonNull(started.seed()), params, continues),
-                !repeatPlan.isRepeat(started));
+                !repeats.plan().isRepeat(started));
     }
 
     private List<ScheduledTrial> judge(Collection<ScheduledTrial> trials) {
@@ -329,7 +315,7 @@ public final class Scheduler {
                 context.now(), id, end, metrics, outcome.error(), seconds, context.batch(), outcome.readout()));
         TrialRecord trial = state.trial(id);
         Ranking ranking = state.ranking();
-        moreOutdated |= !state.code().isCurrent(trial.code());
+        repeats.finished(trial);
         if (ranking.guides(trial)) {
             command(new OptimizerCommand.Tell(ranking.view(trial)));
         } else {
@@ -340,7 +326,7 @@ public final class Scheduler {
         if (end == TrialState.COMPLETE) {
             pruning(trial.code()).completed(trial);
             warnIfNothingCanBePruned(id);
-            if (!ranking.counts(trial) && repeatPlan.isOutdatedBy(trial, state, running)) {
+            if (!ranking.counts(trial) && repeats.plan().isOutdatedBy(trial, state, running)) {
                 planRepeat();
             }
         }
@@ -368,50 +354,15 @@ public final class Scheduler {
             }
         }
         first.forEach(suggestions::exclude);
-        if (!points.answered().isEmpty()) {
-            context.warn("a point in `first` that has a result does not run again: see trial "
-                    + points.answered().stream().map(String::valueOf).collect(Collectors.joining(", ")) + ".");
-        }
-        if (room() < first.size() && !first.isEmpty() && !state.trials().isEmpty()) {
-            context.warn("the budget has no room for " + (first.size() - Math.max(0, room()))
-                    + " of the points in `first`. Raise `trials` to run them.");
-        }
+        points.warnings(state.trials().isEmpty() ? 0 : first.size() - Math.max(0, room()))
+                .forEach(context::warn);
     }
 
     private void planRepeat() {
-        repeatPlan = BestPointRepeat.of(state, space);
-        Point point = repeatPlan.point() == null || first.contains(repeatPlan.point()) ? null : repeatPlan.point();
-        if (repeat != null) {
-            command(new OptimizerCommand.Withdraw(List.of(repeat)));
-        }
-        repeat = point;
-        if (point != null) {
-            command(new OptimizerCommand.Start(point));
-        }
-        if (repeatPlan.urgent()) {
+        repeats.replan(first);
+        if (repeats.plan().urgent()) {
             budget = Math.max(budget, state.finished() + running + 1);
         }
-    }
-
-    /** The points that only earlier code has run, the most promising first. They run again once the space has no new ones. */
-    private Set<Point> outdatedPoints() {
-        if (outdated.isEmpty() && moreOutdated) {
-            moreOutdated = false;
-            Ranking ranking = state.ranking();
-            Set<Point> covered = state.trials().stream()
-                    .filter(trial -> !trial.state().finished() || state.code().isCurrent(trial.code()))
-                    .map(TrialRecord::point)
-                    .collect(Collectors.toSet());
-            Stream.concat(
-                            state.results().stream()
-                                    .filter(trial -> ranking.value(trial) != null)
-                                    .sorted(ranking.bestFirst()),
-                            state.results().stream())
-                    .map(TrialRecord::point)
-                    .filter(point -> !covered.contains(point) && space.contains(point))
-                    .forEach(outdated::add);
-        }
-        return outdated;
     }
 
     /** A rebuild that is due takes the place of every command before it. */

@@ -244,4 +244,12 @@ class ChangedSweepTest {
                         .params())
                 .isEqualTo(harness.state.trial(1).params());
     }
+
+    @Test
+    void aModuleThatTheUserAddsInMidRunIsCode() {
+        harness.launch(1, 9).complete(0, 0.1).code = "imports helpers";
+        harness.complete(0, 0.2).modules.put("helpers.py", "new");
+        assertThat(harness.complete(0, 0.3).state.code().written()).isEmpty();
+        assertThat(harness.state.best()).isNull();
+    }
 }

@@ -87,8 +87,7 @@ public final class CoreHarness {
         CodeVersions versions = state.code().seeing(files());
         core = new Core(
                 new CoreSettings(
-                        SweepSettings.of("story", metric, goal, space, 0, budget)
-                                .withFirst(first),
+                        SweepSettings.of("s", metric, goal, space, 0, budget).withFirst(first),
                         acceptEdit ? versions.accepted() : versions,
                         target,
                         timeLimit == 0 ? Long.MAX_VALUE : now + timeLimit,

@@ -1,7 +1,7 @@
 package org.blocktune.storage.history;
 
-import static org.blocktune.storage.history.HistoryJson.millis;
-import static org.blocktune.storage.history.HistoryJson.time;
+import static org.blocktune.storage.history.Timestamps.millis;
+import static org.blocktune.storage.history.Timestamps.time;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -63,6 +63,8 @@ record HistoryFile(
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             SweepSettings settings) {}
+
+    static final int FORMAT = 1;
 
     record BestEntry(
             int trial,
@@ -210,7 +212,7 @@ record HistoryFile(
     static HistoryFile of(History history) {
         Usage usage = history.usage();
         return new HistoryFile(
-                HistoryJson.FORMAT,
+                HistoryFile.FORMAT,
                 history.label(),
                 history.metric(),
                 history.goal().name().toLowerCase(Locale.ROOT),

@@ -7,10 +7,6 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import org.blocktune.model.Json;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Ranking;
@@ -20,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@code coordinator-<label>.json}, and the parts of it that commands print. */
 public final class HistoryJson {
-    public static final int FORMAT = 1;
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
-                    "uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
-            .withZone(ZoneOffset.UTC);
 
     private HistoryJson() {}
 
@@ -50,14 +42,5 @@ public final class HistoryJson {
 
     public static ObjectNode trial(TrialRecord trial, Ranking ranking) {
         return Json.MAPPER.valueToTree(TrialEntry.of(trial, ranking));
-    }
-
-    /** A time as the history writes it; null for 0, which stands for an unknown time. */
-    public static @Nullable String time(long millis) {
-        return millis == 0 ? null : TIME.format(Instant.ofEpochMilli(millis));
-    }
-
-    static long millis(@Nullable String time) {
-        return time == null ? 0 : Instant.parse(time).toEpochMilli();
     }
 }

@@ -84,7 +84,7 @@ public final class HistoryReader {
     }
 
     private static Contents read(JsonFile file, Predicate<TrialRecord> keep) {
-        JsonFile.requireFormat(file.path(), file.outline().path("format").asInt(), HistoryJson.FORMAT);
+        JsonFile.requireFormat(file.path(), file.outline().path("format").asInt(), HistoryFile.FORMAT);
         try {
             return read(file, String.valueOf(file.path().getFileName()), keep);
         } catch (IOException | RuntimeException e) {

@@ -79,8 +79,8 @@ public final class Worker {
         if (envelope.from() == 0 && heartbeats != null) {
             heartbeats.received(now(), message instanceof Message.Heartbeat);
         }
-        if (message instanceof Message.DescribeMachine survey) {
-            transport.send(0, new Message.Hello(probe.apply(survey.wantGpus())));
+        if (message instanceof Message.DescribeMachine request) {
+            transport.send(0, new Message.Hello(probe.apply(request.wantGpus())));
         } else if (message instanceof Message.Setup setup) {
             setUp(setup);
         } else if (message instanceof Message.Exit exit) {
