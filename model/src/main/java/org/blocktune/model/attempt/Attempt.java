@@ -9,7 +9,7 @@ import java.util.Map;
  * @param seed from 0 to 2^31 - 1, which every library takes; the same in every attempt
  * @param params the active parameters in the space's order: {@code Double}, {@code Long}, {@code String} or {@code Boolean}
  * @param continues whether what earlier attempts printed and reported is the start of this attempt's curve. It is not if
- *     they ran other code, were read by another metric or other rules, or failed.
+ *     they ran other code, or were read by another metric or other rules.
  */
 public record Attempt(int trial, int number, long seed, Map<String, Object> params, boolean continues) {
     /** An attempt that continues the earlier ones, if there are any. */
