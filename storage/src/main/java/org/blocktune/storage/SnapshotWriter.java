@@ -19,6 +19,9 @@ import org.blocktune.storage.history.HistoryJson;
 final class SnapshotWriter {
     private static final int WALL_TIMES_WRITING = 50;
 
+    /** An estimate, so that the first write of a large sweep does not hold up the first trials of a resume. */
+    private static final long FIRST_WRITE_NANOS_A_TRIAL = 2000;
+
     private final Path directory;
     private final FileAccess access;
     private final Term term;
@@ -33,12 +36,13 @@ final class SnapshotWriter {
     }
 
     /** Starts a write if one is due, and says whether it did; throws if the last one failed. */
-    boolean offer(Supplier<Snapshot> state) throws IOException {
+    boolean offer(Supplier<Snapshot> state, int trials) throws IOException {
         if (!writingNanos.isDone()) {
             return false;
         }
         long spent = join();
-        if (spent * WALL_TIMES_WRITING > System.nanoTime() - began) {
+        if ((spent == 0 ? trials * FIRST_WRITE_NANOS_A_TRIAL : spent) * WALL_TIMES_WRITING
+                > System.nanoTime() - began) {
             return false;
         }
         Snapshot snapshot = state.get();

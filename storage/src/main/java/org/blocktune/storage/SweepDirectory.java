@@ -155,7 +155,9 @@ public final class SweepDirectory implements Closeable {
     /** Brings the snapshot and the history up to date in the background, if a write is due. Throws if the directory is lost. */
     public void writeSnapshotIfDue() throws IOException {
         lease.verify();
-        snapshotIsStale = snapshotIsStale && !snapshotWriter.offer(stored.state()::snapshot);
+        snapshotIsStale = snapshotIsStale
+                && !snapshotWriter.offer(
+                        stored.state()::snapshot, stored.state().trials().size());
     }
 
     /** Writes the snapshot and the history for the last time. */

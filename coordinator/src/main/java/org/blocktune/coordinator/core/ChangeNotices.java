@@ -44,6 +44,11 @@ final class ChangeNotices {
         }
         SweepSettings before = launches.get(launches.size() - 2).settings();
         SweepSettings now = launches.get(launches.size() - 1).settings();
+        if (before.metric().equals(now.metric())
+                && before.goal() == now.goal()
+                && before.space().equals(now.space())) {
+            return List.of();
+        }
         return Stream.of(ofMetric(state, before, now), ofParameters(state, before, now), ofLeftTrials(state, now))
                 .flatMap(Optional::stream)
                 .toList();

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import org.blocktune.model.Json;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads lists and small maps into immutable ones of their exact size. Jackson's {@code ArrayList} and {@code
@@ -92,6 +93,16 @@ public final class CompactCollections extends BeanDeserializerModifier {
                 keysAndValues[at++] = entry.getKey();
                 keysAndValues[at++] = entry.getValue();
             }
+        }
+
+        @Override
+        public @Nullable Object get(@Nullable Object key) {
+            for (int at = 0; at < keysAndValues.length; at += 2) {
+                if (keysAndValues[at].equals(key)) {
+                    return keysAndValues[at + 1];
+                }
+            }
+            return null;
         }
 
         @Override
