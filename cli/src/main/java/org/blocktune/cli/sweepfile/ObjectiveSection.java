@@ -16,7 +16,6 @@ import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.worker.command.CommandCheck;
 import org.blocktune.worker.command.ParameterNames;
 import org.blocktune.worker.java.ObjectiveClass;
-import org.blocktune.worker.output.UserPattern;
 
 /**
  * Reads {@code objective}. Later launches compare its canonical spelling to see whether results still mean the same, so
@@ -25,8 +24,10 @@ import org.blocktune.worker.output.UserPattern;
 final class ObjectiveSection {
     static final String EXAMPLE = "{command: [python3, train.py, \"{args}\"]}";
 
-    private static final List<String> COMMAND_KEYS =
-            List.of("command", "workdir", "env", "step", "pattern", "reduce", "restarts", "torchrun_env", "allow");
+    private static final List<String> COMMAND_KEYS = Stream.of(
+                    List.of("command", "workdir", "env"), ReadingSection.KEYS, List.of("torchrun_env", "allow"))
+            .flatMap(List::stream)
+            .toList();
     private static final List<String> CLASS_KEYS = List.of("class", "classpath", "args");
 
     private final Section section;
@@ -111,23 +112,8 @@ final class ObjectiveSection {
                 folder.toString(),
                 workdir.equals(".") ? null : workdir,
                 section.unlessDefault("env", ObjectiveSection::env, Map.of()),
-                readingRules(),
+                ReadingSection.rules(section),
                 startRules(spellings));
-    }
-
-    private ObjectiveSpec.ReadingRules readingRules() {
-        String step = section.optional("step", KeyedNode::name);
-        String pattern = section.optional("pattern", KeyedNode::text);
-        if (pattern != null) {
-            section.at("pattern").locateErrors(() -> UserPattern.compile(pattern));
-        }
-        String reduce = section.unlessDefault("reduce", field -> field.keyword("last", "best"), "last");
-        String restarts = section.unlessDefault("restarts", field -> field.keyword("auto", "mean", "last"), "auto");
-        return new ObjectiveSpec.ReadingRules(
-                step,
-                pattern,
-                reduce.equals("best"),
-                ObjectiveSpec.Restarts.valueOf(restarts.toUpperCase(Locale.ROOT)));
     }
 
     private ObjectiveSpec.StartRules startRules(Map<String, Map<String, String>> spellings) {
