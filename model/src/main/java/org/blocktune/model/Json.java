@@ -10,8 +10,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.NullSerializer;
 import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
+import org.blocktune.optimizer.space.NullValue;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.RealParameter;
 
@@ -25,6 +28,9 @@ public final class Json {
                     .addDecorator((factory, generator) -> new WellFormedText(generator))
                     .build())
             .addMixIn(Parameter.class, ParameterTypes.class)
+            .addModule(new SimpleModule("parameter values")
+                    .addSerializer(NullValue.class, NullSerializer.instance)
+                    .addDeserializer(Object.class, new UntypedValueReader()))
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .enable(DeserializationFeature.USE_LONG_FOR_INTS)
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)

@@ -92,7 +92,11 @@ class CodecTest {
                 null,
                 Map.of(text, text),
                 new ReadingRules(text, null, true, Restarts.MEAN),
-                new StartRules(true, Set.of(Allowance.SHARED_OUTPUT), Map.of(text, Map.of("true", text))));
+                new StartRules(
+                        true,
+                        Set.of(Allowance.SHARED_OUTPUT),
+                        Map.of(text, Map.of("true", text)),
+                        Map.of(text, new ObjectiveSpec.Flag(text, ""))));
         List<Message> messages = new ArrayList<>(List.of(
                 new Message.DescribeMachine(true),
                 new Message.Hello(new Machine(text, text, 1, 2, List.of(text))),

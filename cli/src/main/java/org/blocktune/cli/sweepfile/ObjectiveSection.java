@@ -34,8 +34,11 @@ final class ObjectiveSection {
 
     private final ObjectiveSpec spec;
 
-    /** {@code spellings} are those of the space's booleans. */
-    ObjectiveSection(KeyedNode whole, Path folder, Map<String, Map<String, String>> spellings) {
+    ObjectiveSection(
+            KeyedNode whole,
+            Path folder,
+            Map<String, Map<String, String>> spellings,
+            Map<String, ObjectiveSpec.Flag> flags) {
         section = new Section(whole, EXAMPLE)
                 .allow(Stream.concat(COMMAND_KEYS.stream(), CLASS_KEYS.stream()).toList());
         boolean command = section.find("command").isPresent();
@@ -51,7 +54,7 @@ final class ObjectiveSection {
                                         : "it goes with 'command', not with 'class'. Remove it.");
             }
         }
-        spec = command ? command(folder, spellings) : javaClass(folder);
+        spec = command ? command(folder, spellings, flags) : javaClass(folder);
     }
 
     ObjectiveSpec spec() {
@@ -104,7 +107,8 @@ final class ObjectiveSection {
                         .toList());
     }
 
-    private ObjectiveSpec command(Path folder, Map<String, Map<String, String>> spellings) {
+    private ObjectiveSpec command(
+            Path folder, Map<String, Map<String, String>> spellings, Map<String, ObjectiveSpec.Flag> flags) {
         List<String> words = section.required("command", ObjectiveSection::words, "");
         String workdir = section.unlessDefault("workdir", field -> field.name().replaceFirst("(?<=[^/])/+$", ""), ".");
         return new ObjectiveSpec.Command(
@@ -113,10 +117,11 @@ final class ObjectiveSection {
                 workdir.equals(".") ? null : workdir,
                 section.unlessDefault("env", ObjectiveSection::env, Map.of()),
                 ReadingSection.rules(section),
-                startRules(spellings));
+                startRules(spellings, flags));
     }
 
-    private ObjectiveSpec.StartRules startRules(Map<String, Map<String, String>> spellings) {
+    private ObjectiveSpec.StartRules startRules(
+            Map<String, Map<String, String>> spellings, Map<String, ObjectiveSpec.Flag> flags) {
         String[] allowances = Arrays.stream(ObjectiveSpec.Allowance.values())
                 .map(allowance -> allowance.name().toLowerCase(Locale.ROOT))
                 .toArray(String[]::new);
@@ -131,7 +136,8 @@ final class ObjectiveSection {
                 allowed.stream()
                         .map(word -> ObjectiveSpec.Allowance.valueOf(word.toUpperCase(Locale.ROOT)))
                         .collect(Collectors.toSet()),
-                spellings);
+                spellings,
+                flags);
     }
 
     /** The parts are checked one by one, so that an error gets the right line. */

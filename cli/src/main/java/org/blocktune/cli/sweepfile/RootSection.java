@@ -85,7 +85,7 @@ final class RootSection {
         space = new SpaceSection(root.require("space", SpaceSection.EXAMPLE));
         List<String> parameters = space.space().names();
         objective = root.find("objective")
-                .map(field -> new ObjectiveSection(field, folder, space.spellings()))
+                .map(field -> new ObjectiveSection(field, folder, space.spellings(), space.flags()))
                 .orElse(null);
         if (objective != null) {
             objective.checkPlaceholders(parameters);
@@ -115,7 +115,8 @@ final class RootSection {
                 : new ObjectiveSection(
                                 new KeyedNode("objective", YamlNode.of(document.get("objective"), name)),
                                 folder,
-                                space.spellings())
+                                space.spellings(),
+                                space.flags())
                         .spec();
         sweep = new Sweep(
                 label,

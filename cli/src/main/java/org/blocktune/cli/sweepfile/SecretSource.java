@@ -57,8 +57,8 @@ public final class SecretSource {
         try {
             new Section(new KeyedNode("", YamlReader.read(SweepFileText.read(file), line -> file + ":" + line)), "")
                     .find("objective")
-                    .map(objective ->
-                            Map.of("objective", new ObjectiveSection(objective, folder, Map.of()).canonical()))
+                    .map(objective -> Map.of(
+                            "objective", new ObjectiveSection(objective, folder, Map.of(), Map.of()).canonical()))
                     .ifPresent(sweep -> secrets.conceal(Json.MAPPER.<ObjectNode>valueToTree(sweep)));
         } catch (BadInputException noSweepFile) {
             // The other sources are left, and the error for a missing secret names this file.

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.SecretNames;
 import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
@@ -26,6 +27,7 @@ final class SpaceSection {
 
     private final Map<String, Section> sections = new LinkedHashMap<>();
     private final Map<String, Map<String, String>> spellings = new LinkedHashMap<>();
+    private final Map<String, ObjectiveSpec.Flag> flags = new LinkedHashMap<>();
     private final List<String> conditional = new ArrayList<>();
     private final Set<String> parents = new HashSet<>();
     private final Space space;
@@ -48,12 +50,16 @@ final class SpaceSection {
     }
 
     ParameterNames names() {
-        return new ParameterNames(space.names(), conditional, parents);
+        return new ParameterNames(space.names(), conditional, parents, Set.of(), space.parameters(), Map.of());
     }
 
     /** By parameter, what a command gets for true and false, where that is not the word in lower case. */
     Map<String, Map<String, String>> spellings() {
         return spellings;
+    }
+
+    Map<String, ObjectiveSpec.Flag> flags() {
+        return flags;
     }
 
     /** Parameters are in every record and table, so a secret cannot be one. */

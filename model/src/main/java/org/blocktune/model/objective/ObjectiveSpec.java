@@ -60,11 +60,19 @@ public sealed interface ObjectiveSpec {
      *
      * @param torchrunEnv whether a block of one gets torchrun's variables too
      * @param allowed the likely mistakes that the user insists on
-     * @param spellings by parameter, how the user wrote {@code true} and {@code false}, where not in lower case
+     * @param spellings by parameter, the user's own words for {@code true}, {@code false} and {@code null}
+     * @param flags by name, the parameters and constants of type {@code flag}
      */
-    record StartRules(boolean torchrunEnv, Set<Allowance> allowed, Map<String, Map<String, String>> spellings) {
-        public static final StartRules DEFAULT = new StartRules(false, Set.of(), Map.of());
+    record StartRules(
+            boolean torchrunEnv,
+            Set<Allowance> allowed,
+            Map<String, Map<String, String>> spellings,
+            Map<String, Flag> flags) {
+        public static final StartRules DEFAULT = new StartRules(false, Set.of(), Map.of(), Map.of());
     }
+
+    /** The argument that a flag becomes when it is true, and when it is false. An empty one is left out. */
+    record Flag(String on, String off) {}
 
     /** The values of {@code objective.allow}. */
     enum Allowance {

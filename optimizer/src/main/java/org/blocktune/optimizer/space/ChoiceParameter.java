@@ -8,8 +8,12 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 
-/** Values with no order: texts, numbers or booleans, mixed or not. Build one with {@link Parameter#choice}. */
-public record ChoiceParameter(String name, List<Object> values, Map<String, List<Object>> conditions)
+/**
+ * Listed values: texts, numbers, booleans, lists or null, mixed or not. Build one with {@link Parameter#choice}.
+ *
+ * @param ordered whether neighbouring values give similar results. Numbers are ordered by size, and others as listed.
+ */
+public record ChoiceParameter(String name, List<Object> values, boolean ordered, Map<String, List<Object>> conditions)
         implements Parameter {
     /** The most values that an error message lists. */
     private static final int MAX_LISTED = 100;
@@ -37,9 +41,14 @@ public record ChoiceParameter(String name, List<Object> values, Map<String, List
         return number == null ? value : number.stripTrailingZeros();
     }
 
+    /** This choice, with its values taken as ordered. */
+    public ChoiceParameter inOrder() {
+        return new ChoiceParameter(name, values, true, conditions);
+    }
+
     @Override
     public ChoiceParameter when(String parent, List<?> values) {
-        return new ChoiceParameter(name, this.values, Conditions.with(conditions, parent, values));
+        return new ChoiceParameter(name, this.values, ordered, Conditions.with(conditions, parent, values));
     }
 
     @Override
@@ -76,6 +85,9 @@ public record ChoiceParameter(String name, List<Object> values, Map<String, List
         if (text.equals("true") || text.equals("false")) {
             forms.add(Boolean.valueOf(text));
         }
+        if (text.equals("null")) {
+            forms.add(NullValue.NULL);
+        }
         if (number != null) {
             forms.addAll(Scale.exactForms(number));
         }
@@ -99,7 +111,9 @@ public record ChoiceParameter(String name, List<Object> values, Map<String, List
         if (index < 0) {
             return Double.NaN;
         }
-        return values.size() == 1 ? 0.5 : index / (values.size() - 1.0);
+        return values.size() == 1
+                ? 0.5
+                : (ordered ? ((ValueList) values).rankOf(index) : index) / (values.size() - 1.0);
     }
 
     @Override
@@ -112,7 +126,8 @@ public record ChoiceParameter(String name, List<Object> values, Map<String, List
         return clamped((long) (probability * values.size()));
     }
 
-    private Object clamped(long index) {
-        return valueAt(Math.max(0, Math.min(values.size() - 1, index)));
+    private Object clamped(long position) {
+        int inside = (int) Math.max(0, Math.min(values.size() - 1, position));
+        return valueAt(ordered ? ((ValueList) values).indexAtRank(inside) : inside);
     }
 }

@@ -27,7 +27,7 @@ public sealed interface Parameter permits RealParameter, IntParameter, ChoicePar
 
     /** One of some texts, numbers or booleans, which have no order. */
     static ChoiceParameter choice(String name, List<?> values) {
-        return new ChoiceParameter(name, List.copyOf(values), Map.of());
+        return new ChoiceParameter(name, List.copyOf(values), false, Map.of());
     }
 
     String name();

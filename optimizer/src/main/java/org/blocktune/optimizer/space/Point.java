@@ -2,11 +2,12 @@ package org.blocktune.optimizer.space;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * Parameter values by name, in order. A value is a {@code Double}, {@code Long}, {@code String} or {@code Boolean}. A
- * parameter that its condition turns off is absent.
+ * Parameter values by name, in order. A value is a {@code Double}, {@code Long}, {@code String}, {@code Boolean},
+ * {@link NullValue}, or a {@code List} of such values. A parameter that its condition turns off is absent.
  */
 public record Point(Map<String, Object> values) {
     /** Copies the values, and widens an {@code Integer} or a {@code Float}. */
@@ -23,10 +24,13 @@ public record Point(Map<String, Object> values) {
         if (value instanceof Long || value instanceof Integer) {
             return ((Number) value).longValue();
         }
-        if (value instanceof String || value instanceof Boolean) {
+        if (value instanceof String || value instanceof Boolean || value instanceof NullValue) {
             return value;
         }
-        throw new IllegalArgumentException(value + " is not a number, a text or a boolean");
+        if (value instanceof List<?> list) {
+            return list.stream().map(Point::canonical).toList();
+        }
+        throw new IllegalArgumentException(value + " is not a number, a text, a boolean or a list");
     }
 
     public boolean has(String name) {

@@ -1,11 +1,14 @@
 package org.blocktune.optimizer.space;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +29,10 @@ public final class Space {
     private final Map<String, Parameter> byName = new LinkedHashMap<>();
     private final Map<String, Parameter> parentsFirst = new LinkedHashMap<>();
     private final List<Parameter> parameters;
+    private final @Nullable Predicate<Point> constraint;
+    private final Map<String, Object> defaults;
 
-    private Space(List<? extends Parameter> declared) {
+    private Space(List<? extends Parameter> declared, @Nullable Predicate<Point> constraint, Map<String, ?> defaults) {
         if (declared.isEmpty()) {
             throw new SpaceException("", "", "the space has no parameters. Add at least one.");
         }
@@ -43,6 +48,10 @@ public final class Space {
         declared.forEach(parameter -> resolve(parameter, new ArrayList<>()));
         byName.putAll(parentsFirst);
         parameters = List.copyOf(byName.values());
+        this.constraint = constraint;
+        Map<String, Object> normalized = new LinkedHashMap<>();
+        defaults.forEach((name, value) -> normalized.put(name, parameter(name).normalize(value)));
+        this.defaults = Collections.unmodifiableMap(normalized);
     }
 
     /** The space of these parameters; throws {@link SpaceException} if they do not fit together. */
@@ -52,7 +61,44 @@ public final class Space {
 
     /** The space of these parameters; throws {@link SpaceException} if they do not fit together. */
     public static Space of(List<? extends Parameter> parameters) {
-        return new Space(parameters);
+        return new Space(parameters, null, Map.of());
+    }
+
+    /**
+     * This space, of which optimizers suggest only the points that pass {@code allowed}. The test must be thread-safe,
+     * and give the same answer for the same point.
+     */
+    public Space where(Predicate<Point> allowed) {
+        return new Space(parameters, constraint == null ? allowed : constraint.and(allowed), defaults);
+    }
+
+    /**
+     * This space, with a guess at a good value for some of its parameters. Searches look near those first.
+     *
+     * @throws SpaceException for an unknown name, or a value that its parameter cannot take
+     */
+    public Space withDefaults(Map<String, ?> values) {
+        return new Space(parameters, constraint, values);
+    }
+
+    /** By parameter, for those that have one. */
+    public Map<String, Object> defaults() {
+        return defaults;
+    }
+
+    /** Whether {@link #where} has been called. */
+    public boolean isConstrained() {
+        return constraint != null;
+    }
+
+    /** Whether a point of this space passes the tests of {@link #where}. */
+    public boolean allows(Point point) {
+        return constraint == null || constraint.test(point);
+    }
+
+    /** Whether a trial may run at a point, which may be from another space. */
+    public boolean containsAllowed(Point point) {
+        return contains(point) && allows(point);
     }
 
     /** Adds a parameter after its parents, with the values of its conditions in the parents' own form. */
@@ -184,7 +230,10 @@ public final class Space {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Space space && parameters.equals(space.parameters);
+        return other instanceof Space space
+                && parameters.equals(space.parameters)
+                && defaults.equals(space.defaults)
+                && Objects.equals(constraint, space.constraint);
     }
 
     @Override

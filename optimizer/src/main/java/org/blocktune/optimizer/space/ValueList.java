@@ -1,22 +1,48 @@
 package org.blocktune.optimizer.space;
 
 import java.util.AbstractList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.RandomAccess;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable list of a choice's or a condition's values, which finds a value in constant time. */
 final class ValueList extends AbstractList<Object> implements RandomAccess {
     private final List<Object> values;
     private final Map<Object, Integer> indices = new HashMap<>();
+    private final int[] indexAtRank;
+    private final int[] rankOfIndex;
 
     ValueList(List<Object> values) {
         this.values = List.copyOf(values);
         for (int i = 0; i < this.values.size(); i++) {
             indices.putIfAbsent(this.values.get(i), i);
         }
+        Comparator<Integer> order = values.stream().allMatch(Number.class::isInstance)
+                ? Comparator.comparingDouble(index -> ((Number) this.values.get(index)).doubleValue())
+                : Comparator.naturalOrder();
+        indexAtRank = IntStream.range(0, values.size())
+                .boxed()
+                .sorted(order)
+                .mapToInt(Integer::intValue)
+                .toArray();
+        rankOfIndex = new int[indexAtRank.length];
+        for (int rank = 0; rank < indexAtRank.length; rank++) {
+            rankOfIndex[indexAtRank[rank]] = rank;
+        }
+    }
+
+    /** A value's place from the smallest, where all are numbers; otherwise its index. */
+    int rankOf(int index) {
+        return rankOfIndex[index];
+    }
+
+    /** The inverse of {@link #rankOf}. */
+    int indexAtRank(int rank) {
+        return indexAtRank[rank];
     }
 
     @Override

@@ -98,7 +98,7 @@ class SpaceTest {
         assertRefused("p", "step", "wider", () -> integer("p", 0, 3).withStep(4));
         assertRefused("p", "values", "at least one", () -> choice("p"));
         assertRefused("p", "values", "twice", () -> choice("p", 1, 1.0));
-        assertRefused("p", "values", "text", () -> choice("p", List.of(List.of(1))));
+        assertRefused("p", "values", "text", () -> choice("p", Map.of(1, 2)));
     }
 
     @Test

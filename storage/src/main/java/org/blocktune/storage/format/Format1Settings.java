@@ -72,6 +72,7 @@ final class Format1Settings {
     private static Parameter parameter(String name, JsonNode stored) {
         ObjectNode typed = stored.<ObjectNode>deepCopy().put("name", name);
         typed.set("conditions", stored.has("when") ? stored.get("when") : typed.objectNode());
+        typed.put("ordered", false);
         typed.putIfAbsent(
                 "step", typed.numberNode(stored.required("type").asText().equals("int") ? 1 : 0));
         return Json.MAPPER.convertValue(typed, Parameter.class);
@@ -104,7 +105,8 @@ final class Format1Settings {
                                 .valueStream()
                                 .map(word -> constant(ObjectiveSpec.Allowance.class, word.asText()))
                                 .collect(Collectors.toSet()),
-                        spellings));
+                        spellings,
+                        Map.of()));
     }
 
     private static Map<String, String> texts(JsonNode object) {

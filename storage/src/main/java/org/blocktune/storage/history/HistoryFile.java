@@ -31,6 +31,7 @@ import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialResult;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.Usage;
+import org.blocktune.optimizer.space.NullValue;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of {@code coordinator-<label>.json}, in the order in which they are written. Scripts depend on them. */
@@ -147,8 +148,7 @@ record HistoryFile(
             if (state == TrialState.COMPLETE && finite(value) == null && (ranked || code == null)) {
                 throw new IllegalArgumentException("trial " + id + " is complete, but has no value");
             }
-            params.values().removeIf(Objects::isNull);
-            params.replaceAll((name, value) -> scalar(value));
+            params.replaceAll((name, value) -> parameterValue(value));
             metrics.values().removeIf(other -> finite(other) == null);
             return new TrialRecord(
                     id,
@@ -180,9 +180,15 @@ record HistoryFile(
             return value instanceof Number n && Double.isFinite(n.doubleValue()) ? n.doubleValue() : null;
         }
 
-        /** A value that no parameter can have, such as a list, becomes its JSON text. */
-        private static Object scalar(Object value) {
-            boolean valid = value instanceof Boolean || value instanceof String || finite(value) != null;
+        /** A value that no parameter can have, such as a map, becomes its JSON text. */
+        private static Object parameterValue(Object value) {
+            if (value instanceof List<?> list) {
+                return list.stream().map(TrialEntry::parameterValue).toList();
+            }
+            boolean valid = value instanceof Boolean
+                    || value instanceof String
+                    || value instanceof NullValue
+                    || finite(value) != null;
             return valid ? value : Json.MAPPER.valueToTree(value).toString();
         }
     }

@@ -29,6 +29,7 @@ import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.Usage;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.space.NullValue;
 import org.blocktune.storage.file.JsonFile;
 import org.blocktune.storage.file.JsonSource;
 import org.blocktune.storage.format.FormatUpgrade;
@@ -224,7 +225,9 @@ public final class HistoryReader {
             throw new IllegalArgumentException("the points in `tell` are not all lists of one width: " + row);
         }
         Map<String, Object> params = new LinkedHashMap<>();
-        IntStream.range(0, row.size()).forEach(column -> params.put(parameters.get(column), row.get(column)));
+        IntStream.range(0, row.size())
+                .filter(column -> row.get(column) != NullValue.NULL) // An inactive parameter.
+                .forEach(column -> params.put(parameters.get(column), row.get(column)));
         return params;
     }
 }

@@ -8,6 +8,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
+import org.blocktune.optimizer.space.NullValue;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code Hash} of mpi_opt's files: the MD5 of a point, printed as Python 3 prints a list. */
@@ -24,7 +25,7 @@ final class PointHash {
         }
     }
 
-    static String python(List<@Nullable Object> point) {
+    static String python(List<?> point) {
         StringJoiner text = new StringJoiner(", ", "[", "]");
         for (Object value : point) {
             if (value instanceof Double real) {
@@ -33,8 +34,10 @@ final class PointHash {
                 text.add(quoted(string));
             } else if (value instanceof Boolean flag) {
                 text.add(flag ? "True" : "False");
+            } else if (value instanceof List<?> list) {
+                text.add(python(list));
             } else {
-                text.add(value == null ? "None" : value.toString());
+                text.add(value == null || value instanceof NullValue ? "None" : value.toString());
             }
         }
         return text.toString();

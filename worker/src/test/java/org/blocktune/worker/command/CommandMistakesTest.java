@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
@@ -15,7 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Words are parted by spaces, and {@code ·} is a space within a word. */
 class CommandMistakesTest {
-    private static final ParameterNames PARAMETERS = new ParameterNames(List.of("lr", "m"), List.of("m"), Set.of());
+    private static final ParameterNames PARAMETERS =
+            new ParameterNames(List.of("lr", "m"), List.of("m"), Set.of(), Set.of(), List.of(), Map.of());
 
     @TempDir
     Path folder;
