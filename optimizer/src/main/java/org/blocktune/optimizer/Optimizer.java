@@ -5,8 +5,8 @@ import java.util.Optional;
 import org.blocktune.optimizer.space.Point;
 
 /**
- * Suggests points, and learns from their results, in any order. It never suggests a point that is running or has been
- * told. Not thread-safe.
+ * Suggests points, and learns from their results, in any order. It never suggests a point that is running, that has
+ * been told, or that the space's constraints refuse. Not thread-safe.
  *
  * <p>A point may run several times, one after the other or at once. {@link #ask} and {@link #start} each begin one trial,
  * and {@link #tell}, {@link #tellPruned} and {@link #withdraw} each end one. Every result is a separate observation.
@@ -14,10 +14,10 @@ import org.blocktune.optimizer.space.Point;
  * <p>To save an optimizer, keep its results in order, the points of its running trials in order, and its {@link #state}.
  * To load it, build it again, {@link #observe} and {@link #tell} the results, {@link #start} the running trials, and
  * {@link #restore} the state. It then suggests the same points. A point from another space, as after a change of ranges,
- * is never an error: it is used as far as it can be.
+ * is never an error: it is used as far as it can be. So is a result at a point that the constraints refuse.
  */
 public interface Optimizer {
-    /** Suggests the next point, which then counts as running. Empty when every point is taken. */
+    /** Suggests the next point, which then counts as running. Empty when every allowed point is taken. */
     default Optional<Point> ask() {
         return ask(1).stream().findFirst();
     }

@@ -1,9 +1,11 @@
 package org.blocktune.optimizer;
 
 import java.math.BigInteger;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.blocktune.optimizer.bayesian.BayesianSearch;
 import org.blocktune.optimizer.genetic.GeneticSearch;
+import org.blocktune.optimizer.search.AllowedPointFinder;
 import org.blocktune.optimizer.search.Grid;
 import org.blocktune.optimizer.search.GridSearch;
 import org.blocktune.optimizer.search.Observations;
@@ -12,6 +14,7 @@ import org.blocktune.optimizer.search.SobolSearch;
 import org.blocktune.optimizer.search.UnitCube;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
+import org.blocktune.optimizer.space.SpaceException;
 
 /** Builds optimizers. The same arguments and the same calls give the same points. */
 public final class Optimizers {
@@ -23,6 +26,9 @@ public final class Optimizers {
 
     /** The most values that a grid takes of a real with no step. */
     public static final int MAX_GRID_POINTS = Grid.MAX_POINTS;
+
+    /** The most combinations of a grid over a space with constraints, since each has to be tested. */
+    public static final int MAX_CONSTRAINED_GRID = Grid.MAX_CONSTRAINED;
 
     private Optimizers() {}
 
@@ -42,7 +48,7 @@ public final class Optimizers {
 
     /** Independent draws, uniform on each parameter's scale. */
     public static Optimizer random(Space space, long seed) {
-        return new StrategyOptimizer("random", space, Goal.MINIMIZE, seed, RandomSearch::new);
+        return new StrategyOptimizer("random", space, Goal.MINIMIZE, seed, RandomSearch::of);
     }
 
     /** A scrambled Sobol sequence, which covers the space more evenly than random draws. */
@@ -51,11 +57,13 @@ public final class Optimizers {
     }
 
     /**
-     * Every combination, in order, the last parameter changing fastest. A real with no step takes {@code points}
+     * Every allowed combination, in order, the last parameter changing fastest. A real with no step takes {@code points}
      * values (at least 2), evenly spread on its scale from low to high.
+     *
+     * @throws SpaceException with constraints, and more than {@link #MAX_CONSTRAINED_GRID} combinations
      */
     public static Optimizer grid(Space space, int points) {
-        Grid grid = new Grid(space, points);
+        Grid grid = new Grid(space, points).checkSize();
         return new StrategyOptimizer(
                 "grid", space, Goal.MINIMIZE, 0, observations -> new GridSearch(observations, grid));
     }
@@ -65,7 +73,23 @@ public final class Optimizers {
         return new Observations(new UnitCube(space), 0)::canUse;
     }
 
-    /** The exact number of points that {@link #grid} suggests, counted without listing them. */
+    /**
+     * A point that the space's constraints allow, and the same one each time. If there is one, every optimizer but the
+     * grid has a point to suggest.
+     *
+     * @return empty if the defaults, a few corners and up to 100,000 random points are all refused. A finite space of up
+     *     to {@link #MAX_CONSTRAINED_GRID} points is tested whole, so there it means that no point is allowed.
+     */
+    public static Optional<Point> findAllowed(Space space) {
+        return AllowedPointFinder.find(new UnitCube(space));
+    }
+
+    /**
+     * The exact number of points that {@link #grid} suggests. Without constraints they are counted without being listed;
+     * with them, each call tests every combination.
+     *
+     * @throws SpaceException with constraints, and more than {@link #MAX_CONSTRAINED_GRID} combinations
+     */
     public static BigInteger gridSize(Space space, int points) {
         return new Grid(space, points).size();
     }

@@ -12,6 +12,9 @@ import org.blocktune.optimizer.space.Space;
  * Identifies the space that an {@link OptimizerState} was fitted to, by the hash of a description. Saved states hold the
  * hash, so the description is a stored format: it must not change, and it uses no {@code toString} of our own types. A
  * new setting of a parameter may be added to it only where that setting is not at its default.
+ *
+ * <p>Constraints, defaults and the order of choices are left out. They change no coordinate's meaning, so a state that
+ * was fitted without them is a sound start for the next fit.
  */
 final class SpaceFingerprint {
     private SpaceFingerprint() {}

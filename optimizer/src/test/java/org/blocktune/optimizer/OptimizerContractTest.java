@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
@@ -29,6 +30,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(strings = {"bayesian", "genetic", "random", "sobol", "grid"})
 record OptimizerContractTest(String type) {
     private static final Space SIX = Space.of(choice("a", "x", "y"), choice("b", 1, 2, 3));
+
+    /** About 1 point in 100 is allowed. */
+    private static final Space CONSTRAINED = Space.of(MIXED.parameters().stream()
+                    .map(parameter -> parameter.name().equals("width")
+                            ? integer("width", 1, 100).logScale()
+                            : parameter)
+                    .toList())
+            .where(point -> point.integer("width") % point.integer("layers") == 0 && point.real("dropout") < 0.035);
 
     private Optimizer create(Space space, Goal goal, long seed) {
         return switch (type) {
@@ -100,6 +109,109 @@ record OptimizerContractTest(String type) {
                 .hasSize(42)
                 .doesNotHaveDuplicates()
                 .allMatch(nested::contains);
+    }
+
+    @Test
+    void anOrderedChoiceIsSearchedAsTheRangeOfItsRanks() {
+        List<Long> sizes = List.of(8L, 16L, 32L, 64L, 128L, 1000L);
+        List<String> models = List.of("tiny", "small", "base", "large");
+        Space ranks = Space.of(integer("size", 0, 5), integer("model", 0, 3), real("x", 0, 1));
+        Space listed = Space.of(
+                choice("size", sizes).inOrder(), choice("model", models).inOrder(), real("x", 0, 1));
+        UnaryOperator<Point> toRanks = point -> new Point(Map.of(
+                "size", sizes.indexOf(point.integer("size")),
+                "model", models.indexOf(point.text("model")),
+                "x", point.get("x")));
+        assertThat(run(
+                        create(listed),
+                        3,
+                        30,
+                        point -> SearchFixtures.bowl(
+                                ranks.normalize(toRanks.apply(point).values()))))
+                .map(toRanks)
+                .isEqualTo(run(create(ranks), 3, 30, SearchFixtures::bowl));
+    }
+
+    @Test
+    void everyValueOfAnUnsortedListIsSuggestedAndCanBeWithdrawn() {
+        Space space = Space.of(
+                choice("a", 64, 0.5, 16, -1).inOrder(),
+                choice("b", 3, 1, 2).inOrder().when("a", 64, 0.5));
+        Optimizer optimizer = create(space);
+        List<Point> all = optimizer.ask(100);
+        assertThat(all).hasSize(8).doesNotHaveDuplicates().allMatch(space::contains);
+        for (Point point : all) {
+            optimizer.withdraw(point);
+            assertThat(optimizer.ask(100)).containsExactly(point);
+        }
+    }
+
+    @Test
+    void suggestsOnlyAllowedPointsWhenOneInAHundredIs() {
+        assertThat(run(create(CONSTRAINED), 4, 24, SearchFixtures::mixedLoss))
+                .hasSize(24)
+                .doesNotHaveDuplicates()
+                .allMatch(CONSTRAINED::containsAllowed);
+    }
+
+    /** The first allows 1 point in 10,000. The second has no volume, so no draw hits it. */
+    @Test
+    void keepsSuggestingWhereAllowedPointsAreRare() {
+        Space four = SearchFixtures.box(4);
+        for (Space space : List.of(
+                four.where(point -> Math.max(point.real("x0"), point.real("x1")) < 0.01),
+                four.where(point -> point.real("x3") == 0.75))) {
+            assertThat(run(create(space), 2, 9, SearchFixtures::bowl))
+                    .hasSize(9)
+                    .doesNotHaveDuplicates()
+                    .allMatch(space::containsAllowed);
+        }
+    }
+
+    @Test
+    void findsEveryAllowedPointOfAFiniteSpaceAndThenEnds() {
+        Space space = Space.of(integer("width", 1, 100).logScale(), integer("heads", 30, 49))
+                .where(point -> point.integer("width") % point.integer("heads") == 0);
+        Optimizer optimizer = create(space);
+        // Four numbers of heads have three multiples up to 100, and sixteen have two.
+        assertThat(run(optimizer, 3, 1000, SearchFixtures::bowl))
+                .hasSize(44)
+                .doesNotHaveDuplicates()
+                .allMatch(space::containsAllowed);
+        assertThat(optimizer.ask()).isEmpty();
+    }
+
+    @Test
+    void endsWhereAConstraintLeavesFewPointsOrNone() {
+        assertThat(create(SIX.where(point -> false)).ask()).isEmpty();
+        Space space = Space.of(
+                        choice("a", "x", "y"),
+                        integer("n", 1, 3),
+                        real("rate", 0, 1).when("a", "y"))
+                .where(point -> !point.has("rate"));
+        Optimizer optimizer = create(space);
+        List<Point> all = optimizer.ask(100);
+        assertThat(all).hasSize(3).doesNotHaveDuplicates().allMatch(space::containsAllowed);
+        optimizer.withdraw(all.get(1));
+        assertThat(optimizer.ask()).contains(all.get(1));
+    }
+
+    /** The constraint would throw at a point that lacks its parameter, or has a text there. */
+    @Test
+    void takesEarlierResultsThatTheConstraintsRefuseOrCannotJudge() {
+        Space space = SearchFixtures.box(3).where(point -> point.real("x0") > 0.7);
+        Optimizer optimizer = create(space);
+        Optimizers.sobol(SearchFixtures.box(3), 1)
+                .ask(16)
+                .forEach(point -> optimizer.tell(point, SearchFixtures.bowl(point)));
+        optimizer.observe(new Point(Map.of("x1", 0.5)), 0.5);
+        optimizer.tell(new Point(Map.of("x0", "auto", "x1", 0.5, "x2", 0.5)), 0.5);
+        Point refused = new Point(Map.of("x0", 0.0, "x1", 0.0, "x2", 0.0));
+        List<Point> points = new ArrayList<>(optimizer.ask(2));
+        optimizer.start(refused);
+        optimizer.withdraw(refused);
+        points.addAll(run(optimizer, 2, 8, SearchFixtures::bowl));
+        assertThat(points).hasSize(10).doesNotHaveDuplicates().allMatch(space::containsAllowed);
     }
 
     @Test
@@ -275,6 +387,14 @@ record OptimizerContractTest(String type) {
         assertResumesExactly(MIXED, 5, 45, cut -> cut % 3 == 0);
     }
 
+    @Test
+    void resumesExactlyWithConstraints() {
+        assertResumesExactly(CONSTRAINED, 3, 22, cut -> cut % 7 == 0);
+        Space finite = Space.of(integer("a", 1, 12), integer("b", 1, 12))
+                .where(point -> point.integer("a") % point.integer("b") == 0);
+        assertResumesExactly(finite, 3, 35, cut -> cut % 4 == 0);
+    }
+
     /** The Bayesian search bounds its points from 192 results, and refits there only every 32. */
     @Test
     void resumesExactlyInALongSearch() {
@@ -314,7 +434,8 @@ record OptimizerContractTest(String type) {
     }
 
     private static Consumer<Optimizer> ending(Space space, Point point, int draw) {
-        double loss = space.equals(MIXED) ? SearchFixtures.mixedLoss(point) : SearchFixtures.bowl(point);
+        double loss =
+                space.names().equals(MIXED.names()) ? SearchFixtures.mixedLoss(point) : SearchFixtures.bowl(point);
         return switch (draw) {
             case 0 -> optimizer -> optimizer.tell(point, Double.NaN);
             case 1 -> optimizer -> optimizer.tellPruned(point, 3, loss + 1);

@@ -47,6 +47,15 @@ class SavedStateTest {
         }
     }
 
+    /** A list of numbers in a sweep file had no order when these states were saved. */
+    @Test
+    void orderConstraintsAndDefaultsLeaveTheFingerprintAlone() {
+        Space now = Space.of(choice("batch", 64, 16, 32).inOrder())
+                .where(point -> true)
+                .withDefaults(Map.of("batch", 16));
+        assertThat(SpaceFingerprint.of(now)).isEqualTo(SpaceFingerprint.of(Space.of(choice("batch", 64, 16, 32))));
+    }
+
     @Test
     void everyKindOfParameterKeepsItsFingerprint() {
         assertThat(SpaceFingerprint.of(SearchFixtures.MIXED)).isEqualTo(1170629475);

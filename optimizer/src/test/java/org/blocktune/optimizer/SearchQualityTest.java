@@ -5,12 +5,15 @@ import static org.blocktune.optimizer.SearchFixtures.MIXED;
 import static org.blocktune.optimizer.SearchFixtures.best;
 import static org.blocktune.optimizer.SearchFixtures.box;
 import static org.blocktune.optimizer.SearchFixtures.run;
+import static org.blocktune.optimizer.space.Parameter.choice;
+import static org.blocktune.optimizer.space.Parameter.real;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import org.blocktune.optimizer.space.Point;
+import org.blocktune.optimizer.space.Space;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -134,6 +137,51 @@ record SearchQualityTest(long seed) {
         Optimizers.sobol(box(4), seed).ask(64).forEach(point -> optimizer.observe(point, SearchFixtures.bowl(point)));
         assertThat(best(run(optimizer, 1, 3, SearchFixtures::bowl), SearchFixtures::bowl))
                 .isLessThan(0.01);
+    }
+
+    /** The bowl's bottom is refused. The best allowed point, at 0.7 in each, is 0.64; random search gets to about 0.75. */
+    @Test
+    void anOptimumOnTheEdgeOfTheAllowedRegionIsFound() {
+        Space space = box(4).where(point ->
+                point.values().keySet().stream().mapToDouble(point::real).sum() >= 2.8);
+        assertThat(best(
+                        run(Optimizers.bayesian(space, Goal.MINIMIZE, seed), 4, 40, SearchFixtures::bowl),
+                        SearchFixtures::bowl))
+                .isLessThan(0.645);
+        assertThat(best(
+                        run(Optimizers.genetic(space, Goal.MINIMIZE, seed, 20), 4, 400, SearchFixtures::bowl),
+                        SearchFixtures::bowl))
+                .isLessThan(0.645);
+    }
+
+    /** Every earlier result is refused, and better than any allowed point. The best of those is 0.04. */
+    @Test
+    void resultsFromBeforeAConstraintAreUsed() {
+        Space space = box(4).where(point -> point.real("x0") >= 0.5);
+        List<Point> earlier = Optimizers.sobol(box(4).where(point -> !space.allows(point)), seed)
+                .ask(64);
+        Optimizer bayesian = Optimizers.bayesian(space, Goal.MINIMIZE, seed);
+        earlier.forEach(point -> bayesian.tell(point, SearchFixtures.bowl(point)));
+        assertThat(best(run(bayesian, 1, 3, SearchFixtures::bowl), SearchFixtures::bowl))
+                .isLessThan(0.05);
+
+        Optimizer genetic = Optimizers.genetic(space, Goal.MINIMIZE, seed, 20);
+        earlier.forEach(point -> genetic.tell(point, SearchFixtures.bowl(point) - 10));
+        assertThat(best(run(genetic, 1, 400, SearchFixtures::bowl), SearchFixtures::bowl))
+                .isLessThan(0.0405);
+    }
+
+    /** No earlier result has a listed value. */
+    @Test
+    void resultsBetweenListedNumbersAreUsed() {
+        Space space = Space.of(choice("batch", 512, 16, 64, 32, 256, 128).inOrder(), real("x", 0, 1));
+        Optimizer optimizer = Optimizers.bayesian(space, Goal.MINIMIZE, seed);
+        for (Point point : Optimizers.sobol(Space.of(real("batch", 12, 600).logScale(), real("x", 0, 1)), seed)
+                .ask(32)) {
+            optimizer.observe(
+                    point, Math.pow(Math.log(point.real("batch") / 256), 2) + Math.pow(point.real("x") - 0.3, 2));
+        }
+        assertThat(optimizer.ask().orElseThrow().integer("batch")).isEqualTo(256);
     }
 
     /** Sobol points get to about 0.04. */

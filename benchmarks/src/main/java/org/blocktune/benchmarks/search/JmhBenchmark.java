@@ -35,9 +35,9 @@ public class JmhBenchmark {
     private final UnitCube cube = new UnitCube(problem.space());
     private final List<Point> points = Optimizers.sobol(problem.space(), 0).ask(problem.trials());
     private final List<double[]> coordinates = points.stream().map(cube::encode).toList();
-    private final Inputs inputs = new Inputs(cube.choices(), coordinates);
+    private final Inputs inputs = new Inputs(cube.unordered(), coordinates);
     private final double[] values = points.stream().mapToDouble(problem.loss()).toArray();
-    private final Hyperparameters initial = Hyperparameters.initial(cube.choices());
+    private final Hyperparameters initial = Hyperparameters.initial(cube.unordered());
     private final Optimizer optimizer = Optimizers.bayesian(problem.space(), Goal.MINIMIZE, 0);
 
     public JmhBenchmark() {

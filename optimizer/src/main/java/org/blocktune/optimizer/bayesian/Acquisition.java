@@ -29,7 +29,7 @@ record Acquisition(Observations observations, Posterior posterior, Inputs runnin
     /** With this many results, each number at an end of its range divides the expected improvement by e. */
     private static final double BOUNDARY_PRIOR = 20;
 
-    /** Scores each point. A point that is taken, or is outside the region, scores minus infinity. */
+    /** Scores each point. A point that is taken, refused or outside the region scores minus infinity. */
     double[] score(List<double[]> points, double threshold, Predicate<double[]> region) {
         Prediction prediction = posterior.predict(points);
         int results = observations.results().size();
@@ -44,7 +44,9 @@ record Acquisition(Observations observations, Posterior posterior, Inputs runnin
             scores[i] = Math.log(deviation)
                     + Normal.logExpectedImprovement((threshold - prediction.means()[i]) / deviation)
                     - BOUNDARY_PRIOR / results * boundaryCount(x);
-            if (observations.isTaken(x) || !region.test(x)) {
+            if (observations.isTaken(x)
+                    || !region.test(x)
+                    || !observations.cube().allows(x)) {
                 scores[i] = Double.NEGATIVE_INFINITY;
             } else if (running.nearest(x, running.size()) < spacing * spacing) {
                 scores[i] -= LAST_RESORT_PENALTY;
@@ -60,7 +62,7 @@ record Acquisition(Observations observations, Posterior posterior, Inputs runnin
     private double boundaryCount(double[] x) {
         double sum = 0;
         for (int j = 0; j < x.length; j++) {
-            if (!observations.cube().isChoice(j) && !Double.isNaN(x[j])) {
+            if (!observations.cube().isUnordered(j) && !Double.isNaN(x[j])) {
                 double square = (2 * x[j] - 1) * (2 * x[j] - 1);
                 sum += square * square;
             }

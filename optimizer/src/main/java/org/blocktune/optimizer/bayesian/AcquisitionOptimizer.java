@@ -5,10 +5,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import org.blocktune.optimizer.search.AllowedRegion;
+import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.UnitCube;
 
 /**
- * Maximizes a score over the cube. It scores uniform points and points near the best known ones, then refines the best
+ * Maximizes a score over the allowed points. It scores uniform points and points near the best known ones, then refines the best
  * few by random steps that shrink. Steps need no gradient, so they serve choices, conditions and ruled-out regions
  * alike, and each round is one batch for the linear algebra.
  */
@@ -28,11 +30,13 @@ final class AcquisitionOptimizer {
     }
 
     private final UnitCube cube;
+    private final AllowedRegion allowed;
     private final SplittableRandom random;
     private final Function<List<double[]>, double[]> score;
 
-    AcquisitionOptimizer(UnitCube cube, SplittableRandom random, Function<List<double[]>, double[]> score) {
-        this.cube = cube;
+    AcquisitionOptimizer(Observations observations, SplittableRandom random, Function<List<double[]>, double[]> score) {
+        cube = observations.cube();
+        allowed = observations.region();
         this.random = random;
         this.score = score;
     }
@@ -41,7 +45,7 @@ final class AcquisitionOptimizer {
     ScoredPoint maximize(List<double[]> bestPoints, int candidates, boolean global) {
         List<double[]> points = new ArrayList<>();
         for (int i = 0; global && i < candidates * GLOBAL_SHARE; i++) {
-            points.add(cube.draw(random));
+            points.add(allowed.draw(random));
         }
         for (int i = 0; i < candidates * LOCAL_SHARE; i++) {
             points.add(perturb(bestPoints.get(i % bestPoints.size()), Math.pow(10, random.nextDouble(-2.7, -0.4))));
@@ -102,7 +106,7 @@ final class AcquisitionOptimizer {
                 }
             }
         }
-        return cube.snap(x, random);
+        return allowed.repair(cube.snap(x, random), random);
     }
 
     private List<ScoredPoint> scored(List<double[]> points) {
@@ -123,7 +127,7 @@ final class AcquisitionOptimizer {
             for (int retry = 0; retry < x.length && Double.isNaN(from[j]); retry++) {
                 j = random.nextInt(x.length);
             }
-            if (cube.isChoice(j)) {
+            if (cube.isUnordered(j)) {
                 x[j] = move == 0 || random.nextDouble() < 2 * step ? cube.draw(j, random) : x[j];
             } else {
                 x[j] = from[j] + step * random.nextGaussian();
@@ -134,6 +138,6 @@ final class AcquisitionOptimizer {
                 }
             }
         }
-        return cube.snap(x, random);
+        return allowed.repair(cube.snap(x, random), random);
     }
 }

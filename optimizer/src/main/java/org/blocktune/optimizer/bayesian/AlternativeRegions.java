@@ -7,6 +7,8 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.optimizer.gp.Inputs;
+import org.blocktune.optimizer.search.AllowedRegion;
+import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.UnitCube;
 
 /**
@@ -36,6 +38,7 @@ final class AlternativeRegions {
     record Region(List<double[]> starts, boolean global, double threshold, Predicate<double[]> contains) {}
 
     private final UnitCube cube;
+    private final AllowedRegion allowed;
     private final RankedPoints ranking;
     private final SplittableRandom random;
     private final Inputs inputs;
@@ -48,22 +51,23 @@ final class AlternativeRegions {
      * Distances are weighted by the square root of {@code relevance}. Coordinates with little effect should count for
      * little, but their relevance was mostly learned in one basin.
      */
-    AlternativeRegions(UnitCube cube, RankedPoints ranking, double[] relevance, SplittableRandom random) {
-        this.cube = cube;
+    AlternativeRegions(Observations observations, RankedPoints ranking, double[] relevance, SplittableRandom random) {
+        cube = observations.cube();
+        allowed = observations.region();
         this.ranking = ranking;
         this.random = random;
-        inputs = new Inputs(cube.choices(), ranking.points());
+        inputs = new Inputs(cube.unordered(), ranking.points());
         weights = new double[relevance.length];
         double total = 0;
         for (int j = 0; j < weights.length; j++) {
-            weights[j] = cube.isChoice(j) ? 0 : Math.sqrt(relevance[j]);
+            weights[j] = cube.isUnordered(j) ? 0 : Math.sqrt(relevance[j]);
             total += weights[j] / 6;
         }
         // Two random points are now at a squared distance of 1, on average.
         for (int j = 0; j < weights.length; j++) {
-            weights[j] = cube.isChoice(j) ? 0 : weights[j] / total;
+            weights[j] = cube.isUnordered(j) ? 0 : weights[j] / total;
         }
-        double widestGap = Stream.generate(() -> cube.draw(random))
+        double widestGap = Stream.generate(() -> allowed.draw(random))
                 .limit(PROBES)
                 .mapToDouble(this::gap)
                 .max()
@@ -82,7 +86,7 @@ final class AlternativeRegions {
             int better = i;
             double[] basinBest = inputs.get(i);
             if (inputs.nearest(basinBest, better, j -> weights[j]) > basinDistance) {
-                Inputs own = new Inputs(cube.choices(), List.of(basinBest));
+                Inputs own = new Inputs(cube.unordered(), List.of(basinBest));
                 regions.add(new Region(List.of(basinBest), false, ranking.means()[i], x -> {
                     double distance = own.nearest(x, 1, j -> weights[j]);
                     return distance < TRUST_REGION * basinDistance
@@ -96,7 +100,7 @@ final class AlternativeRegions {
     /** The region far from all points so far. Its threshold is lenient, as a mediocre value may be a basin's edge. */
     Region unexplored() {
         List<double[]> starts =
-                Stream.generate(() -> cube.draw(random)).limit(MAX_REGIONS).toList();
+                Stream.generate(() -> allowed.draw(random)).limit(MAX_REGIONS).toList();
         double threshold = ranking.means()[(int) (UNEXPLORED_QUANTILE * inputs.size())];
         return new Region(starts, true, threshold, x -> gap(x) > basinDistance);
     }
@@ -106,7 +110,7 @@ final class AlternativeRegions {
         double[] best = ranking.points().get(0);
         List<Region> regions = new ArrayList<>();
         int[] choices = IntStream.range(0, best.length)
-                .filter(j -> cube.isChoice(j) && cube.size(j) > 1 && !Double.isNaN(best[j]))
+                .filter(j -> cube.isUnordered(j) && cube.size(j) > 1 && !Double.isNaN(best[j]))
                 .toArray();
         for (int tries = 0; choices.length > 0 && tries < 20 && regions.size() < MAX_REGIONS; tries++) {
             int j = choices[random.nextInt(choices.length)];

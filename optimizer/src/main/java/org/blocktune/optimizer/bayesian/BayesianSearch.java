@@ -40,8 +40,8 @@ public final class BayesianSearch implements Strategy {
         this.observations = observations;
         cube = observations.cube();
         design = new SobolSearch(observations);
-        trainingSet = new TrainingSet(cube.choices());
-        surrogate = new Surrogate(cube.choices());
+        trainingSet = new TrainingSet(cube.unordered());
+        surrogate = new Surrogate(cube.unordered());
     }
 
     @Override
@@ -51,10 +51,13 @@ public final class BayesianSearch implements Strategy {
             policy = buildPolicy(trainingSet.select(observations.results()));
         }
         if (policy == null) {
-            return observations.taken() == 0 ? Optional.of(cube.select(j -> 0.5)) : design.next(random);
+            return observations.taken() == 0 ? orDesignPoint(cube.select(j -> 0.5), random) : design.next(random);
         }
-        Point point = cube.decode(policy.apply(random));
-        return observations.isTaken(point) ? design.next(random) : Optional.of(point);
+        return orDesignPoint(cube.decode(policy.apply(random)), random);
+    }
+
+    private Optional<Point> orDesignPoint(Point point, SplittableRandom random) {
+        return observations.canSuggest(point) ? Optional.of(point) : design.next(random);
     }
 
     /** Returns null while the results are too few, or too alike, to model. */
@@ -68,7 +71,7 @@ public final class BayesianSearch implements Strategy {
         if (points < Math.max(MIN_DESIGN, Math.min(MAX_DESIGN, cube.dimensions() + 1))) {
             return null;
         }
-        FailureModel failures = new FailureModel(cube.choices(), training);
+        FailureModel failures = new FailureModel(cube.unordered(), training);
         List<Observation> succeeded =
                 training.stream().filter(result -> !result.failed()).toList();
         double[] losses = TrainingTargets.of(succeeded);
@@ -81,7 +84,7 @@ public final class BayesianSearch implements Strategy {
                 .filter(result -> !result.failed())
                 .count();
         Posterior posterior = surrogate.update(modelledResults, succeeded, (int) recentSuccesses, losses);
-        RankedPoints ranking = RankedPoints.of(cube, posterior, succeeded);
+        RankedPoints ranking = RankedPoints.of(observations, posterior, succeeded);
         long pruned = training.stream()
                 .filter(result -> result.kind() == Observation.Kind.PRUNED)
                 .count();
@@ -91,8 +94,9 @@ public final class BayesianSearch implements Strategy {
 
     /** Picks the draw least likely to fail. If most points fail, Sobol points take long to give enough values. */
     private double[] safest(FailureModel failures, SplittableRandom random) {
-        List<double[]> points =
-                Stream.generate(() -> cube.draw(random)).limit(DRAWS).toList();
+        List<double[]> points = Stream.generate(() -> observations.region().draw(random))
+                .limit(DRAWS)
+                .toList();
         double[] scores = failures.penalize(points, new double[DRAWS]);
         return points.get(IntStream.range(0, DRAWS).reduce(0, (a, b) -> scores[b] > scores[a] ? b : a));
     }

@@ -63,7 +63,7 @@ final class PointSelector {
         posterior = known.withPending(pending);
         ranking = results.plus(pending, posterior.lastValues(pending.size()));
         acquisition = new Acquisition(
-                observations, posterior, new Inputs(observations.cube().choices(), running), failures);
+                observations, posterior, new Inputs(observations.cube().unordered(), running), failures);
     }
 
     /** {@code prunedShare} is the share of the modelled trials that were pruned. */
@@ -80,7 +80,7 @@ final class PointSelector {
 
     private Optional<double[]> alternative() {
         AlternativeRegions alternatives = new AlternativeRegions(
-                observations.cube(), ranking, posterior.covariance().kernel().relevance(), random);
+                observations, ranking, posterior.covariance().kernel().relevance(), random);
         List<Region> regions = alternatives.otherChoices();
         if (regions.isEmpty() || random.nextDouble() < BASIN_SHARE) {
             regions = alternatives.basins();
@@ -106,7 +106,7 @@ final class PointSelector {
 
     private ScoredPoint maximize(Region region, int count) {
         return new AcquisitionOptimizer(
-                        observations.cube(),
+                        observations,
                         random,
                         points -> acquisition.score(points, region.threshold(), region.contains()))
                 .maximize(region.starts(), count, region.global());

@@ -8,19 +8,28 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.Posterior;
 import org.blocktune.optimizer.search.Observation;
+import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.UnitCube;
 
 /** Points with their posterior means, best first. Ranking by mean keeps a lucky result from leading. */
 record RankedPoints(List<double[]> points, double[] means) {
-    /** Ranks the results that a posterior holds. A result from other ranges is moved to the nearest valid point. */
-    static RankedPoints of(UnitCube cube, Posterior posterior, List<Observation> results) {
+    /**
+     * Ranks the results that a posterior holds. One from other ranges, or from before a constraint, is moved to a
+     * nearby point that could be run, since the search must not try to improve on a value that it cannot reach.
+     */
+    static RankedPoints of(Observations observations, Posterior posterior, List<Observation> results) {
+        UnitCube cube = observations.cube();
         double[] means = posterior.fitted();
+        double worst = Arrays.stream(means).max().orElseThrow();
         List<double[]> points =
                 new ArrayList<>(results.stream().map(Observation::x).toList());
         for (int i = 0; i < means.length; i++) {
-            if (!results.get(i).inside()) {
-                points.set(i, cube.snap(points.get(i).clone(), new SplittableRandom(i)));
-                means[i] = posterior.predict(List.of(points.get(i))).means()[0];
+            if (!results.get(i).inside() || !results.get(i).allowed()) {
+                SplittableRandom random = new SplittableRandom(i);
+                double[] x =
+                        observations.region().repair(cube.snap(points.get(i).clone(), random), random);
+                points.set(i, x);
+                means[i] = cube.allows(x) ? posterior.predict(List.of(x)).means()[0] : worst;
             }
         }
         return sorted(points, means);

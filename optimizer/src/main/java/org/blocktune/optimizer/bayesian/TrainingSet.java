@@ -18,9 +18,10 @@ final class TrainingSet {
     private static final int BEST = 96;
     private static final int FAILURES = 64;
 
-    /** Results from other ranges go last, so that they cannot crowd out the ones that matter. */
-    private static final Comparator<Observation> ORDER =
-            Comparator.comparing((Observation result) -> !result.inside()).thenComparing(Observation.BEST_FIRST);
+    /** Results from other ranges, and refused ones, go last, so that they cannot crowd out the ones that matter. */
+    private static final Comparator<Observation> ORDER = Comparator.comparing(
+                    (Observation result) -> !result.inside() || !result.allowed())
+            .thenComparing(Observation.BEST_FIRST);
 
     private final boolean[] choice;
     private final List<Observation> kept = new ArrayList<>();

@@ -50,10 +50,16 @@ public final class GeneticSearch implements Strategy {
     private static final int REMEMBERED_FAILURES = 32;
     private static final int ATTEMPTS = 16;
 
-    /** A result as Jenetics' fitness. A newer one ranks ahead of its equals, so that a population can cross a plateau. */
+    /**
+     * A result as Jenetics' fitness. A newer one ranks ahead of its equals, so that a population can cross a plateau. One
+     * that breaks a constraint ranks behind all others, as no child might ever beat it.
+     */
     private record Fitness(Observation result, int index) implements Comparable<Fitness> {
         @Override
         public int compareTo(Fitness other) {
+            if (result.allowed() != other.result.allowed()) {
+                return result.allowed() ? -1 : 1;
+            }
             int order = Observation.BEST_FIRST.compare(result, other.result);
             return order != 0 ? order : Integer.compare(other.index, index);
         }
@@ -93,12 +99,12 @@ public final class GeneticSearch implements Strategy {
         Mutation mutation = new Mutation(cube, members, random);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             double[] child = RandomRegistry.with(random, same -> cross());
-            child = cube.snap(mutation.apply(child, attempt > 0), random);
+            child = observations.region().repair(cube.snap(mutation.apply(child, attempt > 0), random), random);
             if (isLikelyToFail(child)) {
                 continue;
             }
             Point point = cube.decode(child);
-            if (!observations.isTaken(point)) {
+            if (observations.canSuggest(point)) {
                 return Optional.of(point);
             }
         }
@@ -109,8 +115,8 @@ public final class GeneticSearch implements Strategy {
         if (failures.isEmpty()) {
             return false;
         }
-        Inputs failed = new Inputs(cube.choices(), List.copyOf(failures));
-        Inputs succeeded = new Inputs(cube.choices(), members);
+        Inputs failed = new Inputs(cube.unordered(), List.copyOf(failures));
+        Inputs succeeded = new Inputs(cube.unordered(), members);
         return failed.nearest(child, failed.size())
                 < FAILURE_DISTANCE_RATIO * succeeded.nearest(child, succeeded.size());
     }
@@ -147,7 +153,7 @@ public final class GeneticSearch implements Strategy {
                 .toList()));
     }
 
-    /** Blends two parents' numbers. A choice, or a number that one parent lacks, comes whole from one of them. */
+    /** Blends two parents' numbers. An unordered choice, or a number that one parent lacks, comes whole from one of them. */
     private double[] cross() {
         ISeq<Phenotype<DoubleGene, Fitness>> parents = parentSelector.select(population, 2, Optimize.MINIMUM);
         double[] first = coordinates(parents.get(0));
@@ -157,7 +163,7 @@ public final class GeneticSearch implements Strategy {
         for (int j = 0; j < child.length; j++) {
             if (Double.isNaN(first[j]) || Double.isNaN(second[j])) {
                 child[j] = Double.isNaN(first[j]) ? second[j] : first[j];
-            } else if (cube.isChoice(j)) {
+            } else if (cube.isUnordered(j)) {
                 child[j] = swapped[j];
             }
         }

@@ -32,13 +32,13 @@ record Mutation(UnitCube cube, List<double[]> population, SplittableRandom rando
         double pull = PULL * random.nextDouble(0, 2);
         for (int j = 0; j < child.length; j++) {
             double step = scale * (a[j] - b[j]) + pull * (best[j] - child[j]);
-            if (!cube.isChoice(j) && !Double.isNaN(step)) {
+            if (!cube.isUnordered(j) && !Double.isNaN(step)) {
                 child[j] += step;
             }
         }
         if (jump || random.nextDouble() < JUMPS) {
             int j = random.nextInt(child.length);
-            child[j] = cube.isChoice(j)
+            child[j] = cube.isUnordered(j)
                     ? cube.draw(j, random)
                     : child[j] + Math.pow(10, random.nextDouble(-1.5, -0.3)) * random.nextGaussian();
         }

@@ -9,7 +9,10 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.ranking.NaturalRanking;
+import org.blocktune.optimizer.space.ChoiceParameter;
+import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
+import org.jspecify.annotations.Nullable;
 import smile.data.DataFrame;
 import smile.data.measure.NominalScale;
 import smile.data.type.DataTypes;
@@ -21,7 +24,7 @@ import smile.data.vector.IntVector;
 /**
  * Points and results as the columns that a forest takes.
  *
- * @param columns a number's rank, or a choice's index. Smile's trees take numbers within 1e-7 for equal, which would
+ * @param columns an ordered value's rank, or else its index. Smile's trees take numbers within 1e-7 for equal, which would
  *     hide a parameter such as Adam's epsilon; ranks do not have that trouble.
  * @param ranks of the results
  */
@@ -31,10 +34,17 @@ record Features(List<Feature> columns, double[] ranks) {
     /** A parameter at each point. */
     record Feature(StructField field, double[] values) {}
 
-    static Features of(List<String> names, List<Point> points, double[] values, Random random) {
+    static Features of(
+            List<String> names, List<Parameter> parameters, List<Point> points, double[] values, Random random) {
+        Map<String, ChoiceParameter> choices = new HashMap<>();
+        for (Parameter parameter : parameters) {
+            if (parameter instanceof ChoiceParameter choice) {
+                choices.put(choice.name(), choice);
+            }
+        }
         List<Feature> columns = new ArrayList<>();
         for (String name : names) {
-            columns.add(column("x" + columns.size(), filled(name, points, random)));
+            columns.add(column("x" + columns.size(), choices.get(name), filled(name, points, random)));
         }
         return new Features(columns, new NaturalRanking().rank(values));
     }
@@ -78,11 +88,14 @@ record Features(List<Feature> columns, double[] ranks) {
         return filled;
     }
 
-    private static Feature column(String name, List<Object> values) {
-        if (values.stream().allMatch(Number.class::isInstance)) {
-            double[] numbers =
-                    values.stream().mapToDouble(v -> ((Number) v).doubleValue()).toArray();
-            return new Feature(new StructField(name, DataTypes.DoubleType), new NaturalRanking().rank(numbers));
+    private static Feature column(String name, @Nullable ChoiceParameter choice, List<Object> values) {
+        if (choice == null || choice.ordered()) {
+            double[] positions = values.stream()
+                    .mapToDouble(value -> position(choice, value))
+                    .toArray();
+            if (Arrays.stream(positions).noneMatch(Double::isNaN)) {
+                return new Feature(new StructField(name, DataTypes.DoubleType), new NaturalRanking().rank(positions));
+            }
         }
         Map<Object, Integer> indices = new HashMap<>();
         double[] codes = values.stream()
@@ -91,5 +104,13 @@ record Features(List<Feature> columns, double[] ranks) {
         String[] levels =
                 IntStream.range(0, indices.size()).mapToObj(Integer::toString).toArray(String[]::new);
         return new Feature(new StructField(name, DataTypes.IntegerType, new NominalScale(levels)), codes);
+    }
+
+    /** NaN for a value that has no place in an order, such as one that the choice no longer lists. */
+    private static double position(@Nullable ChoiceParameter choice, Object value) {
+        if (choice != null) {
+            return choice.toUnit(value);
+        }
+        return value instanceof Number number ? number.doubleValue() : Double.NaN;
     }
 }

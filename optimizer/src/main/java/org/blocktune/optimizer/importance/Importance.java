@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 
 /**
@@ -45,6 +46,15 @@ public record Importance(Map<String, Double> shares, double fit, int results) {
      * @throws IllegalArgumentException if the lists differ in length
      */
     public static Optional<Importance> estimate(List<Point> points, List<Double> values, long seed) {
+        return estimate(List.of(), points, values, seed);
+    }
+
+    /**
+     * The same, given the parameters, which say whether a choice has an order. Without them, numbers have one and
+     * nothing else does.
+     */
+    public static Optional<Importance> estimate(
+            List<Parameter> parameters, List<Point> points, List<Double> values, long seed) {
         if (points.size() != values.size()) {
             throw new IllegalArgumentException(points.size() + " points, but " + values.size() + " values");
         }
@@ -70,6 +80,7 @@ public record Importance(Map<String, Double> shares, double fit, int results) {
         CrossValidation validation = CrossValidation.of(
                 Features.of(
                         names,
+                        parameters,
                         sample.stream().map(points::get).toList(),
                         sample.stream().mapToDouble(values::get).toArray(),
                         random),

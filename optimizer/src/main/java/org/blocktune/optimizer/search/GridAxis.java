@@ -1,6 +1,7 @@
 package org.blocktune.optimizer.search;
 
 import java.util.stream.LongStream;
+import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.RealParameter;
 
@@ -34,11 +35,15 @@ record GridAxis(Parameter parameter, int points) {
     }
 
     boolean contains(Object value) {
-        return valueAt(ceilingIndex(parameter.toUnit(value))).equals(value);
+        return valueAt(indexNear(parameter.toUnit(value))).equals(value);
     }
 
-    /** The first index whose position on the scale is at least {@code unit}, or the last index if there is none. */
-    long ceilingIndex(double unit) {
+    /** The index of the value at a position on the scale or, if there is none, of a value next to it. */
+    long indexNear(double unit) {
+        if (parameter instanceof ChoiceParameter choice) {
+            // A grid keeps the written order, which need not be that of the scale.
+            return choice.values().indexOf(choice.fromUnit(unit));
+        }
         return Math.min(end() - 1, firstAtLeast(unit, 0));
     }
 

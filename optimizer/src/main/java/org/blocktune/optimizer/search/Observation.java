@@ -7,10 +7,11 @@ import java.util.Comparator;
  *
  * @param x its coordinates in the {@link UnitCube}
  * @param inside whether {@code x} is a valid point of this space; a result of an earlier search may not be
+ * @param allowed whether the constraints allow {@code x}, or the valid point nearest to it; they may be newer than it
  * @param loss lower is better; infinite where there is no finite value
  * @param step where a pruned trial stopped; 0 for the others
  */
-public record Observation(double[] x, boolean inside, Kind kind, double loss, double step) {
+public record Observation(double[] x, boolean inside, boolean allowed, Kind kind, double loss, double step) {
     /** Complete trials by loss; then pruned ones, those that came further first; then failed ones. */
     public static final Comparator<Observation> BEST_FIRST = Comparator.comparing(Observation::kind)
             .thenComparingDouble(result -> -result.step())

@@ -12,6 +12,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.blocktune.optimizer.space.Point;
+import org.blocktune.optimizer.space.Space;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public class Observations {
     /** A result from another space says little about this one once it lies this far outside the cube. */
     private static final double MARGIN = 0.5;
+
+    private static final long REGION_STREAM = -2;
 
     /**
      * Identifies a point in a tenth of the memory of a {@link Point}.
@@ -58,6 +61,7 @@ public class Observations {
 
     private final UnitCube cube;
     private final long seed;
+    private final AllowedRegion region;
     private final List<Observation> results = new ArrayList<>();
     private final Map<PointKey, TakenPoint> taken = new HashMap<>();
     private final NavigableMap<Long, double[]> runningLatestFirst = new TreeMap<>(Comparator.reverseOrder());
@@ -68,6 +72,11 @@ public class Observations {
     public Observations(UnitCube cube, long seed) {
         this.cube = cube;
         this.seed = seed;
+        region = new AllowedRegion(cube, random(seed, REGION_STREAM));
+    }
+
+    public AllowedRegion region() {
+        return region;
     }
 
     public UnitCube cube() {
@@ -112,9 +121,18 @@ public class Observations {
         }
         boolean inside = isInside(point, key.x());
         if (inside || isNear(key.x())) {
-            results.add(new Observation(
-                    key.x(), inside, kind, Double.isFinite(loss) ? loss : Double.POSITIVE_INFINITY, step));
+            double finiteOrWorst = Double.isFinite(loss) ? loss : Double.POSITIVE_INFINITY;
+            results.add(new Observation(key.x(), inside, isAllowed(point, key.x()), kind, finiteOrWorst, step));
         }
+    }
+
+    /** The constraints are only ever given points of their own space. */
+    private boolean isAllowed(Point point, double[] x) {
+        Space space = cube.space();
+        if (!space.isConstrained()) {
+            return true;
+        }
+        return space.contains(point) ? space.allows(point) : cube.allows(cube.snap(x.clone(), new SplittableRandom(0)));
     }
 
     private void markTold(PointKey key) {
@@ -177,6 +195,11 @@ public class Observations {
         return taken.size();
     }
 
+    /** Whether a point of this space is allowed, and not taken. */
+    public boolean canSuggest(Point point) {
+        return cube.space().allows(point) && !isTaken(point);
+    }
+
     public boolean isTaken(Point point) {
         return taken.containsKey(key(point));
     }
@@ -187,6 +210,10 @@ public class Observations {
 
     /** Random numbers that depend only on the seed and {@code stream}, so that a resumed search draws the same. */
     public SplittableRandom random(long stream) {
+        return random(seed, stream);
+    }
+
+    private static SplittableRandom random(long seed, long stream) {
         return new SplittableRandom(mix(mix(seed) + stream));
     }
 

@@ -12,7 +12,14 @@ public final class RandomSearch implements Strategy {
     private final Observations observations;
     private final GridSearch exhaustive;
 
-    public RandomSearch(Observations observations) {
+    /** The random search that suits the space, which may have constraints. */
+    public static Strategy of(Observations observations) {
+        return observations.cube().space().isConstrained()
+                ? new ConstrainedRandomSearch(observations)
+                : new RandomSearch(observations);
+    }
+
+    private RandomSearch(Observations observations) {
         this.observations = observations;
         exhaustive = new GridSearch(observations, new Grid(observations.cube().space(), 1 << 20));
     }

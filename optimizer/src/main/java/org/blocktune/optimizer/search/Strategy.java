@@ -11,7 +11,7 @@ import org.blocktune.optimizer.space.Point;
  * #state}. Anything else that a strategy keeps is a cache, which a resumed search rebuilds bit for bit.
  */
 public interface Strategy {
-    /** A point that is not taken; empty if the strategy found none. */
+    /** A point that is allowed and not taken; empty if the strategy found none. */
     Optional<Point> next(SplittableRandom random);
 
     default Map<String, List<Double>> state() {

@@ -37,8 +37,10 @@ public final class UnitCube {
         for (int j = 0; j < parameters.length; j++) {
             Parameter parameter = parameters[j];
             indexOf.put(parameter.name(), j);
-            tables[j] = LongStream.range(0, isChoice(j) || parameter.size() <= MAX_TABLE ? parameter.size() : 0)
+            boolean hasTable = parameter instanceof ChoiceParameter || parameter.size() <= MAX_TABLE;
+            tables[j] = LongStream.range(0, hasTable ? parameter.size() : 0)
                     .mapToDouble(index -> parameter.toUnit(parameter.valueAt(index)))
+                    .sorted()
                     .toArray();
         }
         Set<Integer> order = new LinkedHashSet<>();
@@ -85,17 +87,18 @@ public final class UnitCube {
         return parameters[j].size();
     }
 
-    public boolean isChoice(int j) {
-        return parameters[j] instanceof ChoiceParameter;
+    /** Whether a coordinate is a choice with no order. An ordered choice is searched like a range of whole numbers. */
+    public boolean isUnordered(int j) {
+        return parameters[j] instanceof ChoiceParameter choice && !choice.ordered();
     }
 
-    /** For each coordinate, whether it is a choice. */
-    public boolean[] choices() {
-        boolean[] choices = new boolean[parameters.length];
-        for (int j = 0; j < choices.length; j++) {
-            choices[j] = isChoice(j);
+    /** {@link #isUnordered} for each coordinate. */
+    public boolean[] unordered() {
+        boolean[] unordered = new boolean[parameters.length];
+        for (int j = 0; j < unordered.length; j++) {
+            unordered[j] = isUnordered(j);
         }
-        return choices;
+        return unordered;
     }
 
     /** A point's coordinates. For a point from another space, some may be NaN or outside [0, 1]. */
@@ -113,6 +116,11 @@ public final class UnitCube {
         return space.point(parameter -> parameter.fromUnit(x[index(parameter.name())]));
     }
 
+    /** Whether the constraints allow the point at coordinates that have been {@link #snap snapped}. */
+    public boolean allows(double[] x) {
+        return !space.isConstrained() || space.allows(decode(x));
+    }
+
     /** The point that a uniform number for each coordinate selects. */
     public Point select(IntToDoubleFunction uniform) {
         return space.point(parameter -> parameter.quantile(uniform.applyAsDouble(index(parameter.name()))));
@@ -121,7 +129,7 @@ public final class UnitCube {
     /** A random value of one coordinate, to be snapped. */
     public double draw(int j, RandomGenerator random) {
         double uniform = random.nextDouble();
-        boolean few = tables[j].length > 0 && (isChoice(j) || tables[j].length <= 8);
+        boolean few = tables[j].length > 0 && (isUnordered(j) || tables[j].length <= 8);
         return few ? tables[j][(int) (uniform * tables[j].length)] : uniform;
     }
 
@@ -136,6 +144,18 @@ public final class UnitCube {
     public double adjacent(int j, double unit, boolean up) {
         int next = Arrays.binarySearch(tables[j], unit) + (up ? 1 : -1);
         return next >= 0 && next < tables[j].length ? tables[j][next] : unit;
+    }
+
+    /** Like {@link #adjacent}, but also in a range that has too many steps for a table. */
+    double neighbour(int j, double unit, boolean up) {
+        Parameter parameter = parameters[j];
+        if (tables[j].length > 0 || parameter.size() == Parameter.CONTINUOUS) {
+            return adjacent(j, unit, up);
+        }
+        double first = ((Number) parameter.valueAt(0)).doubleValue();
+        double step = ((Number) parameter.valueAt(1)).doubleValue() - first;
+        long next = Math.round((((Number) parameter.fromUnit(unit)).doubleValue() - first) / step) + (up ? 1 : -1);
+        return next >= 0 && next < parameter.size() ? parameter.toUnit(parameter.valueAt(next)) : unit;
     }
 
     /** Moves {@code x}, in place, to the nearest valid point. An active coordinate that is NaN is drawn at random. */

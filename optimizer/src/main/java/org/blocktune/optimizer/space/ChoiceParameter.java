@@ -105,11 +105,14 @@ public record ChoiceParameter(String name, List<Object> values, boolean ordered,
         return -1;
     }
 
+    /** Ordered numbers are evenly spaced by rank, and a number that is not listed lies between or beyond them. */
     @Override
     public double toUnit(Object value) {
         int index = indexOf(value);
         if (index < 0) {
-            return Double.NaN;
+            return ordered && value instanceof Number number
+                    ? ((ValueList) values).interpolatedRank(number.doubleValue()) / (values.size() - 1)
+                    : Double.NaN;
         }
         return values.size() == 1
                 ? 0.5
@@ -123,7 +126,11 @@ public record ChoiceParameter(String name, List<Object> values, boolean ordered,
 
     @Override
     public Object quantile(double probability) {
-        return clamped((long) (probability * values.size()));
+        // An ordered choice draws just as a range of whole numbers does, down to how a tie is broken.
+        return clamped(
+                ordered
+                        ? new Scale(0, values.size() - 1, false).draw(probability, 1, values.size())
+                        : (long) (probability * values.size()));
     }
 
     private Object clamped(long position) {

@@ -20,12 +20,12 @@ public sealed interface Parameter permits RealParameter, IntParameter, ChoicePar
         return new IntParameter(name, low, high, false, 1, Map.of());
     }
 
-    /** One of some texts, numbers or booleans, which have no order. */
+    /** One of some values, which have no order unless {@link ChoiceParameter#inOrder} gives them one. */
     static ChoiceParameter choice(String name, Object... values) {
         return choice(name, List.of(values));
     }
 
-    /** One of some texts, numbers or booleans, which have no order. */
+    /** One of some values, which have no order unless {@link ChoiceParameter#inOrder} gives them one. */
     static ChoiceParameter choice(String name, List<?> values) {
         return new ChoiceParameter(name, List.copyOf(values), false, Map.of());
     }

@@ -7,6 +7,11 @@ public final class SpaceException extends IllegalArgumentException {
     private final String parameter;
     private final String key;
 
+    /** A fault of the whole space. */
+    public SpaceException(String problem) {
+        this("", "", problem);
+    }
+
     SpaceException(String parameter, String key, String problem) {
         super(parameter.isEmpty() ? problem : "parameter '" + parameter + "': " + problem);
         this.parameter = parameter;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class ValueList extends AbstractList<Object> implements RandomAccess {
     private final List<Object> values;
     private final Map<Object, Integer> indices = new HashMap<>();
+    private final boolean allNumbers;
     private final int[] indexAtRank;
     private final int[] rankOfIndex;
 
@@ -21,7 +22,8 @@ final class ValueList extends AbstractList<Object> implements RandomAccess {
         for (int i = 0; i < this.values.size(); i++) {
             indices.putIfAbsent(this.values.get(i), i);
         }
-        Comparator<Integer> order = values.stream().allMatch(Number.class::isInstance)
+        allNumbers = values.stream().allMatch(Number.class::isInstance);
+        Comparator<Integer> order = allNumbers
                 ? Comparator.comparingDouble(index -> ((Number) this.values.get(index)).doubleValue())
                 : Comparator.naturalOrder();
         indexAtRank = IntStream.range(0, values.size())
@@ -43,6 +45,33 @@ final class ValueList extends AbstractList<Object> implements RandomAccess {
     /** The inverse of {@link #rankOf}. */
     int indexAtRank(int rank) {
         return indexAtRank[rank];
+    }
+
+    /**
+     * The fractional rank of a number that is not listed, from the two listed ones around it, or nearest to it. Most
+     * lists of positive numbers grow by factors, so those are compared by their logs. NaN unless two or more numbers,
+     * and nothing else, are listed.
+     */
+    double interpolatedRank(double x) {
+        if (!allNumbers || size() < 2) {
+            return Double.NaN;
+        }
+        int below = 0;
+        int above = size() - 1;
+        while (above - below > 1) {
+            int middle = (below + above) >>> 1;
+            if (numberAtRank(middle) <= x) {
+                below = middle;
+            } else {
+                above = middle;
+            }
+        }
+        double low = numberAtRank(below);
+        return below + new Scale(low, numberAtRank(above), low > 0 && x > 0).toUnit(x);
+    }
+
+    private double numberAtRank(int rank) {
+        return ((Number) values.get(indexAtRank[rank])).doubleValue();
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** The small pieces of the Bayesian search. */
 class BayesianComponentsTest {
     private static Observation result(Kind kind, double loss, double step) {
-        return new Observation(new double[] {loss}, true, kind, loss, step);
+        return new Observation(new double[] {loss}, true, true, kind, loss, step);
     }
 
     @Test

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.blocktune.optimizer.space.ChoiceParameter;
+import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +64,26 @@ class ImportanceTest {
                         .orElseThrow()
                         .fit())
                 .isLessThan(0.1);
+    }
+
+    /** Most sizes occur once, so only their order can predict the result at one that the forest has not seen. */
+    @Test
+    void theOrderOfAChoiceIsUsed() {
+        List<String> sizes = IntStream.range(0, 500).mapToObj(i -> "size" + i).toList();
+        List<Point> points = cube(60, 2, 0).stream()
+                .map(p -> new Point(Map.of("size", sizes.get((int) (500 * p.real("x0"))), "x", p.get("x1"))))
+                .toList();
+        List<Double> values =
+                points.stream().map(p -> (double) sizes.indexOf(p.text("size"))).toList();
+        ChoiceParameter size = Parameter.choice("size", sizes);
+        Importance ordered =
+                Importance.estimate(List.of(size.inOrder()), points, values, 0).orElseThrow();
+        assertThat(ordered.fit()).isGreaterThan(0.9);
+        assertThat(ordered.shares().get("size")).isGreaterThan(0.9);
+        assertThat(Importance.estimate(List.of(size), points, values, 0)
+                        .orElseThrow()
+                        .fit())
+                .isLessThan(0.3);
     }
 
     @Test

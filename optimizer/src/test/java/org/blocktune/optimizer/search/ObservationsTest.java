@@ -71,7 +71,7 @@ class ObservationsTest {
     /** The last points of a space are found by a grid, after 64 draws each. */
     @Test
     void randomPointsFillASpaceWithBoundedWorkForEach() {
-        Strategy random = new RandomSearch(observations);
+        Strategy random = RandomSearch.of(observations);
         List<Point> open = Stream.generate(() -> ask(random)).limit(20_001).toList();
         for (Point point : open.subList(0, 2000)) {
             observations.withdraw(point);

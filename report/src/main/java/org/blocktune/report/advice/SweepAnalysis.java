@@ -50,6 +50,7 @@ public record SweepAnalysis(
                 .sorted(history.ranking().bestFirst())
                 .toList();
         Importance importance = Importance.estimate(
+                        parameters,
                         measured.stream().map(TrialRecord::point).toList(),
                         measured.stream().map(SweepAnalysis::value).toList(),
                         0)
