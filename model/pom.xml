@@ -8,5 +8,7 @@
   <dependencies>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-optimizer</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-jexl3</artifactId><version>3.7.1</version></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-text</artifactId></dependency>
   </dependencies>
 </project>

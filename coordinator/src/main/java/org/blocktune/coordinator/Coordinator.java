@@ -140,7 +140,7 @@ public final class Coordinator {
                 Objects.requireNonNull(sweep.objective()),
                 sweep.metric(),
                 sweep.goal() == Goal.MAXIMIZE,
-                sweep.parameters(),
+                sweep.valueNames(),
                 request.directory().toAbsolutePath().normalize().toString(),
                 sweep.pruner() != null,
                 timeout == null ? 0 : Math.max(1, timeout.toMillis()),

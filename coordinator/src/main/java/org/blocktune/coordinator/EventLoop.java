@@ -109,7 +109,8 @@ final class EventLoop {
         for (int trial : output.lookups()) {
             connections.put(new Input.Found(
                     trial,
-                    SavedResultFile.of(state.trial(trial), directory.path()).orElse(null)));
+                    SavedResultFile.of(state.trial(trial), state.settingsOf(state.trial(trial)), directory.path())
+                            .orElse(null)));
         }
         if (!begun) {
             begun = true;

@@ -102,6 +102,7 @@ public record LaunchRequest(
         return state.trials().stream().anyMatch(trial -> trial.state() == TrialState.COMPLETE)
                 || state.trials().stream()
                         .anyMatch(trial -> !trial.state().finished()
-                                && SavedResultFile.of(trial, directory).isPresent());
+                                && SavedResultFile.of(trial, state.settingsOf(trial), directory)
+                                        .isPresent());
     }
 }

@@ -3,11 +3,13 @@ package org.blocktune.coordinator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.blocktune.model.Json;
 import org.blocktune.model.secret.Secrets;
 import org.blocktune.model.sweep.SweepSettings;
 
@@ -28,6 +30,7 @@ final class SettingsChanges {
         for (String key : keys) {
             compare("objective." + key, meaningOf(earlier, key), meaningOf(now, key), changes);
         }
+        compareFixedValues(earlier, now, changes);
         compare("metric", earlier.metric(), now.metric(), changes);
         compare(
                 "goal",
@@ -36,6 +39,21 @@ final class SettingsChanges {
                 changes);
         compare("block_size", earlier.blockSize(), now.blockSize(), changes);
         return changes;
+    }
+
+    /** A constant or a derived value may become a parameter, and the reverse: the space may change. */
+    private static void compareFixedValues(SweepSettings earlier, SweepSettings now, List<String> changes) {
+        Set<String> names = new LinkedHashSet<>(earlier.valueNames());
+        names.addAll(now.valueNames());
+        Stream.of(earlier, now).forEach(side -> side.parameters().forEach(names::remove));
+        names.forEach(name -> compare(name, definitionOf(earlier, name), definitionOf(now, name), changes));
+    }
+
+    private static JsonNode definitionOf(SweepSettings settings, String name) {
+        Object constant = settings.rules().constants().get(name);
+        return constant != null
+                ? Json.MAPPER.valueToTree(constant)
+                : Json.MAPPER.<JsonNode>valueToTree(settings.rules().derived()).path(name);
     }
 
     /** A key of the objective, less the variables that hold secrets: those may come, go and change. */

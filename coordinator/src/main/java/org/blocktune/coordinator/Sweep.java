@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.blocktune.coordinator.scheduler.Prefetch;
 import org.blocktune.model.FileAccess;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.SweepSettings;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * A sweep file, checked and with its defaults filled in.
  *
  * @param objective null only for {@code ask-tell}
+ * @param space with its defaults and constraints
  * @param blockSize null where neither the file nor a flag gives one
  * @param pruner makes a new pruner; null for no pruning
  * @param gpusPerRank null for the default
@@ -42,6 +44,7 @@ public record Sweep(
         String metric,
         Goal goal,
         Space space,
+        SpaceRules rules,
         Search search,
         @Nullable Integer blockSize,
         long seed,
@@ -62,13 +65,19 @@ public record Sweep(
      *
      * @param optimizer makes a new optimizer for this space, goal and seed
      * @param budget null for a grid that runs to its end
-     * @param gridPoints for a grid, how many values a real with no step takes; otherwise null
+     * @param grid null for any other search
      */
     public record Search(
             String type,
             Supplier<Optimizer> optimizer,
             @Nullable Integer budget,
-            @Nullable Integer gridPoints) {}
+            @Nullable Grid grid) {}
+
+    /**
+     * @param points how many values a real with no step takes
+     * @param size how many points meet the constraints, which takes seconds to count on a large grid
+     */
+    public record Grid(int points, BigInteger size) {}
 
     /**
      * What goes with a sweep, but is no key of its file.
@@ -86,6 +95,11 @@ public record Sweep(
 
     public List<String> parameters() {
         return space.names();
+    }
+
+    /** The names of all that a trial is given: the parameters, the constants and the derived values. */
+    public List<String> valueNames() {
+        return rules.namesWith(parameters());
     }
 
     /** Null unless the trials run one. */
@@ -109,6 +123,7 @@ public record Sweep(
                 metric,
                 goal,
                 space.parameters(),
+                rules,
                 origin.concealed() instanceof ObjectiveSpec.Command command ? command : null,
                 search.type(),
                 size,
@@ -126,7 +141,7 @@ public record Sweep(
 
     /** Empty unless the search is a grid. */
     public Optional<BigInteger> gridSize() {
-        return Optional.ofNullable(search.gridPoints()).map(points -> Optimizers.gridSize(space, points));
+        return Optional.ofNullable(search.grid()).map(Grid::size);
     }
 
     /** How many trials a new sweep should come to. */
@@ -137,12 +152,12 @@ public record Sweep(
     /** The budget or, if that is less, the trials so far, the first points and the rest of the grid. */
     private int plannedTrials(List<TrialRecord> sofar, CodeVersions code) {
         int budget = Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE);
-        Integer points = search.gridPoints();
-        if (points == null) {
+        Grid grid = search.grid();
+        if (grid == null) {
             return budget;
         }
         List<TrialRecord> counted = sofar.stream()
-                .filter(trial -> trial.state().finished() || space.contains(trial.point()))
+                .filter(trial -> trial.state().finished() || space.containsAllowed(trial.point()))
                 .toList();
         Set<Point> taken = counted.stream()
                 .filter(trial -> !trial.state().finished()
@@ -154,9 +169,9 @@ public record Sweep(
                 .collect(Collectors.toCollection(HashSet::new));
         long trials = counted.size() + first.stream().filter(taken::add).count();
         long onGrid = taken.stream()
-                .filter(point -> Optimizers.isOnGrid(space, points, point))
+                .filter(point -> Optimizers.isOnGrid(space, grid.points(), point))
                 .count();
-        return Optimizers.gridSize(space, points)
+        return grid.size()
                 .add(BigInteger.valueOf(trials - onGrid))
                 .min(BigInteger.valueOf(budget))
                 .intValueExact();

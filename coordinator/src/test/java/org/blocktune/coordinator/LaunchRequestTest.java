@@ -15,6 +15,7 @@ import org.blocktune.model.FileAccess;
 import org.blocktune.model.Json;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.attempt.SavedResult;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizers;
@@ -50,6 +51,7 @@ class LaunchRequestTest {
                 metric,
                 Goal.MINIMIZE,
                 CoreHarness.SPACE,
+                SpaceRules.NONE,
                 new Sweep.Search("random", () -> Optimizers.random(CoreHarness.SPACE, 1), 2, null),
                 null,
                 1,

@@ -210,6 +210,7 @@ public final class FakeSweep {
                 metric,
                 goal,
                 space.parameters(),
+                base.rules(),
                 base.command(),
                 optimizer,
                 1,

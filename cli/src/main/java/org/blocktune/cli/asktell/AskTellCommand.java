@@ -48,7 +48,7 @@ public final class AskTellCommand implements Callable<Integer> {
         Sweep sweep = sweepFile.sweep();
         SweepSettings settings = SweepSettings.of(
                         sweep.label(), sweep.metric(), sweep.goal(), sweep.space(), sweep.seed(), null)
-                .withFirst(sweep.first());
+                .with(sweep.rules(), sweep.first());
         List<WarmStartResult> warmStart = sweepFile
                 .checks()
                 .warmStart(true, note -> spec.commandLine().getErr().println(TerminalEscaper.text(note)));

@@ -13,6 +13,7 @@ import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.expression.PointEvaluator;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.optimizer.Optimizers;
@@ -88,7 +89,8 @@ public final class CheckCommand implements Callable<Integer> {
                 .or(() -> Optimizers.random(sweep.space(), sweep.seed()).ask())
                 .orElseThrow()
                 .values();
-        out.println("A sample trial:");
+        sample = new PointEvaluator(sweep.space().parameters(), sweep.rules()).valuesOf(sample);
+        out.println(sweep.rules().defaults().isEmpty() ? "A sample trial:" : "The first trial, with the defaults:");
         out.println(Formats.paramLines(sample).stripTrailing());
         ObjectiveSpec objective = sweep.origin().concealed();
         if (objective instanceof ObjectiveSpec.Command command) {
@@ -96,7 +98,7 @@ public final class CheckCommand implements Callable<Integer> {
                     SweepLayout.trialDirectory(Path.of("runs", sweep.label()).toAbsolutePath(), 0);
             out.println("Its command:");
             out.println(TerminalEscaper.text(
-                    "  " + CommandCheck.quote(CommandCheck.expand(command, sweep.parameters(), sample, 0, directory))));
+                    "  " + CommandCheck.quote(CommandCheck.expand(command, sweep.valueNames(), sample, 0, directory))));
         } else if (objective instanceof ObjectiveSpec.JavaClass java) {
             out.println(TerminalEscaper.line(
                     "Its class: " + java.name() + (java.args().isEmpty() ? "" : ", with " + java.args())));

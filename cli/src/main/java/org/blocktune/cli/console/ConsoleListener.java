@@ -133,6 +133,7 @@ public final class ConsoleListener implements SweepListener {
                 .map(best -> "Best: " + result(best) + ", from trial " + best.id() + "\n"
                         + Formats.paramLines(best.params()))
                 .orElse(history.unranked().isEmpty() ? "No trial has succeeded.\n" : ""));
+        Formats.gain(history).ifPresent(gain -> text.append(gain).append('\n'));
         Formats.unranked(history).ifPresent(note -> text.append(note).append('\n'));
         Formats.tie(history).ifPresent(tie -> text.append(tie).append('\n'));
         String place = TerminalEscaper.line(CommandCheck.quote(List.of(directory.toString())));

@@ -2,7 +2,9 @@ package org.blocktune.cli.inspect;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.blocktune.model.BadInputException;
@@ -65,6 +67,15 @@ public final class BestCommand implements Callable<Integer> {
             }
         } else if (best != null) {
             out.print(Formats.bestResult(view.history(), best) + "\n" + Formats.paramLines(best.params()));
+            Map<String, Object> fixed = new LinkedHashMap<>(view.history()
+                    .settingsOf(best)
+                    .map(settings -> settings.valuesOf(best.params()))
+                    .orElse(Map.of()));
+            fixed.keySet().removeAll(best.params().keySet());
+            Formats.gain(view.history()).ifPresent(out::println);
+            if (!fixed.isEmpty()) {
+                out.print("It was also given:\n" + Formats.paramLines(fixed));
+            }
             Formats.tie(view.history()).ifPresent(out::println);
             if (best.seed() != null) {
                 out.println("Its seed: " + best.seed());

@@ -23,12 +23,13 @@ final class SweepViews {
 
     /** The command that the trial ran, which a later launch may have changed. */
     private static @Nullable String rerunLine(SweepSettings settings, TrialRecord trial) {
-        Attempt attempt = new Attempt(trial.id(), 1, Objects.requireNonNullElse(trial.seed(), 0L), trial.params());
+        Attempt attempt = new Attempt(
+                trial.id(), 1, Objects.requireNonNullElse(trial.seed(), 0L), settings.valuesOf(trial.params()));
         return settings.command() == null
                 ? null
                 : RerunLine.of(
                         settings.command(),
-                        settings.parameters(),
+                        settings.valueNames(),
                         attempt,
                         Math.max(1, trial.ranks().size()));
     }

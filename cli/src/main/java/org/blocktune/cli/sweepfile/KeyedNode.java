@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.Spelling;
+import org.blocktune.optimizer.space.NullValue;
 
 /**
  * A YAML node and its dotted key. Its methods read the node as one type, or throw an error that names the key.
@@ -171,7 +173,7 @@ record KeyedNode(String key, YamlNode node) {
      * text. So {@code no}, {@code 010} and {@code None} keep their spelling.
      */
     Object value() {
-        scalar("a number, a text or a boolean. Put quotes around a list or a map, to pass it on as text");
+        scalar("a number, a text or a boolean. Put quotes around a map, to pass it on as text");
         String text = text();
         if ((node instanceof YamlNode.Scalar scalar && scalar.quoted()) || text.length() > MAX_DIGITS) {
             return text;
@@ -186,6 +188,14 @@ record KeyedNode(String key, YamlNode node) {
             return Double.parseDouble(text) + 0.0;
         }
         return text;
+    }
+
+    /** A {@link #value}, a null, or a list of these. */
+    Object parameterValue() {
+        if (node instanceof YamlNode.Sequence) {
+            return items().stream().map(KeyedNode::parameterValue).toList();
+        }
+        return node.isNull() ? NullValue.NULL : value();
     }
 
     /** The items of a list. One thing alone is a list of one. */

@@ -11,6 +11,10 @@ final class ListMistakes {
     private static final Pattern RANGE = Pattern.compile("\\d[\\d.]*(?:e-?\\d+)? ?(?:\\.\\.+| - | to |…) ?" + NUMBER
             + "|(?:np\\.)?(?:a?range|l(?:in|og)space)\\(.*");
 
+    /** A type, a call such as {@code uniform(0 1)}, or a range such as {@code 1-10} or {@code 0:1}. */
+    private static final Pattern NO_CONSTANT = Pattern.compile(
+            "(?i)real|int|integer|choice|categorical|flag|bool|boolean|[\\w.]*\\(.*\\)|" + NUMBER + "[-:~]" + NUMBER);
+
     private ListMistakes() {}
 
     static void checkChoices(KeyedNode list) {
@@ -29,6 +33,19 @@ final class ListMistakes {
             }
         }
         checkCommas(items, true);
+    }
+
+    /** Refuses a constant that was plainly meant as a range or a list. */
+    static void checkConstant(KeyedNode field) {
+        String text = bare(field);
+        if (text.contains(",")
+                || NUMBERS.matcher(text).matches()
+                || RANGE.matcher(text).matches()
+                || NO_CONSTANT.matcher(text).matches()) {
+            throw field.problem(
+                    KeyedNode.shown(text)
+                            + " would be a constant, passed as text. To tune it, give a list in brackets, or a range, as in {type: real, low: 0, high: 1}. For one text, put it in quotes.");
+        }
     }
 
     static void checkArguments(KeyedNode list) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.blocktune.model.Spelling;
 
 /** Lays the command line's settings over the file's tree, before anything is checked. */
 final class Overrides {
@@ -78,6 +79,7 @@ final class Overrides {
     /** Whether the keys at a path are names that the user chose. They match exactly, and may have dots in them. */
     private static boolean hasUserKeys(List<String> path) {
         return path.equals(List.of("space"))
+                || path.equals(List.of("derived"))
                 || (path.size() == 3 && path.get(0).equals("space"))
                 || (path.size() >= 2 && path.get(0).equals("objective"));
     }
@@ -90,10 +92,10 @@ final class Overrides {
             }
         }
         if (!path.get(0).equals("space")) {
-            return 1;
+            return path.get(0).equals("derived") ? steps.size() : 1;
         }
         int length = 1;
-        while (length < steps.size() && !SpaceSection.KEYS.contains(steps.get(length))) {
+        while (length < steps.size() && !ParameterSection.KEYS.contains(steps.get(length))) {
             length++;
         }
         return length;

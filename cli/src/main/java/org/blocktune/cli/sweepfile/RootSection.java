@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.coordinator.placement.GpuDemand;
 import org.blocktune.model.BadInputException;
@@ -34,6 +35,8 @@ final class RootSection {
             "metric",
             "goal",
             "space",
+            "derived",
+            "constraints",
             "optimizer",
             "trials",
             "block_size",
@@ -82,8 +85,8 @@ final class RootSection {
         root = new Section(new KeyedNode("", Overrides.apply(file, settings)), "").allow(KEYS);
         String label = root.withDefault("label", KeyedNode::name, name);
         checkLabel(label);
-        space = new SpaceSection(root.require("space", SpaceSection.EXAMPLE));
-        List<String> parameters = space.space().names();
+        space = new SpaceSection(root);
+        List<String> parameters = space.names().all();
         objective = root.find("objective")
                 .map(field -> new ObjectiveSection(field, folder, space.spellings(), space.flags()))
                 .orElse(null);
@@ -93,7 +96,7 @@ final class RootSection {
         }
         String metric = root.withDefault("metric", KeyedNode::name, "loss");
         Goal goal = goal(metric, () -> lastLaunch.apply(label));
-        root.keep("space", space.canonical());
+        space.keepIn(root);
         long seed = root.withDefault("seed", KeyedNode::whole, DEFAULT_SEED);
         Sweep.Search search = SearchSections.search(root, settings, space.space(), goal, seed);
         List<Point> first = first();
@@ -124,6 +127,7 @@ final class RootSection {
                 metric,
                 goal,
                 space.space(),
+                space.rules(),
                 search,
                 blockSize,
                 seed,
@@ -225,6 +229,8 @@ final class RootSection {
         if (!points.isEmpty()) {
             root.keep("first", points.stream().map(Point::values).toList());
         }
-        return List.copyOf(points);
+        return Stream.concat(space.defaultPoint().stream(), points.stream())
+                .distinct()
+                .toList();
     }
 }

@@ -50,12 +50,17 @@ final class SearchSections {
             }
             case "grid" -> {
                 int points = section.withDefault("points", field -> field.atLeast(2), Optimizers.DEFAULT_GRID_POINTS);
-                section.at("points").check(() -> Optimizers.grid(space, points));
+                BigInteger size = section.at("points").locateErrors(() -> Optimizers.gridSize(space, points));
+                if (size.signum() == 0) {
+                    throw section.at("points")
+                            .problem(
+                                    "no point of the grid meets the constraints. Give more `points`, or use sobol or bayesian.");
+                }
                 return new Sweep.Search(
                         type,
                         () -> Optimizers.grid(space, points),
                         root.optional("trials", field -> field.atLeast(1)),
-                        points);
+                        new Sweep.Grid(points, size));
             }
             case "random" -> optimizer = () -> Optimizers.random(space, seed);
             case "sobol" -> optimizer = () -> Optimizers.sobol(space, seed);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.blocktune.model.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** A map whose keys Blocktune defines. It keeps each value that is read, and these together are its canonical spelling. */
@@ -113,8 +114,12 @@ final class Section {
     }
 
     Optional<KeyedNode> find(String key) {
-        return Optional.ofNullable(fields.get(key))
-                .filter(field -> !field.node().isNull());
+        return findEvenIfNull(key).filter(field -> !field.node().isNull());
+    }
+
+    /** For a key whose value may be null. */
+    Optional<KeyedNode> findEvenIfNull(String key) {
+        return Optional.ofNullable(fields.get(key));
     }
 
     /** The node that an error about a key points to: the key's own, or the section's if the key is not given. */

@@ -1,198 +1,188 @@
 package org.blocktune.cli.sweepfile;
 
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.blocktune.model.expression.PointEvaluator;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.SecretNames;
+import org.blocktune.model.sweep.AddedParameters;
 import org.blocktune.optimizer.space.ChoiceParameter;
-import org.blocktune.optimizer.space.IntParameter;
-import org.blocktune.optimizer.space.Parameter;
+import org.blocktune.optimizer.space.NullValue;
 import org.blocktune.optimizer.space.Point;
-import org.blocktune.optimizer.space.RealParameter;
 import org.blocktune.optimizer.space.Space;
 import org.blocktune.optimizer.space.SpaceException;
 import org.blocktune.worker.command.ParameterNames;
+import org.jspecify.annotations.Nullable;
 
-/** Reads {@code space} and {@code first}. */
+/** Reads {@code space}, with the {@code derived} values and the {@code constraints} that go with it. */
 final class SpaceSection {
-    static final List<String> KEYS = List.of("type", "low", "high", "log", "step", "values", "spelling", "when");
     static final String EXAMPLE = "{lr: {type: real, low: 1e-5, high: 0.1, log: true}}";
 
-    private final Map<String, Section> sections = new LinkedHashMap<>();
-    private final Map<String, Map<String, String>> spellings = new LinkedHashMap<>();
-    private final Map<String, ObjectiveSpec.Flag> flags = new LinkedHashMap<>();
-    private final List<String> conditional = new ArrayList<>();
-    private final Set<String> parents = new HashSet<>();
+    private final Map<String, ParameterSection> entries = new LinkedHashMap<>();
+    private final ExpressionSections expressions;
+    private final SpaceRules rules;
+    private final PointEvaluator evaluator;
     private final Space space;
 
-    SpaceSection(KeyedNode whole) {
+    SpaceSection(Section root) {
+        KeyedNode whole = root.require("space", EXAMPLE);
         Map<String, KeyedNode> fields = whole.entries(EXAMPLE);
-        List<Parameter> parameters = new ArrayList<>();
+        List<String> names = List.copyOf(fields.keySet());
+        Space declared;
         try {
-            fields.forEach((name, field) -> parameters.add(parameter(name, field, fields)));
-            space = Space.of(parameters);
+            fields.forEach((name, field) -> entries.put(name, new ParameterSection(name, field, names)));
+            entries.values().forEach(this::checkParents);
+            declared = Space.of(List.copyOf(byName(entry -> entry.parameter).values()));
         } catch (SpaceException e) {
-            Section section = sections.get(e.parameter());
-            String message = String.valueOf(e.getMessage()).replace("parameter '" + e.parameter() + "': ", "");
-            throw (section == null ? whole : section.at(e.key())).problem(message);
+            KeyedNode field = fields.getOrDefault(e.parameter(), whole);
+            KeyedNode place = field.node() instanceof YamlNode.Mapping && field != whole
+                    ? new Section(field, "").at(e.key())
+                    : field;
+            throw place.problem(ParameterSection.cause(e));
         }
+        expressions = new ExpressionSections(root, names);
+        rules = new SpaceRules(
+                byName(ParameterSection::readDefault),
+                byName(entry -> entry.constant),
+                expressions.derived(),
+                expressions.constraints());
+        evaluator = expressions.compile(declared, rules);
+        space = evaluator.space();
     }
 
+    /** With its defaults and constraints. */
     Space space() {
         return space;
     }
 
-    ParameterNames names() {
-        return new ParameterNames(space.names(), conditional, parents, Set.of(), space.parameters(), Map.of());
+    SpaceRules rules() {
+        return rules;
     }
 
-    /** By parameter, what a command gets for true and false, where that is not the word in lower case. */
+    ParameterNames names() {
+        List<String> all = rules.namesWith(space.names());
+        return new ParameterNames(
+                all,
+                all.stream().filter(this::canBeInactive).toList(),
+                space.parameters().stream()
+                        .flatMap(parameter -> parameter.conditions().keySet().stream())
+                        .collect(Collectors.toSet()),
+                evaluator.inputs(),
+                space.parameters(),
+                rules.constants());
+    }
+
+    /** By name, what a command gets for true, false and null, where the user has given a word. */
     Map<String, Map<String, String>> spellings() {
-        return spellings;
+        return byName(entry -> entry.spelling.isEmpty() ? null : entry.spelling);
     }
 
     Map<String, ObjectiveSpec.Flag> flags() {
-        return flags;
+        return byName(entry -> entry.flag);
     }
 
-    /** Parameters are in every record and table, so a secret cannot be one. */
+    /** Parameters and constants are in every record, so a secret cannot be one. */
     void checkNoSecrets() {
-        for (Parameter parameter : space.parameters()) {
-            if (parameter instanceof ChoiceParameter choice
-                    && choice.values().stream()
-                            .anyMatch(value ->
-                                    value instanceof String text && SecretNames.isCredential(choice.name(), text))) {
-                throw Objects.requireNonNull(sections.get(choice.name()))
-                        .at("values")
+        for (ParameterSection entry : entries.values()) {
+            List<?> values = entry.parameter instanceof ChoiceParameter choice
+                    ? choice.values()
+                    : Stream.ofNullable(entry.constant).toList();
+            if (values.stream()
+                    .anyMatch(value -> value instanceof String text && SecretNames.isCredential(entry.name, text))) {
+                throw entry.section
+                        .at(entry.constant == null ? "values" : "value")
                         .problem(
                                 "this looks like a secret, and a parameter's values are stored and printed. Move it to objective.env or to the command. If it is none, rename it.");
             }
         }
     }
 
-    Map<String, Object> canonical() {
-        Map<String, Object> canonical = new LinkedHashMap<>();
-        sections.forEach((name, section) -> canonical.put(name, section.canonical()));
-        return canonical;
+    /** Gives {@code root} the canonical spelling of these keys. */
+    void keepIn(Section root) {
+        root.keep("space", byName(entry -> entry.section.canonical()));
+        expressions.keepIn(root);
     }
 
+    /** A point of {@code first}. The defaults fill what it leaves out. */
     Point point(KeyedNode field) {
         Map<String, Object> values = new LinkedHashMap<>();
         field.entries("{lr: 0.001}").forEach((name, value) -> {
-            known(name, value, space.names());
-            // An unquoted null may be a choice's text; otherwise it stands for a parameter that is turned off.
-            if (!value.node().isNull() || !Double.isNaN(space.parameter(name).toUnit(value.text()))) {
-                values.put(name, value.value());
+            if (rules.constants().containsKey(name) || rules.derived().containsKey(name)) {
+                throw value.problem("it is a constant or a derived value, so a point cannot set it. Remove it here.");
+            }
+            ParameterSection.checkKnown(name, value, space.names());
+            // A null may be a choice's value; otherwise it stands for a parameter that is not given.
+            if (!value.node().isNull() || !Double.isNaN(space.parameter(name).toUnit(NullValue.NULL))) {
+                values.put(name, field.locateErrors(() -> space.parameter(name).normalize(value.parameterValue())));
             }
         });
-        return field.locateErrors(() -> space.normalize(values));
+        Point point = field.locateErrors(() -> space.normalize(AddedParameters.fill(space, values, space.defaults())));
+        if (!space.allows(point)) {
+            throw field.problem("it breaks the constraint " + brokenConstraint(point) + ". Change one of the two.");
+        }
+        expressions.checkValues(evaluator, point);
+        return point;
     }
 
-    private Parameter parameter(String name, KeyedNode field, Map<String, KeyedNode> all) {
-        if (name.chars().anyMatch(Character::isISOControl) || !name.equals(name.strip())) {
-            throw field.problem("the name has a control character, or a space at an end. Remove that.");
+    /** The first trial's point, where there are defaults. A parameter with none takes the middle of its range, or its first value. */
+    Optional<Point> defaultPoint() {
+        Map<String, Object> defaults = space.defaults();
+        if (defaults.isEmpty()) {
+            return Optional.empty();
         }
-        YamlNode node = field.node();
-        KeyedNode map = node instanceof YamlNode.Sequence
-                ? new KeyedNode(field.key(), new YamlNode.Mapping(Map.of("values", node), node.place()))
-                : field;
-        Section section = new Section(map, "{type: real, low: 0, high: 1}, or a list of choices").allow(KEYS);
-        sections.put(name, section);
-        String type = section.find("type").isEmpty() && section.find("values").isPresent()
-                ? section.keep("type", "choice")
-                : section.required("type", t -> t.keyword("real float", "int integer", "choice categorical"), "real");
-        for (String key :
-                type.equals("choice") ? List.of("low", "high", "log", "step") : List.of("values", "spelling")) {
-            if (section.find(key).isPresent()) {
-                throw section.at(key)
-                        .problem("type " + type + " takes no '" + key + "'. Remove it, or change the type.");
+        Point middle = space.point(parameter -> defaults.getOrDefault(
+                parameter.name(),
+                parameter.quantile(parameter instanceof ChoiceParameter choice && !choice.ordered() ? 0 : 0.5)));
+        Point point = Stream.concat(Stream.of(middle), SamplePoints.withValues(space, defaults))
+                .filter(space::allows)
+                .findFirst()
+                .orElseThrow(() -> Objects.requireNonNull(
+                                entries.get(defaults.keySet().iterator().next()))
+                        .section
+                        .at("default")
+                        .problem("the defaults break the constraint " + brokenConstraint(middle)
+                                + ". Change a default, or the constraint."));
+        expressions.checkValues(evaluator, point);
+        return Optional.of(point);
+    }
+
+    private String brokenConstraint(Point point) {
+        return KeyedNode.shown(rules.constraints()
+                .get(evaluator.brokenConstraint(point.values()).orElseThrow()));
+    }
+
+    private boolean canBeInactive(String name) {
+        return evaluator.parametersOf(name).stream()
+                .anyMatch(input -> !space.parameter(input).conditions().isEmpty());
+    }
+
+    private void checkParents(ParameterSection entry) {
+        for (String parent : entry.parameter == null
+                ? Set.<String>of()
+                : entry.parameter.conditions().keySet()) {
+            if (Objects.requireNonNull(entries.get(parent)).constant != null) {
+                throw entry.section
+                        .at("when")
+                        .problem(KeyedNode.shown(parent)
+                                + " is a constant, so the condition is always true or never. Remove the condition, or "
+                                + entry.name + ".");
             }
         }
-        Parameter parameter = switch (type) {
-            case "real" -> real(name, section);
-            case "int" -> integer(name, section);
-            default -> choice(name, section);
-        };
-        Map<String, List<Object>> conditions =
-                section.unlessDefault("when", when -> conditions(when, List.copyOf(all.keySet())), Map.of());
-        for (Map.Entry<String, List<Object>> condition : conditions.entrySet()) {
-            parameter = parameter.when(condition.getKey(), condition.getValue());
-        }
-        if (!conditions.isEmpty()) {
-            conditional.add(name);
-            parents.addAll(conditions.keySet());
-        }
-        return parameter;
     }
 
-    private static Parameter real(String name, Section section) {
-        RealParameter real = Parameter.real(
-                name, section.required("low", KeyedNode::real, "0"), section.required("high", KeyedNode::real, "1"));
-        real = section.unlessDefault("log", KeyedNode::flag, false) ? real.logScale() : real;
-        Double step = section.optional("step", KeyedNode::real);
-        return step == null ? real : real.withStep(step);
-    }
-
-    private static Parameter integer(String name, Section section) {
-        IntParameter integer = Parameter.integer(
-                name, section.required("low", KeyedNode::whole, "1"), section.required("high", KeyedNode::whole, "8"));
-        integer = section.unlessDefault("log", KeyedNode::flag, false) ? integer.logScale() : integer;
-        return integer.withStep(section.unlessDefault("step", KeyedNode::whole, 1L));
-    }
-
-    private Parameter choice(String name, Section section) {
-        Parameter choice = Parameter.choice(name, section.required("values", SpaceSection::values, "[adam, sgd]"));
-        Map<String, String> words = new TreeMap<>();
-        section.at("values").items().stream()
-                .filter(item -> item.value() instanceof Boolean)
-                .forEach(item -> words.put(item.value().toString(), item.text()));
-        section.find("spelling")
-                .ifPresent(spelling -> spelling.entries("{true: \"1\", false: \"0\"}")
-                        .forEach((meaning, word) -> {
-                            if (words.replace(meaning.toLowerCase(Locale.ROOT), word.text()) == null) {
-                                throw word.problem(
-                                        KeyedNode.shown(meaning) + " is not a boolean among the values. Remove it.");
-                            }
-                        }));
-        words.entrySet().removeIf(word -> word.getKey().equals(word.getValue()));
-        if (!words.isEmpty()) {
-            spellings.put(name, section.keep("spelling", words));
-        }
-        return choice;
-    }
-
-    private static List<Object> values(KeyedNode field) {
-        if (field.node() instanceof YamlNode.Scalar scalar
-                && !scalar.quoted()
-                && scalar.text().contains(",")) {
-            throw field.expected("a list in brackets, such as [adam, sgd]");
-        }
-        ListMistakes.checkChoices(field);
-        return field.items().stream().map(KeyedNode::value).toList();
-    }
-
-    private static Map<String, List<Object>> conditions(KeyedNode when, List<String> names) {
-        Map<String, List<Object>> conditions = new LinkedHashMap<>();
-        when.entries("{solver: [sgd]}").forEach((parent, field) -> {
-            known(parent, field, names);
-            conditions.put(parent, values(field));
-        });
-        return conditions;
-    }
-
-    private static void known(String name, KeyedNode field, List<String> names) {
-        if (!names.contains(name)) {
-            throw field.problem(KeyedNode.shown(name) + " is not a parameter. "
-                    + Spelling.nearest(name, names)
-                            .map(near -> "Did you mean '" + near + "'?")
-                            .orElse("Name one of " + String.join(", ", names) + "."));
-        }
+    /** In the file's order, for the entries that have such a part. */
+    private <T> Map<String, T> byName(Function<ParameterSection, @Nullable T> part) {
+        Map<String, T> parts = new LinkedHashMap<>();
+        entries.forEach(
+                (name, entry) -> Optional.ofNullable(part.apply(entry)).ifPresent(value -> parts.put(name, value)));
+        return parts;
     }
 }

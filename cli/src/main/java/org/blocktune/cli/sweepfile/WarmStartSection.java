@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.host.HomeFolder;
+import org.blocktune.model.sweep.AddedParameters;
 import org.blocktune.model.sweep.WarmStartResult;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.optimizer.space.Point;
@@ -56,9 +57,18 @@ final class WarmStartSection {
             if (!Files.exists(entry.file())) {
                 throw ObjectiveSection.missing(entry.node(), entry.file());
             }
-            List<WarmStartResult> results = entry.node()
+            List<WarmStartResult> results = entry
+                    .node()
                     .locateErrors(() -> WarmStart.read(
-                            entry.file(), sweep.parameters(), sweep.metric(), sweep.goal(), entry.metric()));
+                            entry.file(), sweep.parameters(), sweep.metric(), sweep.goal(), entry.metric()))
+                    .stream()
+                    .map(result -> new WarmStartResult(
+                            AddedParameters.fill(
+                                    sweep.space(),
+                                    result.params(),
+                                    sweep.space().defaults()),
+                            result.value()))
+                    .toList();
             Predicate<Point> isNear = Optimizers.canLearnFrom(sweep.space());
             List<WarmStartResult> used = results.stream()
                     .filter(result -> isNear.test(result.point()))

@@ -20,8 +20,7 @@ public final class YamlText {
     private static final Pattern PLAIN = Pattern.compile(
             "(?!(?i:null|true|false|yes|no|on|off|y|n)$)(?:-{1,2}[A-Za-z]|[A-Za-z_/])(?:[\\w/=-]|\\.(?!\\.))*+");
     /** What YAML forbids in a file, takes for a line break, or what shows as nothing or as a space. */
-    private static final Pattern UNPRINTABLE =
-            Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Z}\\uFFFE\\uFFFF&&[^ ]]");
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Z}\\uFFFE\\uFFFF&&[^ ]]");
 
     private YamlText() {}
 

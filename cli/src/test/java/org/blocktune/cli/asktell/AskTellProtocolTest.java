@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.blocktune.coordinator.scheduler.SerialScheduler;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
@@ -111,7 +112,7 @@ class AskTellProtocolTest {
 
     private static AskTellProtocol serve(Space space, Supplier<Optimizer> optimizer, List<Point> first) {
         SweepSettings settings = SweepSettings.of("served", "loss", Goal.MINIMIZE, space, 1, null)
-                .withFirst(first);
+                .with(SpaceRules.NONE, first);
         return new AskTellProtocol(new SerialScheduler(settings, optimizer, List.of()));
     }
 }

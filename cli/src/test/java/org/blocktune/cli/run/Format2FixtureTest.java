@@ -17,6 +17,7 @@ import org.blocktune.model.attempt.CurveShape;
 import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.Split;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.Snapshot;
@@ -151,6 +152,7 @@ class Format2FixtureTest {
                         Parameter.real("x", 0.001, 1).logScale(),
                         Parameter.choice("solver", "adam", "sgd"),
                         Parameter.integer("n", 2, 8).withStep(2).when("solver", "sgd")),
+                SpaceRules.NONE,
                 ObjectiveSpec.Command.of(List.of("sh", "train.sh", "{x}", "{args}"), "/srv/sweep", null, Map.of()),
                 "bayesian",
                 1,

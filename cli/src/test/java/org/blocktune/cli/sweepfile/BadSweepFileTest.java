@@ -96,12 +96,12 @@ class BadSweepFileTest {
             {low: 0, high: 1}                          ¦ 'type' is missing
             {type: choice, values: []}                 ¦ no values
             {type: choice, values: [a, a]}             ¦ twice
-            {type: choice, values: [[1, 2]]}           ¦ Put quotes around a list
+            {type: choice, values: [{a: 2}]}           ¦ Put quotes around a map
             {type: choice, values: [a], log: true}     ¦ takes no 'log'
             {values: [a], when: {solvr: [a]}}          ¦ Did you mean 'solver'?
             {values: [a], when: {solver: [rms]}}       ¦ rms
             {values: [a], when: {y: [a]}}              ¦ circle
-            5                                          ¦ or a list of choices
+            null                                       ¦ a list of choices
             """)
     void namesTheParameter(String parameter, String message) {
         refused("space:\n  solver: [adam, sgd]\n  y: " + parameter, 3, "space.y", message);

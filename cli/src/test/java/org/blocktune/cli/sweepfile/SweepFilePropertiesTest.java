@@ -22,7 +22,7 @@ import net.jqwik.api.statistics.StatisticsReport;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
 import org.blocktune.model.objective.ObjectiveSpec;
-import org.blocktune.optimizer.space.Parameter;
+import org.blocktune.optimizer.space.ChoiceParameter;
 
 class SweepFilePropertiesTest {
     private Path folder;
@@ -48,7 +48,9 @@ class SweepFilePropertiesTest {
                 "first", Map.of("c", values.get(0), "d", values.get(values.size() - 1)),
                 "seed", seed));
         SweepFile file = Samples.read(folder, json);
-        assertThat(file.sweep().space().parameter("c")).isEqualTo(Parameter.choice("c", values));
+        assertThat(file.sweep().space().parameter("c"))
+                .isEqualTo(new ChoiceParameter(
+                        "c", List.copyOf(values), values.stream().allMatch(Number.class::isInstance), Map.of()));
         assertThat(((ObjectiveSpec.JavaClass) file.sweep().objective()).args()).isEqualTo(args);
         assertThat(file.sweep().seed()).isEqualTo(seed);
         Samples.assertRoundTrip(file);

@@ -21,6 +21,7 @@ import org.blocktune.model.objective.ObjectiveSpec.Restarts;
 import org.blocktune.model.objective.ObjectiveSpec.StartRules;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Pruner;
+import org.blocktune.optimizer.space.NullValue;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
@@ -203,8 +204,10 @@ class SweepFileTest {
                 .containsExactly("echo", "no", "010", "1.50", "True", "null", "~", "{c}");
         assertThat(file.sweep().space().parameter("c"))
                 .isEqualTo(Parameter.choice(
-                        "c", "no", "010", "off", "None", "null", "0x1F", "1_000", ".inf", "7", 8, 1e-5, true));
-        assertThat(file.sweep().first()).extracting(point -> point.get("c")).containsExactly("010", "7", "null");
+                        "c", "no", "010", "off", "None", NullValue.NULL, "0x1F", "1_000", ".inf", "7", 8, 1e-5, true));
+        assertThat(file.sweep().first())
+                .extracting(point -> point.get("c"))
+                .containsExactly("010", "7", NullValue.NULL);
         Samples.assertRoundTrip(file);
     }
 

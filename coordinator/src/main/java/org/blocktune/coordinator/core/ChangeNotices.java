@@ -46,7 +46,8 @@ final class ChangeNotices {
         SweepSettings now = launches.get(launches.size() - 1).settings();
         if (before.metric().equals(now.metric())
                 && before.goal() == now.goal()
-                && before.space().equals(now.space())) {
+                && before.space().equals(now.space())
+                && before.rules().equals(now.rules())) {
             return List.of();
         }
         return Stream.of(ofMetric(state, before, now), ofParameters(state, before, now), ofLeftTrials(state, now))
@@ -84,17 +85,32 @@ final class ChangeNotices {
         return changes.isEmpty() || state.trials().isEmpty()
                 ? Optional.empty()
                 : Optional.of("the space has " + String.join(", and ", changes) + ". " + count(kept, "result")
-                        + " from before " + (kept == 1 ? "is" : "are") + " kept.");
+                        + " from before " + (kept == 1 ? "is" : "are") + " kept." + filled(before, now));
+    }
+
+    private static String filled(SweepSettings before, SweepSettings now) {
+        List<String> values = new ArrayList<>();
+        for (String name : now.parameters()) {
+            if (before.rules().derived().containsKey(name)) {
+                values.add(name + " as it was derived");
+            } else if (!before.parameters().contains(name)) {
+                Optional.ofNullable(before.rules()
+                                .constants()
+                                .getOrDefault(name, now.rules().defaults().get(name)))
+                        .ifPresent(value -> values.add(name + "=" + value));
+            }
+        }
+        return values.isEmpty() ? "" : " Earlier trials count as having run with " + String.join(", ", values) + ".";
     }
 
     private static Optional<String> ofLeftTrials(SweepState state, SweepSettings now) {
-        Space space = Space.of(now.space());
+        Space space = now.evaluator().space();
         int lastLaunch = state.launches().size() - 2;
-        Space before = Space.of(state.launches().get(lastLaunch).settings().space());
+        Space before = state.launches().get(lastLaunch).settings().evaluator().space();
         List<TrialRecord> left = state.trials().stream()
                 .filter(trial -> trial.state() == TrialState.INTERRUPTED
-                        && !space.contains(trial.point())
-                        && before.contains(trial.point()))
+                        && !space.containsAllowed(trial.point())
+                        && before.containsAllowed(trial.point()))
                 .toList();
         if (left.isEmpty()) {
             return Optional.empty();
@@ -111,7 +127,9 @@ final class ChangeNotices {
     private static String misfit(Space space, TrialRecord trial) {
         try {
             space.normalize(trial.params());
-            return "a parameter has changed its type";
+            return space.contains(trial.point())
+                    ? "trial " + trial.id() + " breaks a constraint now"
+                    : "a parameter has changed its type";
         } catch (SpaceException e) {
             Object value = trial.params().get(e.parameter());
             return value == null

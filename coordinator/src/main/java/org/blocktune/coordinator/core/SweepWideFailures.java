@@ -159,8 +159,11 @@ final class SweepWideFailures {
         }
         Optional<TrialRecord> control = control();
         phase = control.isPresent() ? Phase.CONTROL_RUNNING : Phase.WATCHING;
-        return control.map(trial ->
-                new Attempt(SweepLayout.CONTROL_TRIAL, 1, Objects.requireNonNull(trial.seed()), trial.params()));
+        return control.map(trial -> new Attempt(
+                SweepLayout.CONTROL_TRIAL,
+                1,
+                Objects.requireNonNull(trial.seed()),
+                context.state().settings().orElseThrow().valuesOf(trial.params())));
     }
 
     /** A control that has lasted twice as long as any of the failures has passed, and need not run to its end. */
@@ -244,11 +247,11 @@ final class SweepWideFailures {
     /** The quickest trial that completed under the present code, and that the space still has a place for. */
     private Optional<TrialRecord> control() {
         SweepState state = context.state();
-        Space space = Space.of(state.settings().orElseThrow().space());
+        Space space = state.settings().orElseThrow().evaluator().space();
         return state.best() == null
                 ? Optional.empty()
                 : state.results().stream()
-                        .filter(trial -> state.ranking().counts(trial) && space.contains(trial.point()))
+                        .filter(trial -> state.ranking().counts(trial) && space.containsAllowed(trial.point()))
                         .min(Comparator.comparingDouble(TrialRecord::seconds));
     }
 }

@@ -25,8 +25,9 @@ record BestPointRepeat(
     static BestPointRepeat of(SweepState state, Space space) {
         Ranking ranking = state.ranking();
         List<TrialRecord> outdated = state.results().stream()
-                .filter(trial ->
-                        trial.state() == TrialState.COMPLETE && !ranking.counts(trial) && space.contains(trial.point()))
+                .filter(trial -> trial.state() == TrialState.COMPLETE
+                        && !ranking.counts(trial)
+                        && space.containsAllowed(trial.point()))
                 .toList();
         if (outdated.isEmpty()) {
             return NONE;

@@ -1,6 +1,7 @@
 package org.blocktune.coordinator.scheduler;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.space.Point;
@@ -38,13 +40,17 @@ record FirstPoints(List<Point> toRun, List<Integer> failed, List<Integer> answer
             List<TrialRecord> trials = trialsAt.getOrDefault(params, List.of());
             Optional<TrialRecord> settled =
                     trials.stream().filter(trial -> settles(trial, state)).findFirst();
-            if (settled.isEmpty()) {
+            if (trials.isEmpty() && isNeedlessDefault(params, state)) {
+                continue;
+            } else if (settled.isEmpty()) {
                 points.toRun.add(new Point(params));
                 trials.stream()
                         .filter(trial -> trial.state() == TrialState.FAILED)
                         .limit(1)
                         .forEach(trial -> points.failed.add(trial.id()));
-            } else if (settled.get().state().finished() && !listedBefore.contains(params)) {
+            } else if (settled.get().state().finished()
+                    && !listedBefore.contains(params)
+                    && !isDefault(params, state)) {
                 points.answered.add(settled.get().id());
             }
         }
@@ -63,6 +69,20 @@ record FirstPoints(List<Point> toRun, List<Integer> failed, List<Integer> answer
                     "the budget has no room for " + leftOut + " of the points in `first`. Raise `trials` to run them.");
         }
         return warnings;
+    }
+
+    private static boolean isDefault(Map<String, Object> params, SweepState state) {
+        return state.settings().flatMap(SweepSettings::defaultPoint).equals(Optional.of(params));
+    }
+
+    /** Where only some parameters have defaults, as after one is added, any trial with those values will do. */
+    private static boolean isNeedlessDefault(Map<String, Object> params, SweepState state) {
+        Map<String, Object> defaults =
+                new HashMap<>(state.settings().orElseThrow().rules().defaults());
+        defaults.keySet().retainAll(params.keySet());
+        return isDefault(params, state)
+                && state.trials().stream()
+                        .anyMatch(trial -> trial.params().entrySet().containsAll(defaults.entrySet()));
     }
 
     /** A failure settles a point only if the point was listed then, or a resume would run it again each time. */

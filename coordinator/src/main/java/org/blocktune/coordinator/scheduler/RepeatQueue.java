@@ -102,7 +102,7 @@ final class RepeatQueue {
                                     .sorted(ranking.bestFirst()),
                             state.results().stream())
                     .map(TrialRecord::point)
-                    .filter(point -> !covered.contains(point) && space.contains(point))
+                    .filter(point -> !covered.contains(point) && space.containsAllowed(point))
                     .forEach(outdated::add);
         }
         return outdated;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
@@ -20,6 +21,8 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.attempt.StepReport;
+import org.blocktune.model.expression.ExpressionException;
+import org.blocktune.model.expression.PointEvaluator;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.Ranking;
@@ -43,6 +46,7 @@ public final class Scheduler {
     private final StepContext context;
     private final SweepState state;
     private final SweepSettings settings;
+    private final PointEvaluator evaluator;
     private final Space space;
     private final @Nullable Supplier<Pruner> pruner;
     private final SuggestionQueue suggestions;
@@ -69,12 +73,13 @@ public final class Scheduler {
         this.pruner = pruner;
         state = context.state();
         settings = state.settings().orElseThrow();
-        space = Space.of(settings.space());
+        evaluator = settings.evaluator();
+        space = evaluator.space();
         budget = Objects.requireNonNullElse(settings.budget(), Integer.MAX_VALUE);
         suggestions = new SuggestionQueue(context, prefetch);
         repeats = new RepeatQueue(state, space, this::command);
         for (TrialRecord trial : state.trials()) {
-            if (trial.state() == TrialState.INTERRUPTED && space.contains(trial.point())) {
+            if (trial.state() == TrialState.INTERRUPTED && space.containsAllowed(trial.point())) {
                 retries.add(trial.id());
             }
             if (!trial.state().finished() || state.ranking().guides(trial)) {
@@ -87,6 +92,16 @@ public final class Scheduler {
 
     /** Starts a trial there, if one is ready. An interrupted trial is taken only if {@code mayRetry} passes its id. */
     public @Nullable ScheduledTrial start(Place place, IntPredicate mayRetry) {
+        ScheduledTrial trial;
+        int finished;
+        do {
+            finished = state.finished();
+            trial = startNext(place, mayRetry);
+        } while (trial == null && state.finished() > finished);
+        return trial;
+    }
+
+    private @Nullable ScheduledTrial startNext(Place place, IntPredicate mayRetry) {
         if (state.finished() + running >= budget) {
             return null;
         }
@@ -190,7 +205,7 @@ public final class Scheduler {
         TrialRecord trial = state.trial(id);
         context.journal(
                 new Event.Interrupted(context.now(), id, cause, String.valueOf(trial.error()), trial.seconds()));
-        if (space.contains(trial.point())) {
+        if (space.containsAllowed(trial.point())) {
             retries.add(id);
         }
         rebuildDue = true;
@@ -255,7 +270,9 @@ public final class Scheduler {
         return hasNoNewPoints() && retries.isEmpty();
     }
 
-    private ScheduledTrial start(int id, Map<String, Object> params, Place place, @Nullable OptimizerState optimizer) {
+    /** Null if the trial has failed at once, since an expression has no value at its point. */
+    private @Nullable ScheduledTrial start(
+            int id, Map<String, Object> params, Place place, @Nullable OptimizerState optimizer) {
         TrialRecord before = id < state.trials().size() ? state.trial(id) : null;
         boolean continues = before != null
                 && state.code().isCurrent(before.code())
@@ -269,14 +286,21 @@ public final class Scheduler {
                 place.hosts(),
                 place.gpus(),
                 Objects.equals(optimizer, state.optimizer()) ? null : optimizer));
-        running++;
         TrialRecord started = state.trial(id);
         repeats.started(started);
+        Map<String, Object> values;
+        try {
+            values = evaluator.valuesOf(params);
+        } catch (ExpressionException e) {
+            finish(id, TrialState.FAILED, Outcome.failed(e.describe()), 0);
+            return null;
+        }
+        running++;
         return new ScheduledTrial(
                 context,
                 this::pruning,
-                new Attempt(id, started.attempts(), Objects.requireNonNull(started.seed()), params, continues),
-                !repeats.plan().isRepeat(started));
+                new Attempt(id, started.attempts(), Objects.requireNonNull(started.seed()), values, continues),
+                !repeats.plan().isRepeat(started) && !settings.defaultPoint().equals(Optional.of(params)));
     }
 
     private List<ScheduledTrial> judge(Collection<ScheduledTrial> trials) {

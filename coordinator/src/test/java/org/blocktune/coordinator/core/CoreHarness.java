@@ -21,6 +21,7 @@ import org.blocktune.coordinator.scheduler.Prefetch;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.attempt.StepReport;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.CodeFiles;
@@ -57,6 +58,7 @@ public final class CoreHarness {
     final List<Input> thinking = new ArrayList<>();
 
     Space space = SPACE;
+    SpaceRules rules = SpaceRules.NONE;
     String metric = "loss";
     Goal goal = Goal.MINIMIZE;
     Supplier<Optimizer> optimizer = () -> Optimizers.random(space, 1);
@@ -87,7 +89,7 @@ public final class CoreHarness {
         CodeVersions versions = state.code().seeing(files());
         core = new Core(
                 new CoreSettings(
-                        SweepSettings.of("s", metric, goal, space, 0, budget).withFirst(first),
+                        SweepSettings.of("s", metric, goal, space, 0, budget).with(rules, first),
                         acceptEdit ? versions.accepted() : versions,
                         target,
                         timeLimit == 0 ? Long.MAX_VALUE : now + timeLimit,

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.blocktune.model.sweep.AddedParameters;
 import org.blocktune.model.sweep.AttemptRecord;
 import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.CodeVersions;
@@ -165,6 +166,7 @@ public final class SweepState {
             loaded = launched.loaded();
             warmStart = Objects.requireNonNullElse(launched.warmStart(), warmStart);
             log.begin(launched.at(), launched.settings());
+            trials.replaceAll(new AddedParameters(launches())::fill);
             rank();
         } else if (event instanceof Event.CodeChanged changed) {
             code = changed.code();

@@ -56,6 +56,18 @@ public record History(
         return ranking.best(trials);
     }
 
+    /** The latest finished trial at the point of the defaults that means what a new one would. */
+    public Optional<TrialRecord> defaultTrial() {
+        return settings()
+                .flatMap(SweepSettings::defaultPoint)
+                .flatMap(point -> trials.stream()
+                        .filter(trial -> trial.params().equals(point)
+                                && (ranking.counts(trial)
+                                        || (trial.state() == TrialState.FAILED
+                                                && ranking.code().isCurrent(trial.code()))))
+                        .reduce((earlier, later) -> later));
+    }
+
     /** The complete trials that cannot be the best, since they are of other code or lack the metric. */
     public List<TrialRecord> unranked() {
         return trials.stream()
@@ -65,10 +77,10 @@ public record History(
 
     /** The interrupted trials that the next launch runs again: not those that the space has no place for any more. */
     public List<TrialRecord> toRunAgain() {
-        Optional<Space> space = settings().map(settings -> Space.of(settings.space()));
+        Optional<Space> space = settings().map(settings -> settings.evaluator().space());
         return trials.stream()
                 .filter(trial -> trial.state() == TrialState.INTERRUPTED
-                        && space.map(now -> now.contains(trial.point())).orElse(true))
+                        && space.map(now -> now.containsAllowed(trial.point())).orElse(true))
                 .toList();
     }
 

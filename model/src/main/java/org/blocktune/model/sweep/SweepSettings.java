@@ -4,8 +4,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.blocktune.model.Json;
+import org.blocktune.model.expression.ExpressionException;
+import org.blocktune.model.expression.PointEvaluator;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.space.Parameter;
@@ -20,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param optimizer its type, as the sweep file names it
  * @param budget null for a grid that runs to its end
  * @param plannedTrials how many trials the sweep should come to: its budget, or fewer where a grid ends first
- * @param first the points that run before any suggestion
+ * @param first the points that run before any suggestion. Where there are defaults, their point leads.
  * @param document the sweep file in canonical spelling, which {@code resume} goes on from
  */
 public record SweepSettings(
@@ -28,6 +32,7 @@ public record SweepSettings(
         String metric,
         Goal goal,
         List<Parameter> space,
+        SpaceRules rules,
         ObjectiveSpec.@Nullable Command command,
         String optimizer,
         int blockSize,
@@ -54,7 +59,7 @@ public record SweepSettings(
     }
 
     public SweepSettings {
-        Stream.of(label, metric, goal, optimizer, location, document).forEach(Objects::requireNonNull);
+        Stream.of(label, metric, goal, rules, optimizer, location, document).forEach(Objects::requireNonNull);
         space = Space.of(space).parameters();
         first = List.copyOf(first);
     }
@@ -67,6 +72,7 @@ public record SweepSettings(
                 metric,
                 goal,
                 space.parameters(),
+                SpaceRules.NONE,
                 null,
                 "",
                 1,
@@ -79,12 +85,13 @@ public record SweepSettings(
                 Json.MAPPER.createObjectNode());
     }
 
-    public SweepSettings withFirst(List<Point> points) {
+    public SweepSettings with(SpaceRules newRules, List<Point> firstPoints) {
         return new SweepSettings(
                 label,
                 metric,
                 goal,
                 space,
+                newRules,
                 command,
                 optimizer,
                 blockSize,
@@ -92,13 +99,37 @@ public record SweepSettings(
                 budget,
                 plannedTrials,
                 timeLimitMillis,
-                points.stream().map(Point::values).toList(),
+                firstPoints.stream().map(Point::values).toList(),
                 location,
                 document);
     }
 
     public List<String> parameters() {
         return space.stream().map(Parameter::name).toList();
+    }
+
+    /** The names of all that a trial is given: the parameters, the constants and the derived values. */
+    public List<String> valueNames() {
+        return rules.namesWith(parameters());
+    }
+
+    /** Compiles the expressions anew, so a caller with many points should keep it. */
+    public PointEvaluator evaluator() {
+        return new PointEvaluator(space, rules);
+    }
+
+    /** All that a trial at this point is given. Where that cannot be computed, no trial ran, and it is {@code params}. */
+    public Map<String, Object> valuesOf(Map<String, Object> params) {
+        try {
+            return evaluator().valuesOf(params);
+        } catch (ExpressionException e) {
+            return params;
+        }
+    }
+
+    /** The point that has the defaults, which the others are measured against. */
+    public Optional<Map<String, Object>> defaultPoint() {
+        return rules.defaults().isEmpty() ? Optional.empty() : first.stream().findFirst();
     }
 
     /** How many trials the sweep should end with. A point that runs again can take it past its plan. */

@@ -57,6 +57,10 @@ public record TrialRecord(
         return new TrialRecord(id, state, params, seed, launch, newCode, result, newCurve, attempt, earlier);
     }
 
+    public TrialRecord withParams(Map<String, Object> newParams) {
+        return new TrialRecord(id, state, newParams, seed, launch, code, result, curve, attempt, earlier);
+    }
+
     public Point point() {
         return new Point(params);
     }

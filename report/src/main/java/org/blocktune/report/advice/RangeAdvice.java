@@ -33,7 +33,7 @@ final class RangeAdvice {
             return advice;
         }
         for (Parameter parameter : analysis.parameters()) {
-            if (!(parameter instanceof ChoiceParameter)
+            if (isNumeric(parameter)
                     && parameter.size() > 2
                     && importance.shares().getOrDefault(parameter.name(), 0.0) >= MATTERS) {
                 crowded(parameter, topTrials, 0)
@@ -42,6 +42,11 @@ final class RangeAdvice {
             }
         }
         return advice;
+    }
+
+    private static boolean isNumeric(Parameter parameter) {
+        return !(parameter instanceof ChoiceParameter choice)
+                || (choice.ordered() && choice.values().stream().allMatch(Number.class::isInstance));
     }
 
     private static Optional<Advice> crowded(Parameter parameter, List<TrialRecord> topTrials, int end) {

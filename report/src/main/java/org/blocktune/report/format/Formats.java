@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.attempt.Readout;
@@ -37,12 +38,23 @@ public final class Formats {
 
     /** A value with every digit that is needed to read it back. */
     public static String exact(Object value) {
+        if (value instanceof List<?> list) {
+            return items(list, Formats::exact);
+        }
         return value instanceof Double real && Double.isFinite(real) ? write(decimal(real)) : value.toString();
     }
 
     /** A parameter's value, a real one to four significant digits. */
     public static String brief(Object value) {
+        if (value instanceof List<?> list) {
+            return items(list, Formats::brief);
+        }
         return value instanceof Double real ? number(real, 4) : TerminalEscaper.value(value.toString());
+    }
+
+    /** With no spaces, so that a list is one word on a line of parameters. */
+    private static String items(List<?> list, Function<Object, String> format) {
+        return list.stream().map(format).collect(Collectors.joining(",", "[", "]"));
     }
 
     public static String params(Map<String, Object> params) {
@@ -125,6 +137,27 @@ public final class Formats {
                                 ? ""
                                 : " The output, " + tie.rounded()
                                         + ", has too few digits to tell them apart: print more."));
+    }
+
+    /** A sentence on how much the best trial has gained over the trial with the defaults, once that has ended. */
+    public static Optional<String> gain(History history) {
+        TrialRecord baseline = history.defaultTrial().orElse(null);
+        TrialRecord best = history.best().orElse(null);
+        if (baseline == null || best == null) {
+            return Optional.empty();
+        }
+        String defaults = "the defaults (trial " + baseline.id();
+        if (baseline.value() == null) {
+            return Optional.of("There is no gain to give, since " + defaults + ") failed.");
+        } else if (history.ranking().ties(best, baseline)) {
+            return Optional.of("No trial has beaten " + defaults + ").");
+        }
+        double before = baseline.value();
+        double gain = Math.abs(Objects.requireNonNull(best.value()) - before);
+        return Optional.of("That is " + number(gain, 4) + (history.goal() == Goal.MINIMIZE ? " lower" : " higher")
+                + (before > 0 && best.value() >= 0 ? " (" + number(100 * gain / before, 3) + "%)" : "")
+                + " than with " + defaults + ", " + TerminalEscaper.line(history.metric()) + "=" + number(before)
+                + ").");
     }
 
     /** A sentence or two on the complete trials that cannot be the best, if there are any. */

@@ -1,6 +1,7 @@
 package org.blocktune.report.page;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.RealParameter;
+import org.blocktune.report.format.Formats;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +41,9 @@ record ParameterAxis(String name, double low, double high, boolean log, boolean 
 
     /** A parameter's value, as the page gets it. */
     static Object shown(Object value) {
-        return value instanceof String text ? TerminalEscaper.value(text) : value;
+        return value instanceof Number || value instanceof Boolean
+                ? value
+                : TerminalEscaper.value(Formats.exact(value));
     }
 
     private static ParameterAxis of(String name, @Nullable Parameter declared, List<Object> tried) {
@@ -80,7 +84,11 @@ record ParameterAxis(String name, double low, double high, boolean log, boolean 
 
     private static List<Object> stated(@Nullable Parameter declared) {
         if (declared instanceof ChoiceParameter choice) {
-            return choice.values();
+            return choice.ordered()
+                    ? choice.values().stream()
+                            .sorted(Comparator.comparingDouble(choice::toUnit))
+                            .toList()
+                    : choice.values();
         }
         return declared == null ? List.of() : List.of(declared.fromUnit(0), declared.fromUnit(1));
     }

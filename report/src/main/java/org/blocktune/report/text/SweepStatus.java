@@ -186,6 +186,7 @@ public final class SweepStatus {
     private List<String> best() {
         return history.best()
                 .map(best -> (Formats.bestResult(history, best) + "\n" + Formats.paramLines(best.params())
+                                + Formats.gain(history).map(gain -> gain + "\n").orElse("")
                                 + Formats.tie(history).orElse(""))
                         .lines()
                         .toList())

@@ -29,7 +29,7 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
     private static final DateTimeFormatter TIME =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
-    /** A number, a text, a boolean, or null for none. */
+    /** A number, a parameter's value, or null for none. */
     public interface Cell {
         @Nullable
         Object of(TrialRecord trial);

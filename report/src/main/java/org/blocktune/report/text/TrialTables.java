@@ -76,8 +76,8 @@ public final class TrialTables {
     }
 
     private static String csvCell(@Nullable Object value) {
-        if (value instanceof String text) {
-            return FORMULA.matcher(TerminalEscaper.text(text)).replaceAll("'");
+        if (value instanceof String || value instanceof List) {
+            return FORMULA.matcher(TerminalEscaper.text(Formats.exact(value))).replaceAll("'");
         }
         return value == null ? "" : Formats.exact(value);
     }

@@ -36,7 +36,7 @@ function showBest() {
     elementById("best"),
     make("span", "score", brief(best.value, 5)),
     make("span", "note", `the ${better} ${sweep.metric}, from `, trialLink(best.id, `trial ${best.id}`)),
-    ...(sweep.tie === null ? [] : [make("p", "note", sweep.tie)]),
+    ...[sweep.gain, sweep.tie].flatMap((note) => (note === null ? [] : [make("p", "note", note)])),
     ...facts(paramsOf(best, (value) => brief(value, 6))),
     ...facts(metricsOf(best, (value) => brief(value, 6))),
     ...(sweep.command === null ? [] : [make("pre", "", sweep.command)]),

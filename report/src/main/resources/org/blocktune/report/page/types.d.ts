@@ -50,6 +50,7 @@ interface Sweep {
   headline: string;
   budget: number | null;
   best: number | null;
+  gain: string | null;
   tie: string | null;
   command: string | null;
   utilization: number;

@@ -10,6 +10,7 @@ import org.blocktune.model.FileAccess;
 import org.blocktune.model.Json;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.attempt.SavedResult;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 
 /** The {@link SavedResult} in a trial's directory. */
@@ -47,8 +48,8 @@ public final class SavedResultFile {
     }
 
     /** The result that the trial's leader saved, unless it is of another point. */
-    public static Optional<SavedResult> of(TrialRecord trial, Path sweepDirectory) {
+    public static Optional<SavedResult> of(TrialRecord trial, SweepSettings ranUnder, Path sweepDirectory) {
         return read(SweepLayout.trialDirectory(sweepDirectory, trial.id()))
-                .filter(saved -> saved.params().equals(trial.params()));
+                .filter(saved -> saved.params().equals(ranUnder.valuesOf(trial.params())));
     }
 }

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.blocktune.model.Json;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
@@ -57,6 +58,7 @@ final class Format1Settings {
                 sweep.required("metric").asText(),
                 constant(Goal.class, sweep.required("goal").asText()),
                 parameters,
+                SpaceRules.NONE,
                 sweep.path("objective").has("command") ? command(sweep, folder) : null,
                 optimizer,
                 sweep.path("block_size").asInt(1),

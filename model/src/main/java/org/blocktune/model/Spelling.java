@@ -1,4 +1,4 @@
-package org.blocktune.cli.sweepfile;
+package org.blocktune.model;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -7,16 +7,16 @@ import java.util.Optional;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Normalizes keys, and finds the known word that a misspelt one is nearest to. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
     /** A key of the sweep file as the docs write it: {@code Block-Size} is {@code block_size}. */
-    static String key(String written) {
+    public static String key(String written) {
         return written.strip().toLowerCase(Locale.ROOT).replace('-', '_');
     }
 
     /** The known word that is the fewest typing errors away, if they are few for its length. */
-    static Optional<String> nearest(String word, Collection<String> known) {
+    public static Optional<String> nearest(String word, Collection<String> known) {
         DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(Math.min(3, 1 + word.length() / 4));
         return known.stream()
                 .filter(candidate -> distance.apply(word, candidate) >= 0)

@@ -1,0 +1,211 @@
+package org.blocktune.model.expression;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.commons.jexl3.JexlBuilder;
+import org.apache.commons.jexl3.JexlContext;
+import org.apache.commons.jexl3.JexlEngine;
+import org.apache.commons.jexl3.JexlException;
+import org.apache.commons.jexl3.JexlExpression;
+import org.apache.commons.jexl3.JexlFeatures;
+import org.apache.commons.jexl3.introspection.JexlPermissions;
+import org.apache.commons.jexl3.introspection.JexlSandbox;
+import org.apache.commons.logging.impl.NoOpLog;
+import org.jspecify.annotations.Nullable;
+
+/** One expression of a sweep file, run by JEXL with no access to any class. Thread-safe. */
+final class Expression {
+    static final int MAX_LENGTH = 2000;
+    /** JEXL's parser takes exponential time on some deep nestings. */
+    static final int MAX_DEPTH = 12;
+
+    private static final JexlEngine ENGINE = new JexlBuilder()
+            .permissions(JexlPermissions.NONE)
+            .sandbox(new JexlSandbox(false))
+            .features(JexlFeatures.createNone()
+                    .structuredLiteral(true)
+                    .methodCall(true)
+                    .namespaceIdentifier(true))
+            .arithmetic(new Operators())
+            .logger(new NoOpLog())
+            .strict(true)
+            .safe(false)
+            .antish(false)
+            .debug(false)
+            .create();
+
+    /** Unwinds an evaluation that has come to an inactive parameter. */
+    private static final class InactiveName extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        InactiveName() {
+            super(null, null, false, false);
+        }
+    }
+
+    private final Map<String, Object> variables;
+    private final List<String> tokens;
+    private final JexlExpression parsed;
+
+    private Expression(Map<String, Object> variables, List<String> tokens) {
+        this.variables = variables;
+        this.tokens = tokens;
+        try {
+            parsed = ENGINE.createExpression(String.join(" ", tokens));
+        } catch (JexlException e) {
+            throw new ExpressionException(
+                    "it is not a whole expression. Look for a missing operator, value or bracket. Write a < b < c as a < b and b < c, and put quotes around an expression that has a comma.");
+        }
+    }
+
+    /** {@code names} are those that it may use. */
+    static Expression of(String text, Collection<String> names) {
+        if (text.length() > MAX_LENGTH) {
+            throw new ExpressionException("it has " + text.length() + " characters, and the limit is " + MAX_LENGTH
+                    + ". Move parts of it to `derived`.");
+        }
+        Translation translation = new Translation(text, names);
+        if (translation.tokens.isEmpty()) {
+            throw new ExpressionException("it is empty. Write an expression, or remove it.");
+        }
+        int[] depths = depths(translation.tokens);
+        if (Arrays.stream(depths).anyMatch(depth -> depth > MAX_DEPTH)) {
+            throw new ExpressionException(
+                    "it has brackets over " + MAX_DEPTH + " deep. Move parts of it to `derived`.");
+        }
+        Expression expression = new Expression(translation.variables, translation.tokens);
+        expression.checkCalls(depths);
+        return expression;
+    }
+
+    /** The sweep's names that it uses, in order. */
+    Set<String> names() {
+        Set<String> names = new LinkedHashSet<>();
+        tokens.forEach(token -> {
+            if (variables.get(token) instanceof Translation.Name name) {
+                names.add(name.name());
+            }
+        });
+        return names;
+    }
+
+    /** By name, the literals that it is compared with, as in {@code solver == 'adam'} and {@code solver in ['a', 'b']}. */
+    Map<String, List<String>> comparedTexts() {
+        Map<String, List<String>> texts = new LinkedHashMap<>();
+        for (int i = 0; i + 2 < tokens.size(); i++) {
+            if (variables.get(tokens.get(i)) instanceof Translation.Name name
+                    && (i == 0 || !tokens.get(i - 1).equals("+"))) {
+                boolean inList =
+                        tokens.get(i + 1).endsWith("~") && tokens.get(i + 2).equals("[");
+                boolean equality = List.of("==", "!=").contains(tokens.get(i + 1))
+                        && (i + 3 == tokens.size() || !tokens.get(i + 3).equals("+"));
+                tokens.stream()
+                        .skip(i + 2)
+                        .limit(inList ? tokens.size() : equality ? 1 : 0)
+                        .takeWhile(token -> !token.equals("]") && !token.equals("+"))
+                        .map(variables::get)
+                        .filter(String.class::isInstance)
+                        .forEach(text -> texts.computeIfAbsent(name.name(), unused -> new ArrayList<>())
+                                .add(text.toString()));
+            }
+        }
+        return texts;
+    }
+
+    /** The parts of {@code a and b and c}; the expression itself if it has another form. */
+    List<Expression> conjuncts() {
+        int[] depths = depths(tokens);
+        List<Expression> parts = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i < tokens.size(); i++) {
+            if (depths[i] == 0 && List.of("||", "?").contains(tokens.get(i))) {
+                return List.of(this);
+            }
+        }
+        for (int i = 0; i <= tokens.size(); i++) {
+            if (i == tokens.size() || (depths[i] == 0 && tokens.get(i).equals("&&"))) {
+                parts.add(new Expression(variables, tokens.subList(start, i)));
+                start = i + 1;
+            }
+        }
+        return parts;
+    }
+
+    /**
+     * The value, as a parameter would have it; null if it needs a name that has none.
+     *
+     * @param valueOf gives null for an inactive parameter
+     */
+    @Nullable
+    Object evaluate(Function<String, @Nullable Object> valueOf) {
+        try {
+            return Values.toParameter(parsed.evaluate(new Variables(variables, valueOf)));
+        } catch (InactiveName e) {
+            return null;
+        } catch (JexlException e) {
+            if (e.getCause() instanceof InactiveName) {
+                return null;
+            }
+            throw e.getCause() instanceof ExpressionException own
+                    ? own
+                    : new ExpressionException(
+                            "it calls what is no function. Look for a missing operator before a bracket.");
+        }
+    }
+
+    private record Variables(Map<String, Object> meanings, Function<String, @Nullable Object> valueOf)
+            implements JexlContext {
+        @Override
+        public @Nullable Object get(String variable) {
+            Object meaning = meanings.get(variable);
+            if (!(meaning instanceof Translation.Name name)) {
+                return meaning;
+            }
+            Object value = valueOf.apply(name.name());
+            if (value == null) {
+                throw new InactiveName();
+            }
+            return Values.fromParameter(value);
+        }
+
+        @Override
+        public boolean has(String variable) {
+            return meanings.containsKey(variable);
+        }
+
+        @Override
+        public void set(String variable, Object value) {
+            throw new UnsupportedOperationException("expressions assign nothing");
+        }
+    }
+
+    private void checkCalls(int[] depths) {
+        for (int i = 0; i < tokens.size(); i++) {
+            if (variables.get(tokens.get(i)) instanceof Functions.Definition function) {
+                int count = tokens.get(i + 2).equals(")") ? 0 : 1;
+                for (int j = i + 2; depths[j] > depths[i]; j++) {
+                    count += depths[j] == depths[i] + 1 && tokens.get(j).equals(",") ? 1 : 0;
+                }
+                function.checkArguments(count);
+            }
+        }
+    }
+
+    /** How many brackets are open after each token. */
+    private static int[] depths(List<String> tokens) {
+        int[] depths = new int[tokens.size()];
+        int depth = 0;
+        for (int i = 0; i < depths.length; i++) {
+            depth += "([".contains(tokens.get(i)) ? 1 : ")]".contains(tokens.get(i)) ? -1 : 0;
+            depths[i] = depth;
+        }
+        return depths;
+    }
+}
