@@ -28,7 +28,7 @@ class ArchitectureTest {
         "model, optimizer..",
         "storage, model.. optimizer..",
         "transport, model..",
-        "worker, transport.. model.. storage.file..",
+        "worker, transport.. model.. storage.file.. optimizer.space",
         "coordinator, storage.. transport.. model.. optimizer..",
         "report, storage.. model.. optimizer..",
         "cli, report.. coordinator.. worker.. storage.. transport.. model.. optimizer..",
@@ -87,7 +87,7 @@ class ArchitectureTest {
     @CsvSource({
         "optimizer.., mpi.. java.nio.file.. java.nio.channels.. java.net.. java.time..",
         "transport.., .optimizer.. smile..",
-        "worker.., .optimizer.. smile.. io.jenetics..",
+        "worker.., smile.. io.jenetics..",
         "coordinator.., .transport.mpi.. smile.. io.jenetics..",
         "coordinator.core.., java.nio.. java.net.. java.time.. java.util.concurrent.. .storage..",
         "coordinator.scheduler.., java.nio.. java.net.. java.time.. java.util.concurrent.. .storage.. .transport..",

@@ -89,7 +89,7 @@ public final class LocalTrials {
         return this;
     }
 
-    /** Runs one trial to its end; throws {@link IllegalStateException}, with the cause in its message, if it fails. */
+    /** Runs one trial to its end. {@code params} has the constants and derived values too, and may hold lists and nulls. Throws {@link IllegalStateException}, with the cause in its message, if it fails. */
     public Result run(Map<String, ?> params, Path directory) {
         Attempt trial = new Attempt(0, attempt, seed, new LinkedHashMap<>(params));
         CompletableFuture<Void> stop = new CompletableFuture<>();

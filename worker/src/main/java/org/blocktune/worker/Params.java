@@ -1,21 +1,29 @@
 package org.blocktune.worker;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.blocktune.model.Json;
+import org.blocktune.optimizer.space.NullValue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Named values: a trial's parameters, or its objective's arguments. A getter throws {@link IllegalArgumentException} if
  * the value is of another type, or is absent and has no fallback. A parameter that its condition turns off is absent.
+ * A null has no fallback, since the trial records it: test for it with {@link #isNull}.
  */
 public final class Params {
-    private final Map<String, Object> values;
+    private final Map<String, @Nullable Object> values;
 
     private Params(Map<String, ?> values) {
-        this.values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
+        Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+        values.forEach((name, value) -> copy.put(name, withJavaNulls(value)));
+        this.values = Collections.unmodifiableMap(copy);
     }
 
     public static Params of(Map<String, ?> values) {
@@ -37,7 +45,7 @@ public final class Params {
 
     /** These values, and the fallback's where these have none. With {@code params().orElse(args())}, any setting can be tuned or fixed. */
     public Params orElse(Params fallback) {
-        Map<String, Object> merged = new LinkedHashMap<>(fallback.values);
+        Map<String, @Nullable Object> merged = new LinkedHashMap<>(fallback.values);
         merged.putAll(values);
         return new Params(merged);
     }
@@ -53,7 +61,12 @@ public final class Params {
     }
 
     public boolean has(String name) {
-        return values.get(name) != null;
+        return values.containsKey(name);
+    }
+
+    /** Whether the value is there, and is a choice's {@code null}. */
+    public boolean isNull(String name) {
+        return has(name) && values.get(name) == null;
     }
 
     public double real(String name) {
@@ -90,9 +103,9 @@ public final class Params {
         return value;
     }
 
-    /** Any value, as text. */
+    /** Any value, as text. A null is "null". */
     public String text(String name) {
-        return get(name).toString();
+        return isNull(name) ? "null" : get(name).toString();
     }
 
     public String text(String name, String fallback) {
@@ -126,8 +139,39 @@ public final class Params {
         return has(name) ? flag(name) : fallback;
     }
 
-    /** All values, in order: {@code Double}, {@code Long}, {@code String} or {@code Boolean}; in arguments, lists and maps too. */
-    public Map<String, Object> asMap() {
+    /** A list's items, of the types that {@link #asMap} has. Text such as {@code [64, 32]} is read as JSON. */
+    public List<@Nullable Object> list(String name) {
+        Object value = get(name);
+        if (value instanceof String text && text.startsWith("[")) {
+            try {
+                value = withJavaNulls(Json.MAPPER.readValue(text, Object.class));
+            } catch (JsonProcessingException e) {
+                throw wrongType(name, "a list");
+            }
+        }
+        if (value instanceof List<?> list) {
+            return Collections.unmodifiableList(list);
+        }
+        throw wrongType(name, "a list");
+    }
+
+    public double[] reals(String name) {
+        Params items = items(name);
+        return items.values.keySet().stream().mapToDouble(items::real).toArray();
+    }
+
+    public int[] integers(String name) {
+        Params items = items(name);
+        return items.values.keySet().stream().mapToInt(items::integer).toArray();
+    }
+
+    public List<String> texts(String name) {
+        Params items = items(name);
+        return items.values.keySet().stream().map(items::text).toList();
+    }
+
+    /** All values, in order: {@code Double}, {@code Long}, {@code String}, {@code Boolean}, null or a list; in arguments, maps too. */
+    public Map<String, @Nullable Object> asMap() {
         return values;
     }
 
@@ -138,10 +182,27 @@ public final class Params {
 
     private Object get(String name) {
         Object value = values.get(name);
+        if (isNull(name)) {
+            throw new IllegalArgumentException("'" + name + "' is null; test for that with isNull");
+        }
         if (value == null) {
             throw new IllegalArgumentException("no value named '" + name + "'; there are " + values.keySet());
         }
         return value;
+    }
+
+    /** A list's items under names such as {@code units[0]}, which an error then shows. */
+    private Params items(String name) {
+        Map<String, @Nullable Object> items = new LinkedHashMap<>();
+        list(name).forEach(item -> items.put(name + "[" + items.size() + "]", item));
+        return new Params(items);
+    }
+
+    private static @Nullable Object withJavaNulls(@Nullable Object value) {
+        if (value instanceof List<?> list) {
+            return list.stream().map(Params::withJavaNulls).toList();
+        }
+        return value instanceof NullValue ? null : value;
     }
 
     private IllegalArgumentException wrongType(String name, String wanted) {

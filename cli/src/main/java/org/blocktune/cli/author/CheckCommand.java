@@ -3,9 +3,11 @@ package org.blocktune.cli.author;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.blocktune.cli.sweepfile.SettingOptions;
 import org.blocktune.cli.sweepfile.SweepFile;
@@ -13,13 +15,16 @@ import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.expression.PointEvaluator;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.report.format.Formats;
 import org.blocktune.storage.StoredSweep;
 import org.blocktune.worker.command.CommandCheck;
+import org.blocktune.worker.command.ConfigCheck;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -96,9 +101,15 @@ public final class CheckCommand implements Callable<Integer> {
         if (objective instanceof ObjectiveSpec.Command command) {
             Path directory =
                     SweepLayout.trialDirectory(Path.of("runs", sweep.label()).toAbsolutePath(), 0);
+            Attempt attempt = new Attempt(0, 1, TrialRecord.seedOf(sweep.seed(), 0), sample);
             out.println("Its command:");
             out.println(TerminalEscaper.text(
-                    "  " + CommandCheck.quote(CommandCheck.expand(command, sweep.valueNames(), sample, 0, directory))));
+                    "  " + CommandCheck.quote(CommandCheck.expand(command, sweep.valueNames(), attempt, directory))));
+            Set<String> inConfig = new LinkedHashSet<>(ConfigCheck.names(command, sweep.valueNames()));
+            inConfig.retainAll(attempt.params().keySet());
+            if (!inConfig.isEmpty()) {
+                out.println(TerminalEscaper.line("Its config file gets: " + String.join(", ", inConfig)));
+            }
         } else if (objective instanceof ObjectiveSpec.JavaClass java) {
             out.println(TerminalEscaper.line(
                     "Its class: " + java.name() + (java.args().isEmpty() ? "" : ", with " + java.args())));

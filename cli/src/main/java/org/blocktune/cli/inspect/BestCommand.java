@@ -3,9 +3,10 @@ package org.blocktune.cli.inspect;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.TerminalEscaper;
@@ -57,8 +58,11 @@ public final class BestCommand implements Callable<Integer> {
         if (json) {
             JsonOutput.print(out, HistoryJson.best(view.history()));
         } else if (best != null && command) {
-            out.println(TerminalEscaper.text(view.rerunLine().apply(best).orElseThrow()));
-            List<String> secrets = Secrets.variables(Objects.requireNonNull(ran).document());
+            Secrets inConfig = new Secrets();
+            out.println(TerminalEscaper.text(new RerunLines(view.history(), view.directory())
+                    .line(Objects.requireNonNull(ran), best, inConfig)));
+            Set<String> secrets = new LinkedHashSet<>(Secrets.variables(ran.document()));
+            secrets.addAll(inConfig.values().keySet());
             if (!secrets.isEmpty()) {
                 spec.commandLine()
                         .getErr()

@@ -7,15 +7,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.host.HomeFolder;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.worker.command.CommandCheck;
+import org.blocktune.worker.command.ConfigCheck;
 import org.blocktune.worker.command.ParameterNames;
 import org.blocktune.worker.java.ObjectiveClass;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads {@code objective}. Later launches compare its canonical spelling to see whether results still mean the same, so
@@ -25,7 +27,7 @@ final class ObjectiveSection {
     static final String EXAMPLE = "{command: [python3, train.py, \"{args}\"]}";
 
     private static final List<String> COMMAND_KEYS = Stream.of(
-                    List.of("command", "workdir", "env"), ReadingSection.KEYS, List.of("torchrun_env", "allow"))
+                    List.of("command", "workdir", "env", "config"), ReadingSection.KEYS, List.of("torchrun_env", "allow"))
             .flatMap(List::stream)
             .toList();
     private static final List<String> CLASS_KEYS = List.of("class", "classpath", "args");
@@ -38,7 +40,8 @@ final class ObjectiveSection {
             KeyedNode whole,
             Path folder,
             Map<String, Map<String, String>> spellings,
-            Map<String, ObjectiveSpec.Flag> flags) {
+            Map<String, ObjectiveSpec.Flag> flags,
+            Set<String> inputs) {
         section = new Section(whole, EXAMPLE)
                 .allow(Stream.concat(COMMAND_KEYS.stream(), CLASS_KEYS.stream()).toList());
         boolean command = section.find("command").isPresent();
@@ -54,7 +57,7 @@ final class ObjectiveSection {
                                         : "it goes with 'command', not with 'class'. Remove it.");
             }
         }
-        spec = command ? command(folder, spellings, flags) : javaClass(folder);
+        spec = command ? command(folder, spellings, flags, inputs) : javaClass(folder);
     }
 
     ObjectiveSpec spec() {
@@ -69,6 +72,7 @@ final class ObjectiveSection {
     void checkRunnable(ParameterNames parameters, boolean isNew) {
         if (spec instanceof ObjectiveSpec.Command command) {
             section.at("env").check(() -> CommandCheck.checkVariables(command));
+            section.at("config").check(() -> ConfigCheck.checkFile(command, parameters));
             section.at("command").check(() -> {
                 CommandCheck.checkProgram(command);
                 CommandCheck.checkMeaning(command, parameters);
@@ -108,7 +112,7 @@ final class ObjectiveSection {
     }
 
     private ObjectiveSpec command(
-            Path folder, Map<String, Map<String, String>> spellings, Map<String, ObjectiveSpec.Flag> flags) {
+            Path folder, Map<String, Map<String, String>> spellings, Map<String, ObjectiveSpec.Flag> flags, Set<String> inputs) {
         List<String> words = section.required("command", ObjectiveSection::words, "");
         String workdir = section.unlessDefault("workdir", field -> field.name().replaceFirst("(?<=[^/])/+$", ""), ".");
         return new ObjectiveSpec.Command(
@@ -117,11 +121,11 @@ final class ObjectiveSection {
                 workdir.equals(".") ? null : workdir,
                 section.unlessDefault("env", ObjectiveSection::env, Map.of()),
                 ReadingSection.rules(section),
-                startRules(spellings, flags));
+                startRules(spellings, flags, inputs));
     }
 
     private ObjectiveSpec.StartRules startRules(
-            Map<String, Map<String, String>> spellings, Map<String, ObjectiveSpec.Flag> flags) {
+            Map<String, Map<String, String>> spellings, Map<String, ObjectiveSpec.Flag> flags, Set<String> inputs) {
         String[] allowances = Arrays.stream(ObjectiveSpec.Allowance.values())
                 .map(allowance -> allowance.name().toLowerCase(Locale.ROOT))
                 .toArray(String[]::new);
@@ -137,7 +141,8 @@ final class ObjectiveSection {
                         .map(word -> ObjectiveSpec.Allowance.valueOf(word.toUpperCase(Locale.ROOT)))
                         .collect(Collectors.toSet()),
                 spellings,
-                flags);
+                flags,
+                ConfigSection.read(section, inputs));
     }
 
     /** The parts are checked one by one, so that an error gets the right line. */
@@ -145,17 +150,25 @@ final class ObjectiveSection {
         if (!(spec instanceof ObjectiveSpec.Command command)) {
             return;
         }
-        BiConsumer<KeyedNode, ObjectiveSpec.Command> check =
-                (field, part) -> field.check(() -> CommandCheck.checkTemplate(part, parameters));
         KeyedNode list = section.at("command");
         for (KeyedNode word : list.items()) {
             if (!word.node().place().equals(list.node().place()) && word.text().contains("{")) {
-                check.accept(word, ObjectiveSpec.Command.of(List.of("program", word.text()), "", null, Map.of()));
+                checkPart(word, part(command, List.of("program", word.text()), null, Map.of()), parameters);
             }
         }
-        check.accept(list, ObjectiveSpec.Command.of(command.words(), "", null, Map.of()));
-        check.accept(section.at("workdir"), ObjectiveSpec.Command.of(command.words(), "", command.workdir(), Map.of()));
-        check.accept(section.at("env"), ObjectiveSpec.Command.of(command.words(), "", null, command.env()));
+        checkPart(list, part(command, command.words(), null, Map.of()), parameters);
+        checkPart(section.at("workdir"), part(command, command.words(), command.workdir(), Map.of()), parameters);
+        checkPart(section.at("env"), part(command, command.words(), null, command.env()), parameters);
+        section.at("config").check(() -> ConfigCheck.checkTemplate(command, parameters));
+    }
+
+    private static void checkPart(KeyedNode field, ObjectiveSpec.Command part, List<String> parameters) {
+        field.check(() -> CommandCheck.checkTemplate(part, parameters));
+    }
+
+    private static ObjectiveSpec.Command part(
+            ObjectiveSpec.Command whole, List<String> words, @Nullable String workdir, Map<String, String> env) {
+        return new ObjectiveSpec.Command(words, whole.folder(), workdir, env, whole.reading(), whole.start());
     }
 
     private static List<String> words(KeyedNode field) {

@@ -88,7 +88,7 @@ final class RootSection {
         space = new SpaceSection(root);
         List<String> parameters = space.names().all();
         objective = root.find("objective")
-                .map(field -> new ObjectiveSection(field, folder, space.spellings(), space.flags()))
+                .map(field -> new ObjectiveSection(field, folder, space.spellings(), space.flags(), space.names().used()))
                 .orElse(null);
         if (objective != null) {
             objective.checkPlaceholders(parameters);
@@ -119,7 +119,7 @@ final class RootSection {
                                 new KeyedNode("objective", YamlNode.of(document.get("objective"), name)),
                                 folder,
                                 space.spellings(),
-                                space.flags())
+                                space.flags(), space.names().used())
                         .spec();
         sweep = new Sweep(
                 label,

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
@@ -58,7 +59,7 @@ public final class SecretSource {
             new Section(new KeyedNode("", YamlReader.read(SweepFileText.read(file), line -> file + ":" + line)), "")
                     .find("objective")
                     .map(objective -> Map.of(
-                            "objective", new ObjectiveSection(objective, folder, Map.of(), Map.of()).canonical()))
+                            "objective", new ObjectiveSection(objective, folder, Map.of(), Map.of(), Set.of()).canonical()))
                     .ifPresent(sweep -> secrets.conceal(Json.MAPPER.<ObjectNode>valueToTree(sweep)));
         } catch (BadInputException noSweepFile) {
             // The other sources are left, and the error for a missing secret names this file.

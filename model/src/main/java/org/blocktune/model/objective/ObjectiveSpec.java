@@ -67,8 +67,26 @@ public sealed interface ObjectiveSpec {
             boolean torchrunEnv,
             Set<Allowance> allowed,
             Map<String, Map<String, String>> spellings,
-            Map<String, Flag> flags) {
-        public static final StartRules DEFAULT = new StartRules(false, Set.of(), Map.of(), Map.of());
+            Map<String, Flag> flags,
+            @Nullable Config config) {
+        public static final StartRules DEFAULT = new StartRules(false, Set.of(), Map.of(), Map.of(), null);
+    }
+
+    /**
+     * The file of which each trial gets a copy with its values.
+     *
+     * @param file as the user wrote it; a relative path starts from the sweep file's folder
+     * @param add the names that are added where the file lacks them
+     * @param inputs the names that a {@code when} or an expression uses, which the file need not have
+     */
+    record Config(String file, List<String> add, ConfigLoader loader, List<String> inputs) {}
+
+    /** What reads the config file. It matters only for text that OmegaConf would interpolate. */
+    enum ConfigLoader {
+        /** What the scripts show. */
+        AUTO,
+        OMEGACONF,
+        PLAIN
     }
 
     /** The argument that a flag becomes when it is true, and when it is false. An empty one is left out. */

@@ -108,7 +108,8 @@ final class Format1Settings {
                                 .map(word -> constant(ObjectiveSpec.Allowance.class, word.asText()))
                                 .collect(Collectors.toSet()),
                         spellings,
-                        Map.of()));
+                        Map.of(),
+                        null));
     }
 
     private static Map<String, String> texts(JsonNode object) {

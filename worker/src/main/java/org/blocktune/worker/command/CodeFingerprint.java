@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -64,11 +65,15 @@ public final class CodeFingerprint {
     /** For each path at which code could appear, the first part of it that is missing. */
     private final Set<File> missing = new HashSet<>();
 
+    /** That of {@code objective.config}, which counts whatever its name and its encoding. */
+    private final @Nullable File config;
+
     private boolean scanned;
     private @Nullable CodeFiles files;
 
     private CodeFingerprint(Command command) {
         this.command = command;
+        config = TrialConfig.baseFile(command).map(file -> file.toPath().normalize().toFile()).orElse(null);
     }
 
     /** Touches no file. */
@@ -92,7 +97,7 @@ public final class CodeFingerprint {
     }
 
     private @Nullable String watch(File file) {
-        if (watched.containsKey(file) || (file.isFile() && (hasCodeName(file) || startsWithShebang(file)))) {
+        if (watched.containsKey(file) || file.equals(config) || (file.isFile() && (hasCodeName(file) || startsWithShebang(file)))) {
             return watched.computeIfAbsent(file, key -> refresh(key, null)).text();
         }
         if (hasCodeName(file)) {
@@ -107,7 +112,7 @@ public final class CodeFingerprint {
         return null;
     }
 
-    private static WatchedFile refresh(File file, @Nullable WatchedFile before) {
+    private WatchedFile refresh(File file, @Nullable WatchedFile before) {
         Map<String, Object> stamp = stamp(file);
         boolean same = before != null && before.stamp().equals(stamp);
         if (before != null && same && before.settled()) {
@@ -118,7 +123,7 @@ public final class CodeFingerprint {
         // The margin allows for a file server whose clock differs from ours.
         boolean old = stamp.get("ctime") instanceof FileTime time
                 && time.toInstant().isBefore(Instant.now().minus(Duration.ofMinutes(10)));
-        return new WatchedFile(stamp, Scripts.readText(file), seen, old || now - seen > TICK.toNanos());
+        return new WatchedFile(stamp, file.equals(config) ? Scripts.readBytes(file) : Scripts.readText(file), seen, old || now - seen > TICK.toNanos());
     }
 
     private static Map<String, Object> stamp(File file) {
@@ -145,7 +150,12 @@ public final class CodeFingerprint {
         }
     }
 
-    private @Nullable CodeFiles digests(Map<File, String> texts) {
+    private @Nullable CodeFiles digests(Map<File, String> scripts) {
+        Map<File, String> texts = new LinkedHashMap<>(scripts);
+        String configText = config == null ? null : watch(config);
+        if (configText != null) {
+            texts.put(config, configText);
+        }
         StringBuilder commands = new StringBuilder(String.join(" ", command.words()));
         texts.forEach((file, text) -> {
             if (Scripts.isShellScript(file, text)) {
@@ -154,7 +164,7 @@ public final class CodeFingerprint {
         });
         String lines = commands.toString();
         List<File> inputs = texts.keySet().stream()
-                .filter(file -> isInput(file.getName(), lines))
+                .filter(file -> file.equals(config) || isInput(file.getName(), lines))
                 .toList();
         Map<String, Set<String>> byName = new HashMap<>();
         inputs.forEach(file -> byName.computeIfAbsent(file.getName(), name -> new TreeSet<>())

@@ -10,14 +10,19 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.worker.machine.Programs;
 
 /** Checks a command without running it. A {@link BadInputException} gives the cause and the fix. */
 public final class CommandCheck {
+    /** The placeholders that the fixes in messages rely on. A parameter takes the place of any other. */
+    private static final Set<String> RESERVED = Set.of(CommandTemplate.ARGS, CommandTemplate.TRIAL, CommandTemplate.TRIAL_DIR);
+
     private CommandCheck() {}
 
     /** Splits as a shell would, and refuses what needs a real one: pipes, redirections, lists and substitutions. */
@@ -30,11 +35,11 @@ public final class CommandCheck {
         return ShellWords.quote(words);
     }
 
-    /** The arguments that a trial with these active parameters is started with. */
-    public static List<String> expand(
-            Command command, List<String> parameters, Map<String, Object> params, int trial, Path trialDirectory) {
+    /** The arguments that this attempt is started with. */
+    public static List<String> expand(Command command, List<String> parameters, Attempt attempt, Path trialDirectory) {
         return new CommandTemplate(command, parameters)
-                .fill(params, trial, trialDirectory.toString(), (name, fallback) -> "")
+                .fill(attempt, trialDirectory.toString(), ConfigCheck.names(command, parameters), (name, fallback) -> "")
+                .refuseMistakes()
                 .words();
     }
 
@@ -89,12 +94,12 @@ public final class CommandCheck {
         return values;
     }
 
-    /** The parameters that these words expect: the distinct names in their placeholders, less the built-in ones. */
+    /** The parameters that these words expect: the distinct names in their placeholders, less the built-in ones. With no config file, <code>{config}</code> is none of those. */
     public static List<String> placeholders(List<String> words) {
         CommandTemplate template = new CommandTemplate(Command.of(words, "", null, Map.of()), List.of());
         return words.stream()
                 .flatMap(word -> template.names(word).stream())
-                .filter(name -> !CommandTemplate.BUILT_IN.contains(name))
+                .filter(name -> !CommandTemplate.BUILT_IN.contains(name) || name.equals(CommandTemplate.CONFIG))
                 .distinct()
                 .toList();
     }
@@ -117,7 +122,7 @@ public final class CommandCheck {
     /** Checks the placeholders, and the names in {@code env}. Touches no file. */
     public static void checkTemplate(Command command, List<String> parameters) {
         List<String> words = command.words();
-        if (words.isEmpty() || words.get(0).isBlank() || words.get(0).equals("{args}")) {
+        if (words.isEmpty() || words.get(0).isBlank() || words.get(0).matches("\\{(args|overrides)}")) {
             throw new BadInputException(
                     "the command names no program. Write one such as [python3, train.py, \"{args}\"]");
         }
@@ -130,13 +135,15 @@ public final class CommandCheck {
                         "the command has a NUL character, which no program can be given. Remove it");
             }
             for (String name : template.names(text)) {
-                checkName(name, parameters);
-                if (name.equals(CommandTemplate.ARGS) && !(i < words.size() && text.equals("{args}"))) {
+                checkName(name, parameters, command.start().config() != null);
+                String placeholder = "{" + name + "}";
+                if ((name.equals(CommandTemplate.ARGS) || name.equals(CommandTemplate.OVERRIDES))
+                        && template.has(name)
+                        && !(i < words.size() && text.equals(placeholder))) {
                     throw new BadInputException(
-                            "{args} must be a whole argument, since it becomes several, but it is in \""
-                                    + text
-                                    + "\". To hand them to a shell, write [bash, -c, 'python3 train.py \"$@\"', bash,"
-                                    + " \"{args}\"]");
+                            placeholder + " must be a whole argument, since it becomes several, but it is in \"" + text
+                                    + "\". To hand them to a shell, write [bash, -c, 'python3 train.py \"$@\"', bash, \""
+                                    + placeholder + "\"]");
                 }
             }
         }
@@ -147,16 +154,21 @@ public final class CommandCheck {
         }
     }
 
-    private static void checkName(String name, List<String> parameters) {
+    private static void checkName(String name, List<String> parameters, boolean hasConfig) {
         boolean builtIn = CommandTemplate.BUILT_IN.contains(name);
+        if (name.equals(CommandTemplate.CONFIG) && !hasConfig && !parameters.contains(name)) {
+            throw new BadInputException("{config} is a trial's copy of a config file, and none is named. Add it under"
+                    + " objective, as in config: base.yaml. If the braces are your own, write {{config}}");
+        }
         if (!builtIn && !parameters.contains(name)) {
             throw new BadInputException("the placeholder {" + name + "} names no parameter. There are "
                     + Stream.concat(parameters.stream(), CommandTemplate.BUILT_IN.stream())
+.distinct()
                             .map(known -> "{" + known + "}")
                             .collect(Collectors.joining(", "))
                     + ". If the braces are your own, write {{" + name + "}}");
         }
-        if (builtIn && parameters.contains(name) && !name.equals(CommandTemplate.FOLDER)) {
+        if (RESERVED.contains(name) && parameters.contains(name)) {
             throw new BadInputException(
                     "{" + name + "} has a meaning of its own, and is also a parameter. Rename the parameter");
         }
@@ -190,9 +202,9 @@ public final class CommandCheck {
 
     private static CommandTemplate.Filled fillHere(CommandTemplate template, Command command) {
         return template.fill(
-                Map.of(),
-                0,
+                new Attempt(0, 1, 0, Map.of()),
                 command.folder(),
+                Set.of(),
                 VariableExpander.Lookup.in(
                         name -> System.getenv(name) == null && CommandEnvironment.isSetForTrials(name)
                                 ? ""

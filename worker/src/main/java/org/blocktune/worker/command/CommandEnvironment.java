@@ -1,10 +1,5 @@
 package org.blocktune.worker.command;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,13 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.blocktune.model.Json;
+import java.util.stream.Collectors;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.transport.launcher.LaunchVariables;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Member;
 import org.blocktune.worker.machine.Gpus;
 import org.blocktune.worker.machine.NetworkAddresses;
+import org.blocktune.worker.value.ValueText;
 
 /** The variables of one member's commands. */
 final class CommandEnvironment {
@@ -151,22 +147,8 @@ final class CommandEnvironment {
 
     /** In ASCII, which reads the same in any locale, and with numbers as the arguments have them. */
     private static String json(Map<String, Object> params) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
-            json.enable(JsonWriteFeature.ESCAPE_NON_ASCII.mappedFeature());
-            json.writeStartObject();
-            for (Map.Entry<String, Object> param : params.entrySet()) {
-                json.writeFieldName(param.getKey());
-                if (param.getValue() instanceof String string) {
-                    json.writeString(string);
-                } else {
-                    json.writeRawValue(CommandTemplate.text(param.getValue()));
-                }
-            }
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
+        return params.entrySet().stream()
+                .map(param -> ValueText.json(param.getKey()) + ":" + ValueText.json(param.getValue()))
+                .collect(Collectors.joining(",", "{", "}"));
     }
 }

@@ -4,36 +4,36 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.objective.ObjectiveSpec.Allowance;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.worker.command.OutputOptions.Kind;
 import org.blocktune.worker.command.OutputOptions.OutputPath;
+import org.blocktune.worker.value.HydraText;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses a command that would run, but give the script something else than the trial records. */
 final class CommandMistakes {
     private static final String PARAMS = "BLOCKTUNE_PARAMS";
-    private static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "zsh", "ksh", "ssh", "xargs", "parallel");
-    private static final Pattern NUMBER = Pattern.compile("[-+]?\\.?\\d[\\d.eE+-]*");
 
     private final Command command;
     private final List<String> words;
     private final ParameterNames parameters;
     private final CommandTemplate template;
-    private final Set<String> given;
+    private final ValueWords values;
+    private @Nullable Boolean readsParams;
 
     CommandMistakes(Command command, ParameterNames parameters) {
         this.command = command;
         this.parameters = parameters;
         words = command.words();
         template = new CommandTemplate(command, parameters.all());
-        given = template.texts().stream()
-                .flatMap(text -> template.names(text).stream())
-                .collect(Collectors.toSet());
+        values = new ValueWords(template);
     }
 
     void refuse() {
@@ -41,6 +41,7 @@ final class CommandMistakes {
         shellSyntax();
         parametersNeverGiven();
         valuesLeftBehind();
+        valuesThatArriveOtherwise();
         for (OutputPath place : sharedPlaces()) {
             refuseUnless(
                     place.kind() == Kind.OTHER_FILE,
@@ -82,13 +83,15 @@ final class CommandMistakes {
 
     /** Whether the program can learn of no parameter at all. */
     boolean givesNoParameter() {
-        return !given.contains(CommandTemplate.ARGS)
-                && parameters.all().stream().noneMatch(given::contains)
-                && !readsParams();
+        return parameters.all().stream().allMatch(this::isNeverGiven);
+    }
+
+    CommandTemplate template() {
+        return template;
     }
 
     boolean hasShell() {
-        return words.stream().anyMatch(word -> SHELLS.contains(new File(word).getName()));
+        return words.stream().anyMatch(word -> CommandTemplate.SHELLS.contains(new File(word).getName()));
     }
 
     boolean varies(String text) {
@@ -96,8 +99,11 @@ final class CommandMistakes {
     }
 
     private boolean readsParams() {
-        return template.texts().stream().anyMatch(text -> text.contains(PARAMS))
-                || template.scripts().mention(Pattern.compile(PARAMS));
+        if (readsParams == null) {
+            readsParams = template.texts().stream().anyMatch(text -> text.contains(PARAMS))
+                    || template.scripts().mention(Pattern.compile(PARAMS));
+        }
+        return readsParams;
     }
 
     private void expressions() {
@@ -118,8 +124,10 @@ final class CommandMistakes {
                 }
             }
         }
-        if (words.contains("${args}")) {
-            throw new BadInputException("${args} is no placeholder. Write \"{args}\", with no $");
+        for (String all : List.of("{args}", "{overrides}")) {
+            if (words.contains("$" + all)) {
+                throw new BadInputException("$" + all + " is no placeholder. Write \"" + all + "\", with no $");
+            }
         }
     }
 
@@ -130,40 +138,64 @@ final class CommandMistakes {
                 .orElse(CommandTemplate.TRIAL);
     }
 
+    /** {@link ConfigCheck} refuses a name that neither the config file nor the command has. */
     private boolean isNeverGiven(String name) {
-        return !given.contains(name) && !given.contains(CommandTemplate.ARGS) && !readsParams();
+        return !template.mentions(name)
+                && !template.has(CommandTemplate.ARGS)
+                && !template.has(CommandTemplate.OVERRIDES)
+                && command.start().config() == null
+                && !readsParams();
     }
 
-    /** A parameter that only turns others on and off does its work without being passed. */
     private void parametersNeverGiven() {
+        Set<String> used = parameters.used();
         List<String> missing = parameters.all().stream()
-                .filter(name -> !parameters.parents().contains(name) && isNeverGiven(name))
+                .filter(name -> !used.contains(name) && isNeverGiven(name))
                 .toList();
+        boolean tuned = parameters.space().isEmpty()
+                || parameters.space().stream().anyMatch(parameter -> missing.contains(parameter.name()));
         refuseUnless(
                 missing.isEmpty() || givesNoParameter(),
                 Allowance.UNUSED_PARAMETERS,
                 "the command is never given " + String.join(", ", missing)
-                        + ", so the sweep would name a best value that"
-                        + " had no effect. Add \"{" + String.join("}\", \"{", missing)
-                        + "}\" or \"{args}\" to it, or remove that"
-                        + " from the space. If the program reads " + PARAMS);
+                        + (tuned ? ", so the sweep would name a best value that had no effect" : ", and nothing else uses that")
+                        + ". Add \"{" + String.join("}\", \"{", missing) + "}\" or \""
+                        + (template.hydra().isHydra() ? "{overrides}" : "{args}") + "\" to it, or remove that from the "
+                        + (tuned ? "space" : "sweep file") + ". If the program reads " + PARAMS);
     }
 
-    /** An inactive parameter is removed with its option, which is right only if it is that option's only value. */
+    /** Tries each listed value that is not simply written out. A derived value is checked when its trial starts. */
+    private void valuesThatArriveOtherwise() {
+        Set<String> inConfig = ConfigCheck.names(command, parameters.all());
+        for (String name : parameters.all()) {
+            parameters.listedValues(name).stream()
+                    .filter(value -> !(value instanceof Number || value instanceof String) || HydraText.isSpecial(value))
+                    .forEach(value -> template.fill(new Attempt(0, 1, 0, Map.of(name, value)), "/", inConfig, (variable, fallback) -> "")
+                            .refuseMistakes());
+        }
+    }
+
+    /** An inactive parameter, or a null, is removed with its option, which is right only if it is that option's only value. */
     private void valuesLeftBehind() {
-        for (String name : parameters.conditional()) {
+        for (String name : parameters.all()) {
+            boolean conditional = parameters.conditional().contains(name) && !values.isSwitch(name);
+            if (!conditional && parameters.listedValues(name).stream().noneMatch(value -> values.isLeftOut(name, value))) {
+                continue;
+            }
             String placeholder = "{" + name + "}";
             for (int i = 1; i < words.size(); i++) {
                 String word = words.get(i);
-                boolean inList = word.contains(placeholder + ",") || word.contains("," + placeholder);
+                boolean inList = conditional && (word.contains(placeholder + ",") || word.contains("," + placeholder));
                 if ((inList && !word.contains(" ")) || (word.equals(placeholder) && isOneOfSeveral(i))) {
                     refuseUnless(
                             false,
                             Allowance.LITERAL_ARGUMENTS,
                             placeholder
-                                    + " is one of several values of an option, so where its 'when' turns it off, the"
-                                    + " others would be left behind. Give it an option of its own, or remove its 'when'."
-                                    + " If the program expects that");
+                                    + " is one of several values of an option, so where "
+                                    + (conditional ? "its 'when' turns it off" : "it is null")
+                                    + ", the others would be left behind. Give it an option of its own, or "
+                                    + (conditional ? "remove its 'when'" : "spelling: {null: None}")
+                                    + ". If the program expects that");
                 }
             }
         }
@@ -182,12 +214,16 @@ final class CommandMistakes {
         String next = index + 1 < words.size() ? words.get(index + 1) : "-";
         return start < index
                 || isValue(next)
-                || (template.options().takesSeveralValues(option) && !next.startsWith("-") && !next.equals("{args}"));
+                || (template.options().takesSeveralValues(option) && !next.startsWith("-") && !next.equals("{args}") && !isSwitch(next));
     }
 
     private boolean isValue(String word) {
-        return NUMBER.matcher(word).matches()
-                || parameters.all().stream().anyMatch(name -> word.equals("{" + name + "}"));
+        return ArgumentList.NUMBER.matcher(word).matches() || (template.parameterOf(word) != null && !isSwitch(word));
+    }
+
+    private boolean isSwitch(String word) {
+        String name = template.parameterOf(word);
+        return name != null && values.isSwitch(name);
     }
 
     private void shellSyntax() {

@@ -48,6 +48,7 @@ public final class CommandRunner implements Runner {
     private final ObjectiveSpec.Command command;
     private final int memberIndex;
     private final CommandTemplate template;
+    private final @Nullable TrialConfig config;
     private final CommandEnvironment environment;
     private final RendezvousPorts ports;
     private final Redactor secrets;
@@ -65,6 +66,7 @@ public final class CommandRunner implements Runner {
         this.command = command;
         this.memberIndex = memberIndex;
         template = new CommandTemplate(command, job.parameters());
+        config = TrialConfig.of(template).orElse(null);
         environment = new CommandEnvironment(
                 job.label(), block, memberIndex, command.start().torchrunEnv());
         secrets = new Redactor(job.secrets());
@@ -89,7 +91,7 @@ public final class CommandRunner implements Runner {
         try {
             Path directory = context.directory();
             ProcessBuilder builder = prepare(context, directory);
-            Redactor redactor = secrets.with(builder.environment());
+            Redactor redactor = secrets.with(builder.environment()).with(config == null ? Map.of() : config.scalars());
             Path logFile = directory.resolve("rank-" + memberIndex + ".log");
             if (OutputHistory.isSuperseded(logFile, context.attempt())) {
                 return Outcome.stopped();
@@ -122,12 +124,12 @@ public final class CommandRunner implements Runner {
         Map<String, String> env = builder.environment();
         environment.apply(env, attempt, directory, context.port());
         CommandTemplate.Filled filled = template.fill(
-                attempt.params(),
-                attempt.trial(),
+                attempt,
                 directory.toString(),
+                config == null ? Set.of() : config.write(attempt.params(), directory, job.access()),
                 VariableExpander.Lookup.in(name -> name.equals("PWD")
                         ? command.folder()
-                        : env.getOrDefault(name, job.variables().get(name))));
+                        : env.getOrDefault(name, job.variables().get(name)))).refuseMistakes();
         Path workdir = Path.of(filled.workdir()).normalize();
         if (command.workdir() != null && template.varies(command.workdir())) {
             Files.createDirectories(workdir);

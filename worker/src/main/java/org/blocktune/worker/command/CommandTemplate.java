@@ -1,20 +1,22 @@
 package org.blocktune.worker.command;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.File;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.blocktune.model.BadInputException;
+import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.host.HomeFolder;
 import org.blocktune.model.objective.ObjectiveSpec.Allowance;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
@@ -26,16 +28,17 @@ final class CommandTemplate {
     static final String TRIAL = "trial";
     static final String TRIAL_DIR = "trial_dir";
     static final String FOLDER = "folder";
-    static final List<String> BUILT_IN = List.of(ARGS, TRIAL, TRIAL_DIR, FOLDER);
+    static final String OVERRIDES = "overrides";
+    static final String CONFIG = "config";
+    static final String SEED = "seed";
+    static final List<String> BUILT_IN = List.of(ARGS, OVERRIDES, CONFIG, TRIAL, TRIAL_DIR, FOLDER, SEED);
 
     /** Whole awk actions, which look like placeholders. */
     private static final Set<String> AWK = Set.of("print", "next", "nextfile", "exit", "getline");
 
     static final Pattern OPTION = Pattern.compile("--?[A-Za-z][\\w.-]*");
-    private static final Pattern ASSIGNMENT = Pattern.compile("[-+]*[\\w./-]+=(\\{.*})");
+    static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "zsh", "ksh", "ssh", "xargs", "parallel");
 
-    private static final Pattern OPTION_BEFORE = Pattern.compile("(--?[A-Za-z][\\w.-]*)(?:=| +)[\"']?$");
-    private static final Pattern FALSE = Pattern.compile("(?i)false|no|off|0");
     /** Group 1 is what stands in double braces, and group 2 what stands in single ones. */
     private static final Pattern BRACES = Pattern.compile("\\{\\{([^{}]++)}}|(?<!\\$)\\{([^{}]++)}");
 
@@ -52,22 +55,71 @@ final class CommandTemplate {
 
     private final Command command;
     private final List<String> parameters;
+    private final Set<String> parameterSet;
+    private final Set<String> mentioned = new HashSet<>();
+    private final Set<String> passed = new HashSet<>();
+    private @Nullable HydraArguments hydra;
     private @Nullable Scripts scripts;
     private @Nullable ArgparseOptions options;
 
     CommandTemplate(Command command, List<String> parameters) {
         this.command = command;
         this.parameters = parameters;
+        parameterSet = Set.copyOf(parameters);
+        texts().forEach(text -> mentioned.addAll(names(text)));
+        for (String word : command.words()) {
+            placeholders(word)
+                    .filter(found -> standsAlone(found, word, "\\s=\\[,\"'(", "\\s\\],\"';&|)"))
+                    .forEach(found -> passed.add(found.group(2)));
+        }
+    }
+
+    Command command() {
+        return command;
+    }
+
+    List<String> parameters() {
+        return parameters;
+    }
+
+    /** Whether the command, a variable or the working directory has this placeholder. */
+    boolean mentions(String name) {
+        return mentioned.contains(name);
+    }
+
+    /** Whether this built-in placeholder is used. A parameter of the same name takes its place. */
+    boolean has(String builtIn) {
+        return mentions(builtIn) && !parameterSet.contains(builtIn);
+    }
+
+    /** Whether an argument hands the program this value. One such as <code>run-{lr}</code> only names something after it. */
+    boolean passes(String name) {
+        return passed.contains(name);
+    }
+
+    /** The parameter whose placeholder is the whole text. */
+    @Nullable
+    String parameterOf(String text) {
+        String name = text.startsWith("{") && text.endsWith("}") ? text.substring(1, text.length() - 1) : "";
+        return parameterSet.contains(name) ? name : null;
+    }
+
+    /** Whether each placeholder has one of these characters on either side, or else the end of the text. */
+    boolean standAlone(String text, String before, String after) {
+        return placeholders(text).allMatch(found -> standsAlone(found, text, before, after));
+    }
+
+    /** Whether this argument is a line for a shell, as after {@code bash -c}. */
+    boolean isShellLine(int index) {
+        List<String> before = command.words().subList(0, index);
+        return index > 1
+                && before.get(index - 1).matches("-[a-z]*c")
+                && before.stream().anyMatch(word -> SHELLS.contains(new File(word).getName()));
     }
 
     /** The names in the placeholders of {@code text}, known or not. */
     List<String> names(String text) {
-        return BRACES.matcher(text)
-                .results()
-                .map(match -> match.group(2))
-                .filter(name -> name != null
-                        && (parameters.contains(name) || (NAME.matcher(name).matches() && !AWK.contains(name))))
-                .toList();
+        return placeholders(text).map(found -> found.group(2)).toList();
     }
 
     /** Whether {@code text} may differ between trials. */
@@ -108,114 +160,93 @@ final class CommandTemplate {
         return options;
     }
 
-    /** A command as one trial runs it. {@code workdir} is absolute, and {@code env} has only what the user set. */
-    record Filled(List<String> words, String workdir, Map<String, String> env) {}
+    HydraArguments hydra() {
+        if (hydra == null) {
+            hydra = new HydraArguments(this);
+        }
+        return hydra;
+    }
 
-    /** {@code inherited} has the variables that the values of {@code env} may refer to, besides each other. */
-    Filled fill(Map<String, Object> params, int trial, String trialDirectory, VariableExpander.Lookup inherited) {
-        Map<String, String> values = new HashMap<>(
-                Map.of(TRIAL, Integer.toString(trial), TRIAL_DIR, trialDirectory, FOLDER, command.folder()));
-        parameters.forEach(name -> values.put(name, ""));
-        params.forEach((name, value) -> values.put(name, spelled(name, value)));
-        Set<String> inactive = parameters.stream()
-                .filter(name -> !params.containsKey(name))
-                .map(name -> "{" + name + "}")
-                .collect(Collectors.toSet());
+    /**
+     * A command as one trial runs it. {@code workdir} is absolute, and {@code env} has only what the user set.
+     *
+     * @param mistakes why the script would get something else than the trial records
+     */
+    record Filled(List<String> words, String workdir, Map<String, String> env, List<String> mistakes) {
+        Filled refuseMistakes() {
+            if (!mistakes.isEmpty()) {
+                throw new BadInputException(
+                        mistakes.get(0) + ". If it is right as it is, add allow: [literal_arguments] under objective");
+            }
+            return this;
+        }
+    }
+
+    /**
+     * @param inConfig the names that the trial's config file passes on
+     * @param inherited the variables that the values of {@code env} may refer to, besides each other
+     */
+    Filled fill(Attempt attempt, String trialDirectory, Set<String> inConfig, VariableExpander.Lookup inherited) {
+        Map<String, String> builtIn = new HashMap<>(Map.of(
+                TRIAL, Integer.toString(attempt.trial()),
+                TRIAL_DIR, trialDirectory,
+                FOLDER, command.folder(),
+                SEED, Long.toString(attempt.seed())));
+        TrialConfig.pathOfCopy(command).ifPresent(copy -> builtIn.put(CONFIG, trialDirectory + "/" + copy));
+        builtIn.keySet().removeAll(parameterSet);
+        ArgumentList arguments = new ArgumentList(this, attempt.params(), builtIn);
 
         Map<String, String> env = new LinkedHashMap<>();
         VariableExpander.Lookup lookup =
                 (name, fallback) -> env.containsKey(name) ? env.get(name) : inherited.valueOf(name, fallback);
         command.env().forEach((name, value) -> {
-            if (!inactive.contains(value)) {
-                env.put(name, VariableExpander.expand(name, value, lookup, text -> fill(text, values, null)));
+            if (!arguments.isAbsent(value)) {
+                env.put(name, VariableExpander.expand(name, value, lookup, arguments::text));
             }
         });
-        String written = fill(HomeFolder.expand(Objects.requireNonNullElse(command.workdir(), "")), values, null);
+        String written = arguments.text(HomeFolder.expand(Objects.requireNonNullElse(command.workdir(), "")));
         File workdir = written.startsWith("/") ? new File(written) : new File(command.folder(), written);
-        List<String> words = fillWords(params.keySet(), values, inactive);
+        List<String> words = arguments.words(inConfig);
         if (!words.isEmpty() && words.get(0).indexOf('/') > 0 && !new File(workdir, words.get(0)).exists()) {
             words.set(0, new File(command.folder(), words.get(0)).getPath());
         }
-        giveHydraItsFolder(words, trialDirectory);
-        return new Filled(words, workdir.getPath(), env);
+        hydra().addRunFolder(words, trialDirectory);
+        boolean insists = command.start().allowed().contains(Allowance.LITERAL_ARGUMENTS);
+        return new Filled(words, workdir.getPath(), env, insists ? List.of() : arguments.mistakes());
     }
 
-    private List<String> fillWords(Set<String> active, Map<String, String> values, Set<String> inactive) {
-        List<String> words = new ArrayList<>();
-        String previous = "";
-        for (String word : command.words()) {
-            Matcher assignment = ASSIGNMENT.matcher(word);
-            if (word.equals("{" + ARGS + "}")) {
-                for (String name : active) {
-                    String value = values.getOrDefault(name, "");
-                    words.add("--" + name + "=" + (needsEmptyText("--" + name, value) ? "" : value));
-                }
-            } else if (inactive.contains(word) && OPTION.matcher(previous).matches()) {
-                words.remove(words.size() - 1);
-            } else if (!assignment.matches() || !inactive.contains(assignment.group(1))) {
-                words.add(fill(HomeFolder.expand(word), values, previous));
-            }
-            previous = word;
-        }
-        return words;
-    }
-
-    /** One pass, so braces in a value stay as they are. {@code previous} is the argument before, or null outside them. */
-    private String fill(String text, Map<String, String> values, @Nullable String previous) {
-        return BRACES.matcher(text).replaceAll(match -> {
+    /**
+     * One pass, so braces in a value stay as they are. {@code filler} gets each known placeholder, whose group 2 is the
+     * name, and the text so far.
+     */
+    String replace(String text, BiFunction<MatchResult, StringBuilder, String> filler) {
+        StringBuilder filled = new StringBuilder();
+        int done = 0;
+        for (Matcher match = BRACES.matcher(text); match.find(); done = match.end()) {
+            filled.append(text, done, match.start());
             String name = match.group(match.group(1) != null ? 1 : 2);
+            String replacement = match.group();
             if (match.group(1) != null) {
-                boolean escaped = NAME.matcher(name).matches() || parameters.contains(name) || isExpression(name);
-                return Matcher.quoteReplacement(escaped ? "{" + name + "}" : match.group());
+                boolean escaped = NAME.matcher(name).matches() || parameterSet.contains(name) || isExpression(name);
+                replacement = escaped ? "{" + name + "}" : replacement;
+            } else if (parameterSet.contains(name) || BUILT_IN.contains(name)) {
+                replacement = filler.apply(match, filled);
             }
-            String value = values.getOrDefault(name, match.group());
-            return Matcher.quoteReplacement(
-                    previous == null || !parameters.contains(name)
-                            ? value
-                            : forItsOption(name, value, text, match.start(), previous));
+            filled.append(replacement);
+        }
+        return filled.append(text, done, text.length()).toString();
+    }
+
+    private Stream<MatchResult> placeholders(String text) {
+        return BRACES.matcher(text).results().filter(found -> {
+            String name = found.group(2);
+            return name != null && (parameterSet.contains(name) || (NAME.matcher(name).matches() && !AWK.contains(name)));
         });
     }
 
-    /** The value of the placeholder at {@code start} of an argument, as the option that it follows needs it. */
-    private String forItsOption(String name, String value, String word, int start, String previous) {
-        if (word.equals("{" + name + "}")) {
-            return needsEmptyText(previous.startsWith("-") ? previous : name, value) ? "" : value;
-        }
-        Matcher option = OPTION_BEFORE.matcher(word).region(0, start);
-        if (!option.find() || !needsEmptyText(option.group(1), value)) {
-            return value;
-        }
-        return option.group().endsWith(" ") ? "''" : ""; // The space is in a line for a shell.
-    }
-
-    private boolean needsEmptyText(String option, String value) {
-        return FALSE.matcher(value).matches() && options().readsTextAsTrue(option);
-    }
-
-    /** Hydra names its folder after the second of the start, so trials that start together would share one. */
-    private void giveHydraItsFolder(List<String> words, String trialDirectory) {
-        boolean direct = words.size() > 1
-                && words.get(0).matches("(.*/)?python[\\d.]*|.*\\.py")
-                && !words.contains("-c")
-                && words.stream().noneMatch(word -> word.contains("hydra.run.dir="));
-        if (direct
-                && !command.start().allowed().contains(Allowance.SHARED_OUTPUT)
-                && !varies(Objects.requireNonNullElse(command.workdir(), ""))
-                && scripts().useHydra()) {
-            // Hydra takes its overrides only in one run.
-            int last = words.size() - 1;
-            while (last > 0 && !words.get(last).matches("(?s)[+~]*[\\w./@]+=.*")) {
-                last--;
-            }
-            words.add(last > 0 ? last + 1 : words.size(), "hydra.run.dir='" + trialDirectory.replace("'", "\\'") + "'");
-        }
-    }
-
-    private String spelled(String name, Object value) {
-        String text = text(value);
-        return value instanceof Boolean
-                ? command.start().spellings().getOrDefault(name, Map.of()).getOrDefault(text, text)
-                : text;
+    private static boolean standsAlone(MatchResult found, String text, String before, String after) {
+        return text.substring(0, found.start()).matches("(?s)|.*[" + before + "]")
+                && text.substring(found.end()).matches("(?s)|[" + after + "].*");
     }
 
     /** Awk's and JSON's braces have other words, quotes or signs, and a YAML map has a value after its colon. */
@@ -231,22 +262,5 @@ final class CommandTemplate {
         return ARITHMETIC.matcher(expression).matches()
                 && names.stream().anyMatch(known)
                 && names.stream().allMatch(known.or(FUNCTIONS::contains));
-    }
-
-    /**
-     * A real has the fewest digits that read back exactly, and no exponent unless it is extreme: argparse takes -1e-05
-     * for an option, and YAML 1.1 takes 1e-05 for a string.
-     */
-    static String text(Object value) {
-        if (!(value instanceof Double real) || !Double.isFinite(real)) {
-            return value.toString();
-        }
-        String shortest = NumberOutput.toString(real, true);
-        double size = Math.abs(real);
-        if (size != 0 && (size < 1e-30 || size > 1e30)) {
-            return shortest.replace("E-", "e-").replace("E", "e+");
-        }
-        String plain = new BigDecimal(shortest).stripTrailingZeros().toPlainString();
-        return plain.contains(".") ? plain : plain + ".0";
     }
 }

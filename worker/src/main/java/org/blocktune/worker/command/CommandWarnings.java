@@ -25,6 +25,8 @@ final class CommandWarnings {
         found.filesLeftBehind();
         found.missingScript();
         found.variables();
+        found.textThatLooksLikeAList(parameters);
+        found.warnings.addAll(ConfigCheck.warnings(found.mistakes.template()));
         return List.copyOf(found.warnings);
     }
 
@@ -80,6 +82,19 @@ final class CommandWarnings {
                     .filter(word -> word.matches("(?:[\\w-]+=)?\\$\\{?[A-Z_]{2}.*"))
                     .forEach(word -> warnings.add("no shell runs the command, so the program gets " + word
                             + " as it stands. Write the value out, or use [bash, -c, '...']"));
+        }
+    }
+
+    private void textThatLooksLikeAList(ParameterNames parameters) {
+        if (!mistakes.template().hydra().isHydra() || allows(Allowance.LITERAL_ARGUMENTS)) {
+            return;
+        }
+        for (String name : parameters.all()) {
+            parameters.listedValues(name).stream()
+                    .filter(value -> value instanceof String text && text.matches("\\[.*]|null"))
+                    .findFirst()
+                    .ifPresent(text -> warnings.add("Hydra gets the value \"" + text + "\" of " + name
+                            + " as text. If it should not be text, remove its quotes in 'space'"));
         }
     }
 

@@ -1,14 +1,18 @@
 package org.blocktune.worker.command;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.model.secret.Secrets;
+import org.blocktune.worker.config.ConfigFile;
 import org.jspecify.annotations.Nullable;
 
 /** One line for any POSIX shell that runs a trial again, with its variables and its seed, in a new folder. */
@@ -19,13 +23,29 @@ public final class RerunLine {
 
     private RerunLine() {}
 
+    /** Where the line gets the trial's config file from. */
+    public sealed interface ConfigSource {
+        /** The copy that the trial itself had. */
+        record OwnCopy(Path file) implements ConfigSource {}
+
+        /** The base file, which must be as it was. The line then holds the copy's text, with variables for its secrets. */
+        record BaseFile(Secrets secrets) implements ConfigSource {}
+    }
+
+    /** Where a trial's copy of the config file is, or was. Empty if the command has none. */
+    public static Optional<Path> configOf(Command command, Path trialDirectory) {
+        return TrialConfig.pathOfCopy(command).map(trialDirectory::resolve);
+    }
+
     /** {@code command} is as it is stored, and the line takes each secret from the variable that its marker names. */
-    public static String of(Command command, List<String> parameters, Attempt attempt, int blockSize) {
+    public static String of(Command command, List<String> parameters, Attempt attempt, int blockSize, ConfigSource source) {
         CommandTemplate template = new CommandTemplate(withFreshOutput(command), parameters);
+        List<String> configSteps = new ArrayList<>();
+        Set<String> inConfig = writeConfig(new CommandTemplate(command, parameters), attempt, source, configSteps);
         CommandTemplate.Filled filled = template.fill(
-                attempt.params(),
-                attempt.trial(),
+                attempt,
                 code("$" + DIRECTORY),
+                inConfig,
                 (name, fallback) -> code("${" + name + ":-" + fallbackText(fallback) + "}"));
         Map<String, String> variables = CommandEnvironment.ofAttempt(attempt);
         boolean distributed = blockSize > 1 || command.start().torchrunEnv();
@@ -40,6 +60,7 @@ public final class RerunLine {
         List<String> steps = new ArrayList<>();
         steps.add(DIRECTORY + "=$(mktemp -d \"$PWD/rerun-" + attempt.trial() + ".XXXXXX\")");
         steps.add("export " + DIRECTORY + " " + assignments(variables));
+        steps.addAll(configSteps);
         if (command.workdir() != null && template.varies(command.workdir())) {
             // A folder that is named after the trial or its parameters belongs to the original trial.
             steps.add("cd \"$" + DIRECTORY + "\"");
@@ -51,6 +72,25 @@ public final class RerunLine {
         steps.add(distributed ? onEachRank(program, blockSize) : program);
         String line = String.join(" && ", steps);
         return "(" + (line.contains(ShellWords.NEWLINE) ? ShellWords.SET_NEWLINE + " && " : "") + line + ")";
+    }
+
+    /** Adds the steps that put the config file into the new folder, and returns the names that it passes on. */
+    private static Set<String> writeConfig(CommandTemplate template, Attempt attempt, ConfigSource source, List<String> steps) {
+        TrialConfig config = TrialConfig.of(template).orElse(null);
+        if (config == null) {
+            return Set.of();
+        }
+        String folder = code("$" + DIRECTORY) + "/";
+        String target = quote(folder + TrialConfig.pathOfCopy(template.command()).orElseThrow());
+        steps.add("mkdir " + quote(folder + TrialConfig.FOLDER));
+        if (source instanceof ConfigSource.OwnCopy own) {
+            steps.add("cp " + ShellWords.quote(own.file().toString()) + " " + target);
+            return config.namesInCopy(ConfigFile.read(own.file()));
+        }
+        TrialConfig.Copy copy = config.copy(attempt.params());
+        String concealed = ((ConfigSource.BaseFile) source).secrets().conceal(copy.text());
+        steps.add("printf '%s\\n' " + concealed.lines().map(RerunLine::quote).collect(Collectors.joining(" ")) + " >" + target);
+        return copy.names();
     }
 
     /** An output such as <code>out/{trial}</code> belongs to the original trial, as <code>{trial_dir}</code> is. */

@@ -74,14 +74,19 @@ final class Scripts {
 
     /** Null for anything but a small, regular text file. */
     static @Nullable String readText(File file) {
+        String text = readBytes(file);
+        return text == null || text.indexOf('\0') >= 0 ? null : text;
+    }
+
+    /** One character for each byte. Null for anything but a small, regular file. */
+    static @Nullable String readBytes(File file) {
         long length = file.length();
         if (!file.isFile() || length > LARGEST) {
             return null;
         }
         try {
             // The kernel's files show a length of 0, and reading one may never end.
-            String text = length == 0 ? "" : Files.readString(file.toPath(), StandardCharsets.ISO_8859_1);
-            return text.indexOf('\0') < 0 ? text : null;
+            return length == 0 ? "" : Files.readString(file.toPath(), StandardCharsets.ISO_8859_1);
         } catch (IOException unreadable) {
             return null;
         }

@@ -85,12 +85,17 @@ final class ShellWords {
         return words.stream().map(ShellWords::quote).collect(Collectors.joining(" "));
     }
 
+    /** For a line that only a shell reads. */
+    static String quoteVerbatim(String word) {
+        return PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
     /** A character that cannot be seen is spelled out for {@code printf}, so that the word cannot drive a terminal. */
     static String quote(String word) {
         if (PLAIN.matcher(word).matches()) {
             return word;
         }
-        return UNSEEN.matcher("'" + word.replace("'", "'\\''") + "'").replaceAll(unseen -> {
+        return UNSEEN.matcher(quoteVerbatim(word)).replaceAll(unseen -> {
             StringBuilder octal = new StringBuilder();
             for (byte b : unseen.group().getBytes(StandardCharsets.UTF_8)) {
                 octal.append("\\%03o".formatted(b & 0xff));

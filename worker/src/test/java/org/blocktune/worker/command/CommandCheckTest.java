@@ -12,8 +12,10 @@ import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.worker.output.UserPattern;
+import org.blocktune.worker.value.ValueText;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +34,7 @@ class CommandCheckTest {
         params.put("name", "$1 {lr}");
         Command command = Commands.of(folder, words);
         CommandCheck.checkTemplate(command, PARAMETERS);
-        return CommandCheck.expand(command, PARAMETERS, params, 7, Path.of("/runs/7"));
+        return CommandCheck.expand(command, PARAMETERS, new Attempt(7, 1, 0, params), Path.of("/runs/7"));
     }
 
     private static void refused(ThrowingCallable call, String... parts) {
@@ -112,7 +114,7 @@ class CommandCheckTest {
         "1e300,1.0e+300"
     })
     void writesRealsThatArgparseAndYamlTakeForNumbers(double value, String text) {
-        assertThat(CommandTemplate.text(value)).isEqualTo(text);
+        assertThat(ValueText.plain(value)).isEqualTo(text);
     }
 
     @Test
