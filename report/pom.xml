@@ -7,7 +7,7 @@
 
   <dependencies>
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-storage</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId><version>1.14.1</version></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-text</artifactId></dependency>
     <dependency><groupId>org.webjars.npm</groupId><artifactId>echarts</artifactId><version>5.3.1</version><scope>runtime</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
   </dependencies>

@@ -140,6 +140,7 @@ public final class Coordinator {
                 Objects.requireNonNull(sweep.objective()),
                 sweep.metric(),
                 sweep.goal() == Goal.MAXIMIZE,
+                sweep.recorded(),
                 sweep.valueNames(),
                 request.directory().toAbsolutePath().normalize().toString(),
                 sweep.pruner() != null,

@@ -102,6 +102,11 @@ public record Sweep(
         return rules.namesWith(parameters());
     }
 
+    /** The names in {@code record}. */
+    public List<String> recorded() {
+        return SweepSettings.recordedIn(document);
+    }
+
     /** Null unless the trials run one. */
     public ObjectiveSpec.@Nullable Command command() {
         return objective instanceof ObjectiveSpec.Command command ? command : null;

@@ -137,6 +137,11 @@ public record SweepView(
                 .count();
     }
 
+    /** The names in the latest launch's {@code record}. */
+    public List<String> recorded() {
+        return history.settings().map(SweepSettings::recorded).orElse(List.of());
+    }
+
     /** The names of the other metrics that trials recorded, in the order first seen. */
     public List<String> otherMetrics() {
         return history.trials().stream()

@@ -131,6 +131,7 @@ class CodecTest {
                             text,
                             true,
                             List.of(text),
+                            List.of(text),
                             text,
                             true,
                             run,

@@ -1,5 +1,6 @@
 package org.blocktune.benchmarks.simulation;
 
+import org.blocktune.worker.output.WantedMetrics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ final class FakeCommand implements EarlierOutput, MetricReader.Listener {
         step = folder.checkpoint;
         hadCheckpoint = step > 0;
         tracker = new StepTracker(send);
-        reader = new ContinuedReader("loss", RULES, this, this::newReader);
+        reader = new ContinuedReader(new WantedMetrics("loss", false, RULES, List.of()), this, this::newReader);
     }
 
     /** The trial's value at a step. It is the same in every attempt, and its lowest may be at any step. */

@@ -50,7 +50,7 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--log",
             paramLabel = "FILE",
-            description = "Reads this old log as a trial's output, and shows the value, the steps and their lines.")
+            description = "Reads this old log as a trial's output or, with objective.read, this file or folder as its metrics. Shows the value and the steps.")
     private @Nullable Path log;
 
     @Override

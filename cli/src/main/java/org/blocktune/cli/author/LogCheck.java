@@ -1,5 +1,10 @@
 package org.blocktune.cli.author;
 
+import org.blocktune.worker.metricfile.MetricPaths;
+import org.blocktune.worker.metricfile.MetricFiles;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import org.blocktune.worker.output.WantedMetrics;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -25,16 +30,17 @@ import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.output.OutputTail;
 import org.blocktune.worker.runner.StepValue;
 
-/** {@code check --log}: shows the steps and the value that a trial would read from an old log. */
-final class LogCheck implements MetricReader.Listener {
+/** {@code check --log}: shows the steps and the value that a trial would read from an old log or metric file. */
+final class LogCheck implements MetricReader.Listener, MetricFiles.Listener {
     private static final int FIRST_STEPS = 100;
     private static final int LAST_STEPS = 20;
 
-    private record StepLine(StepValue value, OutputLine line) {}
+    /** {@code line} is null for a step of a metric file. */
+    private record StepLine(StepValue value, @Nullable OutputLine line) {}
 
     private final Sweep sweep;
     private final Redactor redactor;
-    private final MetricReader reader;
+    private final WantedMetrics wanted;
     private final List<StepLine> first = new ArrayList<>();
     private final Deque<StepLine> last = new ArrayDeque<>();
     private long steps;
@@ -42,11 +48,34 @@ final class LogCheck implements MetricReader.Listener {
     LogCheck(Sweep sweep, ObjectiveSpec.Command command) {
         this.sweep = sweep;
         redactor = new Redactor(sweep.origin().secrets()).with(System.getenv());
-        reader = new MetricReader(sweep.metric(), sweep.goal() == Goal.MAXIMIZE, command.reading(), redactor, this);
+        wanted = new WantedMetrics(sweep.metric(), sweep.goal() == Goal.MAXIMIZE, command.reading(), sweep.recorded());
     }
 
     /** Throws {@link BadInputException} if a trial with this output would give no result. */
     void print(Path log, PrintWriter out) {
+        Outcome outcome = wanted.rules().files().isEmpty() ? printOutput(log, out) : printFiles(log, out);
+        if (!outcome.metrics().isEmpty()) {
+            out.println("It would also record:");
+            out.print(Formats.paramLines(outcome.metrics()));
+        }
+        wanted.recorded().stream()
+                .filter(name -> !outcome.metrics().containsKey(name))
+                .forEach(name -> out.println(TerminalEscaper.line("It has no " + name + ", which `record` names.")));
+    }
+
+    private Outcome printFiles(Path log, PrintWriter out) {
+        if (!Files.exists(log)) {
+            throw new BadInputException("cannot read " + log + ": no such file or folder");
+        }
+        Outcome outcome = new MetricFiles(MetricPaths.of(log), wanted, Map::of, () -> false, this).outcome();
+        printSteps(log, out);
+        printResult(log, outcome, "", out);
+        out.println(TerminalEscaper.line("  from " + outcome.line()));
+        return outcome;
+    }
+
+    private Outcome printOutput(Path log, PrintWriter out) {
+        MetricReader reader = new MetricReader(wanted, redactor, this);
         LineSplitter lines = new LineSplitter(reader::accept);
         try (InputStream in = Files.newInputStream(log)) {
             byte[] buffer = new byte[LineSplitter.CAPACITY];
@@ -59,30 +88,45 @@ final class LogCheck implements MetricReader.Listener {
         lines.finish();
         printSteps(log, out);
         Outcome outcome = reader.outcome();
-        if (outcome.kind() != Outcome.Kind.COMPLETE) {
-            throw new BadInputException(log
-                    + (outcome.kind() == Outcome.Kind.AMBIGUOUS ? " would stop the sweep: " : " would fail its trial: ")
-                    + outcome.error());
-        }
         List<OutputLine> sources = reader.resultLines();
+        String mean = wanted.rules().meanOfLast() > 1 ? ", the mean of its last values" : "";
+        printResult(log, outcome, sources.size() > 1 ? ", the mean of " + sources.size() + " folds" : mean, out);
+        sources.forEach(line -> out.println("  from " + quote(line)));
+        return outcome;
+    }
+
+    private void printResult(Path log, Outcome outcome, String how, PrintWriter out) {
+        if (outcome.kind() != Outcome.Kind.COMPLETE) {
+            throw new BadInputException(redactor.redact(log
+                    + (outcome.kind() == Outcome.Kind.AMBIGUOUS ? " would stop the sweep: " : " would fail its trial: ")
+                    + outcome.error()));
+        }
         out.println(TerminalEscaper.line("Its result: " + sweep.metric() + "="
                 + Formats.exact(Objects.requireNonNull(outcome.value())) + Formats.atStep(outcome.readout())
-                + Formats.split(outcome.readout())
-                + (sources.size() > 1 ? ", the mean of " + sources.size() + " folds" : "")));
-        sources.forEach(line -> out.println("  from " + quote(line)));
-        if (!outcome.metrics().isEmpty()) {
-            out.println("It would also record:");
-            out.print(Formats.paramLines(outcome.metrics()));
-        }
+                + Formats.split(outcome.readout()) + how));
+    }
+
+    @Override
+    public void restartSteps() {
+        first.clear();
+        last.clear();
+        steps = 0;
+    }
+
+    @Override
+    public void valueRead(StepValue value) {
+        add(value, null);
     }
 
     @Override
     public void valueRead(StepValue value, OutputLine line) {
+        add(value, line);
+    }
+
+    private void add(StepValue value, @Nullable OutputLine line) {
         StepLine latest = last.peekLast();
         if (latest != null && latest.value().series() != value.series()) {
-            first.clear();
-            last.clear();
-            steps = 0;
+            restartSteps();
         } else if (latest != null && latest.value().step() == value.step()) {
             last.removeLast();
             steps--;
@@ -114,7 +158,7 @@ final class LogCheck implements MetricReader.Listener {
     private void print(StepLine row, PrintWriter out) {
         out.println(TerminalEscaper.line("  step " + Formats.exact(row.value().step()) + ": " + sweep.metric() + "="
                         + Formats.exact(row.value().value()))
-                + "   from " + quote(row.line()));
+                + (row.line() == null ? "" : "   from " + quote(row.line())));
     }
 
     private String quote(OutputLine line) {

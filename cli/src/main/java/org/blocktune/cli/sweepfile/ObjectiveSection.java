@@ -73,6 +73,7 @@ final class ObjectiveSection {
         if (spec instanceof ObjectiveSpec.Command command) {
             section.at("env").check(() -> CommandCheck.checkVariables(command));
             section.at("config").check(() -> ConfigCheck.checkFile(command, parameters));
+            ReadingSection.checkRunnable(section, command, parameters.all());
             section.at("command").check(() -> {
                 CommandCheck.checkProgram(command);
                 CommandCheck.checkMeaning(command, parameters);
@@ -150,6 +151,7 @@ final class ObjectiveSection {
         if (!(spec instanceof ObjectiveSpec.Command command)) {
             return;
         }
+        ReadingSection.checkPlaceholders(section, parameters);
         KeyedNode list = section.at("command");
         for (KeyedNode word : list.items()) {
             if (!word.node().place().equals(list.node().place()) && word.text().contains("{")) {

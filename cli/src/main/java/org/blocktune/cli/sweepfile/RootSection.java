@@ -34,6 +34,7 @@ final class RootSection {
             "objective",
             "metric",
             "goal",
+            "record",
             "space",
             "derived",
             "constraints",
@@ -96,6 +97,7 @@ final class RootSection {
         }
         String metric = root.withDefault("metric", KeyedNode::name, "loss");
         Goal goal = goal(metric, () -> lastLaunch.apply(label));
+        ReadingSection.readRecord(root);
         space.keepIn(root);
         long seed = root.withDefault("seed", KeyedNode::whole, DEFAULT_SEED);
         Sweep.Search search = SearchSections.search(root, settings, space.space(), goal, seed);

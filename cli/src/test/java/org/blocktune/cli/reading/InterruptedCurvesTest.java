@@ -2,6 +2,7 @@ package org.blocktune.cli.reading;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.blocktune.worker.output.WantedMetrics;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -137,9 +138,10 @@ class InterruptedCurvesTest {
 
     private static String read(Outputs outputs, ReadingRules rules) {
         AtomicReference<StepTracker> tracker = new AtomicReference<>();
-        ContinuedReader reader = new ContinuedReader("loss", rules, outputs, () -> {
+        WantedMetrics wanted = new WantedMetrics("loss", false, rules, List.of("acc"));
+        ContinuedReader reader = new ContinuedReader(wanted, outputs, () -> {
             tracker.set(new StepTracker(report -> {}));
-            return new MetricReader("loss", false, rules, Redactor.NONE, new MetricReader.Listener() {
+            return new MetricReader(wanted, Redactor.NONE, new MetricReader.Listener() {
                 @Override
                 public void valueRead(StepValue value, OutputLine line) {
                     tracker.get().add(value);

@@ -59,13 +59,12 @@ public final class Scheduler {
 
     private final Deque<Point> first = new ArrayDeque<>();
     private final RepeatQueue repeats;
+    private final ReportingWarnings warnings;
 
     private int budget;
     private int running;
     /** Whether the optimizer has yet to be built, or has been told of a failure that was then taken back. */
     private boolean rebuildDue = true;
-
-    private boolean hasCompleted;
 
     /** The launch must be in the journal. {@code pruner} makes one that has seen no report, and is null for no pruning. */
     public Scheduler(StepContext context, Prefetch prefetch, @Nullable Supplier<Pruner> pruner) {
@@ -76,6 +75,7 @@ public final class Scheduler {
         evaluator = settings.evaluator();
         space = evaluator.space();
         budget = Objects.requireNonNullElse(settings.budget(), Integer.MAX_VALUE);
+        warnings = new ReportingWarnings(context, settings, pruner != null);
         suggestions = new SuggestionQueue(context, prefetch);
         repeats = new RepeatQueue(state, space, this::command);
         for (TrialRecord trial : state.trials()) {
@@ -349,23 +349,11 @@ public final class Scheduler {
         context.announce(ranking.view(trial), outcome.line());
         if (end == TrialState.COMPLETE) {
             pruning(trial.code()).completed(trial);
-            warnIfNothingCanBePruned(id);
+            warnings.completed(trial);
             if (!ranking.counts(trial) && repeats.plan().isOutdatedBy(trial, state, running)) {
                 planRepeat();
             }
         }
-    }
-
-    private void warnIfNothingCanBePruned(int completed) {
-        if (pruner != null
-                && !hasCompleted
-                && state.trials().stream().allMatch(trial -> trial.steps().isEmpty())) {
-            context.warn(
-                    "pruning is on, but trial " + completed + " reported no step, and such a trial cannot be pruned."
-                            + " Print `step` or `epoch` (or the name in objective.step) on the metric's line, or call"
-                            + " trial.report in Java.");
-        }
-        hasCompleted = true;
     }
 
     private void planFirstPoints() {

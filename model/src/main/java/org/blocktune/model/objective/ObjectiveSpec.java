@@ -37,14 +37,27 @@ public sealed interface ObjectiveSpec {
     }
 
     /**
-     * How a command's output is read.
+     * How a command's result is read.
      *
+     * @param files the paths and globs of {@code objective.read}, with their placeholders; none to read the output
      * @param step the name that marks an intermediate report, where it is not {@code step} or {@code epoch}
      * @param pattern a regular expression that finds the metric in place of the usual shapes
-     * @param reduceBest whether the best value in the output counts, rather than the last
+     * @param reduceBest whether the best value counts, rather than the last
+     * @param meanOfLast how many of the last values are averaged; 0 where the last or the best counts
      */
-    record ReadingRules(@Nullable String step, @Nullable String pattern, boolean reduceBest, Restarts restarts) {
+    record ReadingRules(
+            List<String> files,
+            @Nullable String step,
+            @Nullable String pattern,
+            boolean reduceBest,
+            int meanOfLast,
+            Restarts restarts) {
         public static final ReadingRules DEFAULT = new ReadingRules(null, null, false, Restarts.AUTO);
+
+        /** For the last or the best value in the output. */
+        public ReadingRules(@Nullable String step, @Nullable String pattern, boolean reduceBest, Restarts restarts) {
+            this(List.of(), step, pattern, reduceBest, 0, restarts);
+        }
     }
 
     /** What the result is, where the steps start again and no line sums them up. */

@@ -1,5 +1,6 @@
 package org.blocktune.model.sweep;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
@@ -130,6 +131,16 @@ public record SweepSettings(
     /** The point that has the defaults, which the others are measured against. */
     public Optional<Map<String, Object>> defaultPoint() {
         return rules.defaults().isEmpty() ? Optional.empty() : first.stream().findFirst();
+    }
+
+    /** The names in {@code record}. */
+    public List<String> recorded() {
+        return recordedIn(document);
+    }
+
+    /** The names in {@code record} of a sweep file in canonical spelling. */
+    public static List<String> recordedIn(ObjectNode document) {
+        return document.path("record").valueStream().map(JsonNode::asText).toList();
     }
 
     /** How many trials the sweep should end with. A point that runs again can take it past its plan. */

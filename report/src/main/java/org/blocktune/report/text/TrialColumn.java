@@ -70,7 +70,7 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
             }
             columns.add(new TrialColumn(
                     free(name, "metrics.", taken),
-                    true,
+                    !view.recorded().contains(name),
                     trial -> trial.metrics().get(name)));
         }
         columns.add(new TrialColumn(

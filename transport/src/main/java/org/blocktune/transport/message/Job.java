@@ -10,6 +10,7 @@ import org.blocktune.model.objective.ObjectiveSpec;
 /**
  * What all the trials of a launch share.
  *
+ * @param recorded the other metrics that are kept
  * @param parameters the names of all parameters, active or not
  * @param folder the sweep file's folder, absolute
  * @param directory the sweep's directory, absolute
@@ -24,6 +25,7 @@ public record Job(
         ObjectiveSpec objective,
         String metric,
         boolean maximize,
+        List<String> recorded,
         List<String> parameters,
         String directory,
         boolean pruning,

@@ -1,5 +1,6 @@
 package org.blocktune.worker.command;
 
+import java.nio.file.Path;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -163,8 +164,10 @@ public final class CodeFingerprint {
             }
         });
         String lines = commands.toString();
+        Set<Path> metricFiles = ReadPaths.commonFiles(command);
         List<File> inputs = texts.keySet().stream()
-                .filter(file -> file.equals(config) || isInput(file.getName(), lines))
+                .filter(file -> file.equals(config)
+                        || (isInput(file.getName(), lines) && !metricFiles.contains(file.toPath().normalize())))
                 .toList();
         Map<String, Set<String>> byName = new HashMap<>();
         inputs.forEach(file -> byName.computeIfAbsent(file.getName(), name -> new TreeSet<>())

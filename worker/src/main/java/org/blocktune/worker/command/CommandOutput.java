@@ -29,7 +29,7 @@ final class CommandOutput {
     private static final Executor THREADS = Executors.newCachedThreadPool(Threads.named("command-output"));
 
     private final OutputStream log;
-    private final @Nullable ContinuedReader reader;
+    private final ResultReader reader;
     private final Redactor redactor;
     private final OutputTail tail = new OutputTail();
     private final SignalNotice signalNotice = new SignalNotice();
@@ -45,12 +45,10 @@ final class CommandOutput {
 
     private volatile @Nullable String logProblem;
     private volatile @Nullable Throwable readProblem;
-    private volatile boolean ambiguous;
     private boolean finished;
     private long lineCount;
 
-    /** Only a leader has a {@code reader}. */
-    CommandOutput(OutputStream log, @Nullable ContinuedReader reader, Redactor redactor) {
+    CommandOutput(OutputStream log, ResultReader reader, Redactor redactor) {
         this.redactor = redactor;
         this.log = log;
         this.reader = reader;
@@ -58,7 +56,7 @@ final class CommandOutput {
             tail.accept(line);
             signalNotice.accept(line);
             lineCount = line.number();
-            if (reader != null && !finished) {
+            if (!finished) {
                 reader.accept(line);
             }
         });
@@ -121,7 +119,6 @@ final class CommandOutput {
     synchronized void read(byte[] bytes) {
         if (!finished && readProblem == null) {
             lines.accept(bytes, bytes.length);
-            ambiguous = reader != null && reader.isAmbiguous();
         }
     }
 
@@ -175,17 +172,12 @@ final class CommandOutput {
         return lineCount;
     }
 
-    /** Whether a line could be read in two ways, so that the command need not go on. */
-    boolean isAmbiguous() {
-        return ambiguous;
-    }
-
-    /** What the output so far gives; see {@link ContinuedReader#outcome}. */
+    /** What the output so far gives; see {@link ResultReader#outcome}. */
     synchronized Outcome result() {
         if (readProblem != null) {
             return Outcome.failed("its output could not be read: " + readProblem);
         }
-        return reader == null ? Outcome.done() : reader.outcome();
+        return reader.outcome();
     }
 
     /** The cause, with the last lines below it. */

@@ -1,5 +1,8 @@
 package org.blocktune.worker.command;
 
+import java.io.InterruptedIOException;
+import org.blocktune.worker.output.WantedMetrics;
+import java.util.List;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -52,9 +55,7 @@ public final class CommandRunner implements Runner {
     private final CommandEnvironment environment;
     private final RendezvousPorts ports;
     private final Redactor secrets;
-
-    /** The latest step that the running attempt has reported. */
-    private volatile double latestStep;
+    private final WantedMetrics wanted;
 
     /** The fewest steps and lines with which an undisturbed trial has completed on this rank. */
     private double fewestSteps = Double.POSITIVE_INFINITY;
@@ -69,6 +70,7 @@ public final class CommandRunner implements Runner {
         config = TrialConfig.of(template).orElse(null);
         environment = new CommandEnvironment(
                 job.label(), block, memberIndex, command.start().torchrunEnv());
+        wanted = new WantedMetrics(job.metric(), job.maximize(), command.reading(), job.recorded());
         secrets = new Redactor(job.secrets());
         ports = new RendezvousPorts(job.directory(), block.index());
     }
@@ -90,26 +92,23 @@ public final class CommandRunner implements Runner {
         }
         try {
             Path directory = context.directory();
-            ProcessBuilder builder = prepare(context, directory);
+            ProcessBuilder builder = new ProcessBuilder();
+            CommandTemplate.Filled filled = prepare(builder, context, directory);
             Redactor redactor = secrets.with(builder.environment()).with(config == null ? Map.of() : config.scalars());
             Path logFile = directory.resolve("rank-" + memberIndex + ".log");
             if (OutputHistory.isSuperseded(logFile, context.attempt())) {
                 return Outcome.stopped();
             }
             OutputHistory history = memberIndex == 0
-                    ? new OutputHistory(
-                            logFile,
-                            context.attempt(),
-                            new RelevantLines(job.metric(), command.reading()),
-                            job.access())
+                    ? new OutputHistory(logFile, context.attempt(), new RelevantLines(wanted), job.access())
                     : null;
-            ContinuedReader reader = history == null
-                    ? null
-                    : new ContinuedReader(job.metric(), command.reading(), history, () -> reader(context, redactor));
+            ResultReader reader = history == null ? ResultReader.NONE : reader(filled, history, context, redactor);
             try (OutputStream log =
                     new CappedLog(logFile, job.access(), 0, history == null ? CappedLog.DropListener.NONE : history)) {
-                return run(builder, new CommandOutput(log, reader, redactor), logFile, context);
+                return run(builder, new CommandOutput(log, reader, redactor), reader, logFile, context);
             }
+        } catch (InterruptedIOException e) {
+            return Outcome.stopped();
         } catch (IOException | IllegalArgumentException | BadInputException e) {
             return Outcome.failed(secrets.redact("the command could not start: " + e.getMessage()));
         } catch (InterruptedException e) {
@@ -118,9 +117,8 @@ public final class CommandRunner implements Runner {
         }
     }
 
-    private ProcessBuilder prepare(AttemptContext context, Path directory) throws IOException {
+    private CommandTemplate.Filled prepare(ProcessBuilder builder, AttemptContext context, Path directory) throws IOException {
         Attempt attempt = context.attempt();
-        ProcessBuilder builder = new ProcessBuilder();
         Map<String, String> env = builder.environment();
         environment.apply(env, attempt, directory, context.port());
         CommandTemplate.Filled filled = template.fill(
@@ -138,29 +136,25 @@ public final class CommandRunner implements Runner {
         }
         env.put("PWD", workdir.toString());
         env.putAll(filled.env());
-        return builder.command(filled.words()).directory(workdir.toFile());
+        builder.command(filled.words()).directory(workdir.toFile());
+        return filled;
     }
 
-    private MetricReader reader(AttemptContext context, Redactor redactor) {
-        context.restartSteps();
-        latestStep = 0;
-        return new MetricReader(job.metric(), job.maximize(), command.reading(), redactor, new MetricReader.Listener() {
-            @Override
-            @SuppressWarnings(
-                    "FutureReturnValueIgnored") // A command cannot wait for the verdict, which comes as a stop.
-            public void valueRead(StepValue value, OutputLine line) {
-                latestStep = value.step();
-                context.report(value);
-            }
-
-            @Override
-            public void stepEnded() {
-                context.endStep();
-            }
-        });
+    private ResultReader reader(
+            CommandTemplate.Filled filled, OutputHistory history, AttemptContext context, Redactor redactor)
+            throws IOException {
+        List<String> files = command.reading().files();
+        if (files.isEmpty()) {
+            return new ResultInOutput(wanted, history, context, redactor);
+        }
+        ResultInFiles.Place place = new ResultInFiles.Place(
+                ReadPaths.of(files, filled, context.directory()),
+                ReadPaths.anyShared(command, job.parameters()),
+                job.access());
+        return new ResultInFiles(wanted, place, history, context, redactor);
     }
 
-    private Outcome run(ProcessBuilder builder, CommandOutput output, Path log, AttemptContext context)
+    private Outcome run(ProcessBuilder builder, CommandOutput output, ResultReader reader, Path log, AttemptContext context)
             throws IOException, InterruptedException {
         CommandProcess session = new CommandProcess(builder);
         Process process = session.process();
@@ -171,7 +165,8 @@ public final class CommandRunner implements Runner {
             session.guard(log);
             output.start(process.getInputStream());
             boolean exited = false;
-            while (!exited && !context.stop().isDone() && !output.isAmbiguous()) {
+            while (!exited && !context.stop().isDone() && !reader.hasGivenUp()) {
+                reader.poll();
                 exited = session.awaitExit();
             }
             stopped = context.stop().isDone() || !exited;
@@ -191,17 +186,19 @@ public final class CommandRunner implements Runner {
             output.read(intervention.output());
         }
         output.finish(succeeded);
+        reader.commandEnded(succeeded);
         if (intervention != null && intervention.killed()) {
             return Outcome.stopped()
                     .withError("its rank was frozen for about the heartbeat_timeout, so the guard ended the command");
         }
         // What the command left behind was signalled by this worker, and may have said so.
         notice = session.leftProcesses() ? notice : output.signalNotice();
-        if (output.isAmbiguous()) {
-            return output.result();
+        if (reader.hasGivenUp()) {
+            Outcome read = output.result();
+            return context.stop().isDone() && read.kind() == Outcome.Kind.FAILED ? Outcome.stopped() : read;
         }
         if (succeeded && notice == null) {
-            return success(output, session, stopped, context);
+            return success(output, reader, session, stopped, context);
         }
         if (stopped) {
             return Outcome.stopped();
@@ -211,7 +208,7 @@ public final class CommandRunner implements Runner {
     }
 
     /** For a command that exited 0. It keeps its result even if the stop has come, unless a signal may have ended it. */
-    private Outcome success(CommandOutput output, CommandProcess session, boolean stopped, AttemptContext context) {
+    private Outcome success(CommandOutput output, ResultReader reader, CommandProcess session, boolean stopped, AttemptContext context) {
         Outcome read = output.result();
         boolean jobSignalled = session.wasJobSignalled();
         if (read.kind() != Outcome.Kind.COMPLETE) {
@@ -223,13 +220,13 @@ public final class CommandRunner implements Runner {
             return jobSignalled ? Outcome.signalled(error) : read.withError(error);
         }
         // Few trials are the shortest so far, so this seldom makes a block wait.
-        boolean shortest = latestStep < fewestSteps || output.lineCount() < fewestLines;
+        boolean shortest = reader.latestStep() < fewestSteps || output.lineCount() < fewestLines;
         if (jobSignalled
                 || (session.catchesTerm() && (shortest || context.stop().isDone()))) {
             context.suspectSignal();
         }
         if (!context.attempt().continues()) {
-            fewestSteps = Math.min(fewestSteps, latestStep);
+            fewestSteps = Math.min(fewestSteps, reader.latestStep());
             fewestLines = Math.min(fewestLines, output.lineCount());
         }
         return read;

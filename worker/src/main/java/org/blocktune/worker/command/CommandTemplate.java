@@ -1,5 +1,6 @@
 package org.blocktune.worker.command;
 
+import java.util.function.UnaryOperator;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -171,8 +172,9 @@ final class CommandTemplate {
      * A command as one trial runs it. {@code workdir} is absolute, and {@code env} has only what the user set.
      *
      * @param mistakes why the script would get something else than the trial records
+     * @param text fills the placeholders of any other text
      */
-    record Filled(List<String> words, String workdir, Map<String, String> env, List<String> mistakes) {
+    record Filled(List<String> words, String workdir, Map<String, String> env, List<String> mistakes, UnaryOperator<String> text) {
         Filled refuseMistakes() {
             if (!mistakes.isEmpty()) {
                 throw new BadInputException(
@@ -212,7 +214,7 @@ final class CommandTemplate {
         }
         hydra().addRunFolder(words, trialDirectory);
         boolean insists = command.start().allowed().contains(Allowance.LITERAL_ARGUMENTS);
-        return new Filled(words, workdir.getPath(), env, insists ? List.of() : arguments.mistakes());
+        return new Filled(words, workdir.getPath(), env, insists ? List.of() : arguments.mistakes(), arguments::text);
     }
 
     /**

@@ -22,6 +22,7 @@ public final class ContinuedReader {
 
     private record HeldLine(int index, OutputLine line) {}
 
+    private final WantedMetrics wanted;
     private final String metric;
     private final ReadingRules rules;
     private final EarlierOutput earlier;
@@ -42,9 +43,10 @@ public final class ContinuedReader {
     private long latestNumber;
 
     /** {@code readers} makes a reader whose reports start a new curve. */
-    public ContinuedReader(String metric, ReadingRules rules, EarlierOutput earlier, Supplier<MetricReader> readers) {
-        this.metric = metric;
-        this.rules = rules;
+    public ContinuedReader(WantedMetrics wanted, EarlierOutput earlier, Supplier<MetricReader> readers) {
+        this.wanted = wanted;
+        metric = wanted.metric();
+        rules = wanted.rules();
         this.earlier = earlier;
         this.readers = readers;
         current = new OutputOutline(metric, rules);
@@ -63,7 +65,7 @@ public final class ContinuedReader {
         held.add(new HeldLine(current.lines() - 1, line));
         heldCharacters += size(line);
         if (heldCharacters > MOST_HELD_CHARACTERS) {
-            RelevantLines relevant = new RelevantLines(metric, rules);
+            RelevantLines relevant = new RelevantLines(wanted);
             held.removeIf(one -> !relevant.test(one.line()));
             heldCharacters = held.stream().mapToLong(one -> size(one.line())).sum();
             if (heldCharacters > MOST_HELD_CHARACTERS / 2) {

@@ -1,5 +1,6 @@
 package org.blocktune.worker.output;
 
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,16 +14,24 @@ final class CurvePass {
     final boolean isPhase;
 
     private final boolean maximize;
+    private final int meanOfLast;
+    /** For a pass with no steps. Each keeps one more than is averaged, as the last may be a summary. */
+    private final RecentValues recentPrinted;
+
+    private final RecentValues recentRedrawn;
     private CurvePoint last;
     private @Nullable CurvePoint bestPrinted;
     private @Nullable CurvePoint bestRedrawn;
     private @Nullable CurvePoint unreadable;
 
-    CurvePass(MetricReading first, boolean maximize, boolean isPhase) {
+    CurvePass(MetricReading first, boolean maximize, int meanOfLast, boolean isPhase) {
+        this.meanOfLast = meanOfLast;
+        recentPrinted = new RecentValues(meanOfLast == 0 ? 0 : meanOfLast + 1);
+        recentRedrawn = new RecentValues(meanOfLast == 0 ? 0 : meanOfLast + 1);
         this.isPhase = isPhase;
         this.maximize = maximize;
-        steps = new StepSequence(maximize);
-        epochs = new StepSequence(maximize);
+        steps = new StepSequence(maximize, meanOfLast);
+        epochs = new StepSequence(maximize, meanOfLast);
         last = new CurvePoint(null, first);
     }
 
@@ -31,8 +40,10 @@ final class CurvePass {
         ParsedValue.Kind kind = point.reading().value().kind();
         if (kind == ParsedValue.Kind.NUMBER && point.reading().line().isTransient()) {
             bestRedrawn = CurvePoint.better(bestRedrawn, point, maximize);
+            recentRedrawn.add(point, false);
         } else if (kind == ParsedValue.Kind.NUMBER) {
             bestPrinted = CurvePoint.better(bestPrinted, point, maximize);
+            recentPrinted.add(point, false);
         } else if (kind == ParsedValue.Kind.MALFORMED || kind == ParsedValue.Kind.GAVE_UP) {
             unreadable = point;
         }
@@ -54,5 +65,36 @@ final class CurvePass {
             return last.step() == null ? CurvePoint.better(best, last, maximize) : best;
         }
         return bestPrinted != null ? bestPrinted : Objects.requireNonNullElse(bestRedrawn, last);
+    }
+
+    /**
+     * The mean of the last steps' values or, with no steps, of the last values. One that is no finite number takes the
+     * mean's place.
+     *
+     * @param endsInSummary whether the last line is of another statement than those before it
+     */
+    PassValue meanOfLast(StepSequence counted, boolean endsInSummary) {
+        List<RecentValues.Value> values = counted.recent.values();
+        if (values.isEmpty()) {
+            values = (bestPrinted != null ? recentPrinted : recentRedrawn).values();
+            int end = values.size() - (endsInSummary && values.size() > 1 ? 1 : 0);
+            values = values.subList(Math.max(0, end - meanOfLast), end);
+        }
+        if (values.isEmpty() || !last.reading().value().isNumber()) {
+            return PassValue.of(last);
+        } else if (unreadable != null
+                && unreadable.reading().line().number() >= values.get(0).line()) {
+            return PassValue.of(unreadable);
+        }
+        for (RecentValues.Value value : values) {
+            if (value.notFinite() != null) {
+                return PassValue.of(value.notFinite());
+            }
+        }
+        CurvePoint end = counted.latest();
+        return new PassValue(
+                end != null ? end : last,
+                DecimalMean.of(values.stream().map(RecentValues.Value::number).toList()),
+                values.size());
     }
 }

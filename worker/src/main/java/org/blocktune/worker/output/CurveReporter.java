@@ -1,5 +1,8 @@
 package org.blocktune.worker.output;
 
+import java.util.function.Supplier;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Arrays;
 import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +12,7 @@ final class CurveReporter implements MetricCurve.PointListener {
     private record Held(int series, double step, MetricReading reading, boolean replaced) {}
 
     private final MetricReader.Listener listener;
+    private final Supplier<Map<String, Double>> recorded;
     private final double[] latestSteps = new double[2 * ValueSource.RANKS];
     private int series = -1;
     private boolean hasAdvanced;
@@ -19,7 +23,8 @@ final class CurveReporter implements MetricCurve.PointListener {
      */
     private @Nullable Held held;
 
-    CurveReporter(MetricReader.Listener listener) {
+    CurveReporter(MetricReader.Listener listener, Supplier<Map<String, Double>> recorded) {
+        this.recorded = recorded;
         this.listener = listener;
         Arrays.fill(latestSteps, Double.NaN);
     }
@@ -62,9 +67,15 @@ final class CurveReporter implements MetricCurve.PointListener {
     private void pass(int of, double step, MetricReading reading, boolean replaced) {
         series = of;
         underHeading = reading.counters().isEmpty();
+        Map<String, Double> sofar = recorded.get();
+        Supplier<Map<String, Double>> metrics = sofar.isEmpty() ? reading.others() : () -> {
+            Map<String, Double> all = new LinkedHashMap<>(reading.others().get());
+            all.putAll(sofar);
+            return all;
+        };
         listener.valueRead(
                 new StepValue(
-                        of, step, reading.value().number(), () -> replaced || reading.isPartial(), reading.others()),
+                        of, step, reading.value().number(), () -> replaced || reading.isPartial(), metrics),
                 reading.line());
         if (underHeading && StepCounters.showsFinishedEpoch(reading.line())) {
             listener.stepEnded();

@@ -27,9 +27,7 @@ final class LineParser {
     private final @Nullable String stepName;
     private final @Nullable UserPattern pattern;
     private final boolean namesSplit;
-    /** What every line with the metric holds: in JSON, {@code val.loss} may be a nested key. */
     private final String lastName;
-
     private final ReadingListener listener;
     private final EpochHeadings headings;
     private final NameValueScanner scanner = new NameValueScanner();
@@ -44,7 +42,12 @@ final class LineParser {
         stepName = rules.step();
         pattern = rules.pattern() == null ? null : UserPattern.compile(rules.pattern());
         namesSplit = pattern == null && Qualifiers.namesSplit(metric);
-        lastName = metric.substring(metric.lastIndexOf('.') + 1);
+        lastName = lastName(metric);
+    }
+
+    /** What every line with this name holds: in JSON, {@code val.loss} may be a nested key. */
+    static String lastName(String name) {
+        return name.substring(name.lastIndexOf('.') + 1);
     }
 
     void accept(OutputLine line) {

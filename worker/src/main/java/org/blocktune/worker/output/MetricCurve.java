@@ -27,6 +27,7 @@ final class MetricCurve {
 
     private final ValueSource source;
     private final boolean maximize;
+    private final int meanOfLast;
     private final BooleanSupplier phaseAnnounced;
     private final PointListener listener;
     private final long firstLine;
@@ -45,13 +46,14 @@ final class MetricCurve {
     private boolean hasDigits;
 
     /** Starts the curve that {@code first} will be added to. */
-    MetricCurve(MetricReading first, boolean maximize, BooleanSupplier phaseAnnounced, PointListener listener) {
+    MetricCurve(MetricReading first, WantedMetrics wanted, BooleanSupplier phaseAnnounced, PointListener listener) {
         this.source = first.source();
-        this.maximize = maximize;
+        maximize = wanted.maximize();
+        meanOfLast = wanted.rules().meanOfLast();
         this.phaseAnnounced = phaseAnnounced;
         this.listener = listener;
         firstLine = first.line().number();
-        pass = new CurvePass(first, maximize, false);
+        pass = new CurvePass(first, maximize, meanOfLast, false);
         keptPasses.add(pass);
     }
 
@@ -72,7 +74,7 @@ final class MetricCurve {
         }
         Double step = byEpoch ? epoch : own.step();
         if (startsPass(reading, step)) {
-            pass = new CurvePass(reading, maximize, ++passes <= MOST_PASSES && phaseAnnounced.getAsBoolean());
+            pass = new CurvePass(reading, maximize, meanOfLast, ++passes <= MOST_PASSES && phaseAnnounced.getAsBoolean());
             if (keptPasses.size() > MOST_PASSES) {
                 keptPasses.remove(keptPasses.size() - 1);
             }

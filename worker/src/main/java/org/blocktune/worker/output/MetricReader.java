@@ -24,7 +24,8 @@ public final class MetricReader {
         void stepEnded();
     }
 
-    private final boolean maximize;
+    private final WantedMetrics wanted;
+    private final RecordedValues recorded;
     private final boolean linesChosen;
     private final EpochHeadings headings = new EpochHeadings();
     private final LineParser parser;
@@ -35,10 +36,17 @@ public final class MetricReader {
     private @Nullable MetricReading ambiguous;
 
     public MetricReader(String metric, boolean maximize, ReadingRules rules, Redactor redactor, Listener listener) {
-        this.maximize = maximize;
+        this(new WantedMetrics(metric, maximize, rules, List.of()), redactor, listener);
+    }
+
+    public MetricReader(WantedMetrics wanted, Redactor redactor, Listener listener) {
+        this.wanted = wanted;
+        String metric = wanted.metric();
+        ReadingRules rules = wanted.rules();
+        recorded = new RecordedValues(wanted.recorded());
         linesChosen = rules.pattern() != null || Qualifiers.namesSplit(metric);
-        reporter = new CurveReporter(listener);
-        reduction = new Reduction(rules, maximize);
+        reporter = new CurveReporter(listener, recorded::values);
+        reduction = new Reduction(rules, wanted.maximize());
         explanations = new ReadingErrors(metric, rules, redactor);
         parser = new LineParser(metric, rules, headings, new LineParser.ReadingListener() {
             @Override
@@ -55,6 +63,7 @@ public final class MetricReader {
 
     public void accept(OutputLine line) {
         if (ambiguous == null) {
+            recorded.accept(line);
             parser.accept(line);
         }
     }
@@ -66,12 +75,16 @@ public final class MetricReader {
 
     /** What the output so far gives. A failure's error is the second half of a sentence about the command. */
     public Outcome outcome() {
+        return RecordedValues.addTo(metricOutcome(), recorded.values(), wanted.rules());
+    }
+
+    private Outcome metricOutcome() {
         if (ambiguous != null) {
             return Outcome.ambiguous(explanations.twoNumbers(ambiguous));
         }
         Reduction.Reduced result = result().orElse(null);
         if (result instanceof Reduction.Single single) {
-            return outcome(single.point(), single.curve());
+            return outcome(single.value(), single.curve());
         } else if (result instanceof Reduction.Mean mean) {
             String last = explanations.quote(mean.curve().last().reading());
             return Outcome.of(
@@ -89,7 +102,7 @@ public final class MetricReader {
     public List<OutputLine> resultLines() {
         Reduction.Reduced result = result().orElse(null);
         List<CurvePoint> points = result instanceof Reduction.Single single
-                ? List.of(single.point())
+                ? List.of(single.value().point())
                 : result instanceof Reduction.Mean mean ? mean.folds() : List.of();
         return points.stream().map(point -> point.reading().line()).toList();
     }
@@ -105,7 +118,7 @@ public final class MetricReader {
             return;
         }
         if (curve == null) {
-            curve = new MetricCurve(reading, maximize, headings::announcePhase, reporter);
+            curve = new MetricCurve(reading, wanted, headings::announcePhase, reporter);
             curves[source.rank()] = curve;
         }
         curve.add(reading);
@@ -119,7 +132,8 @@ public final class MetricReader {
         }
     }
 
-    private Outcome outcome(CurvePoint point, MetricCurve curve) {
+    private Outcome outcome(PassValue result, MetricCurve curve) {
+        CurvePoint point = result.point();
         MetricReading reading = point.reading();
         ParsedValue value = reading.value();
         if (value.kind() == ParsedValue.Kind.TWO_NUMBERS) {
@@ -128,17 +142,18 @@ public final class MetricReader {
         if (!value.isNumber()) {
             return Outcome.failed(explanations.unreadable(reading));
         }
-        if (!Double.isFinite(value.number())) {
+        if (!Double.isFinite(result.value())) {
             return Outcome.failed("its " + reading.name() + " is " + value.number() + ", not a finite number, on line "
                             + reading.line().number() + ": " + explanations.quote(reading))
                     .withMetrics(reading.others().get());
         }
+        boolean averaged = result.averaged() > 0;
         boolean hasStep = !reading.counters().isEmpty() || reporter.reports(reading.source());
         return Outcome.of(
-                value.number(),
+                result.value(),
                 reading.others().get(),
-                explanations.quote(reading),
-                new Readout(hasStep ? point.step() : null, value.printed(), split(curve)));
+                averaged ? DecimalMean.describe(result.averaged(), explanations.quote(reading)) : explanations.quote(reading),
+                new Readout(hasStep ? point.step() : null, averaged ? null : value.printed(), split(curve)));
     }
 
     private @Nullable Split split(MetricCurve curve) {

@@ -13,7 +13,7 @@ import org.blocktune.model.attempt.Split;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the words around a name that say what its value is: {@code val loss}, {@code Test set:}, {@code best loss}. */
-final class Qualifiers {
+public final class Qualifiers {
     /** No qualifier is this far from its name, and a bound keeps a long line's cost linear. */
     private static final int REACH = 300;
 
@@ -31,7 +31,7 @@ final class Qualifiers {
     private Qualifiers() {}
 
     /** The split that a word names, if any. */
-    static @Nullable Split splitOf(String word) {
+    public static @Nullable Split splitOf(String word) {
         return switch (word.toLowerCase(Locale.ROOT)) {
             case "train", "training" -> Split.TRAINING;
             case "test", "testing" -> Split.TEST;
@@ -42,7 +42,7 @@ final class Qualifiers {
     }
 
     /** Whether a metric's own name, such as {@code val_loss}, says which split it is on. */
-    static boolean namesSplit(String metric) {
+    public static boolean namesSplit(String metric) {
         return Arrays.stream(metric.split("[^A-Za-z]+")).anyMatch(word -> splitOf(word) != null);
     }
 

@@ -14,8 +14,12 @@ import org.blocktune.model.objective.ObjectiveSpec.Restarts;
 final class Reduction {
     sealed interface Reduced {}
 
-    /** One point, whose value may be unreadable. {@code curve} is the one that the point is, or sums up. */
-    record Single(CurvePoint point, MetricCurve curve) implements Reduced {}
+    /** One pass's value, which may be unreadable. {@code curve} is the one that its point is on, or sums up. */
+    record Single(PassValue value, MetricCurve curve) implements Reduced {
+        Single(CurvePoint point, MetricCurve curve) {
+            this(PassValue.of(point), curve);
+        }
+    }
 
     record Mean(double value, List<CurvePoint> folds, MetricCurve curve) implements Reduced {}
 
@@ -38,7 +42,7 @@ final class Reduction {
             Optional<MetricCurve> summary = curves.stream()
                     .filter(other -> sumsUp(other, leading))
                     .max(Comparator.comparingInt(curve -> curve.source().rank()));
-            boolean wanted = !rules.reduceBest() || leading.passes() > 1;
+            boolean wanted = (!rules.reduceBest() && rules.meanOfLast() == 0) || leading.passes() > 1;
             return summary.isPresent() && wanted ? new Single(summary.get().last(), leading) : reduce(leading);
         });
     }
@@ -75,27 +79,34 @@ final class Reduction {
 
     private Reduced reduce(MetricCurve curve) {
         List<CurvePass> passes = curve.keptPasses();
-        List<CurvePoint> points = passes.stream()
-                .map(pass -> rules.reduceBest() ? pass.best(curve.counted(pass)) : pass.last())
-                .toList();
+        List<PassValue> values = passes.stream().map(pass -> valueOf(pass, curve)).toList();
         if (passes.size() == 1) {
-            return new Single(points.get(0), curve);
+            return new Single(values.get(0), curve);
         }
         if (endsInSummary(curve)) {
             return new Single(curve.last(), curve);
         }
         Restarts restarts = rules.restarts() == Restarts.AUTO ? shownBy(curve) : rules.restarts();
-        if (restarts == Restarts.LAST) {
+        if (restarts == Restarts.LAST && rules.reduceBest()) {
             return new Single(
-                    points.stream()
-                            .reduce((earlier, later) ->
-                                    rules.reduceBest() ? CurvePoint.better(earlier, later, maximize) : later)
+                    values.stream()
+                            .map(PassValue::point)
+                            .reduce((earlier, later) -> CurvePoint.better(earlier, later, maximize))
                             .orElseThrow(),
                     curve);
+        } else if (restarts == Restarts.LAST) {
+            return new Single(values.get(values.size() - 1), curve);
         }
         return restarts == Restarts.MEAN && curve.passes() <= MetricCurve.MOST_PASSES
-                ? mean(points, curve)
+                ? mean(values, curve)
                 : new Undecided(curve);
+    }
+
+    private PassValue valueOf(CurvePass pass, MetricCurve curve) {
+        if (rules.meanOfLast() > 0) {
+            return pass.meanOfLast(curve.counted(pass), curve.passes() == 1 && curve.timesPrinted() == 1);
+        }
+        return PassValue.of(rules.reduceBest() ? pass.best(curve.counted(pass)) : pass.last());
     }
 
     /** A line with no step that is printed once, or once more than there are passes; or one look back at a step. */
@@ -137,19 +148,15 @@ final class Reduction {
         return curve.counted(curve.keptPasses().get(pass)).size();
     }
 
-    /** In decimal, so that the mean of 0.1 and 0.2 is 0.15. */
-    private static Reduced mean(List<CurvePoint> folds, MetricCurve curve) {
-        BigDecimal sum = BigDecimal.ZERO;
-        for (CurvePoint fold : folds) {
-            if (!Double.isFinite(fold.number())) {
+    private static Reduced mean(List<PassValue> folds, MetricCurve curve) {
+        for (PassValue fold : folds) {
+            if (!Double.isFinite(fold.value())) {
                 return new Single(fold, curve);
             }
-            sum = sum.add(BigDecimal.valueOf(fold.number()));
         }
         return new Mean(
-                sum.divide(BigDecimal.valueOf(folds.size()), MathContext.DECIMAL64)
-                        .doubleValue(),
-                folds,
+                DecimalMean.of(folds.stream().map(PassValue::value).toList()),
+                folds.stream().map(PassValue::point).toList(),
                 curve);
     }
 }

@@ -1,5 +1,7 @@
 package org.blocktune.worker.output;
 
+import java.util.stream.Stream;
+import java.util.List;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -8,14 +10,18 @@ import java.util.function.Predicate;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the lines that can affect a reading: those with the metric, an epoch, a fold or a phase. */
+/** Tells the lines that can affect a reading: those with the metric, a recorded name, an epoch, a fold or a phase. */
 public final class RelevantLines implements Predicate<OutputLine> {
-    private final String lastName;
+    private final List<String> lastNames;
     private final @Nullable String stepName;
     private final @Nullable UserPattern pattern;
 
-    public RelevantLines(String metric, ReadingRules rules) {
-        lastName = metric.substring(metric.lastIndexOf('.') + 1);
+    public RelevantLines(WantedMetrics wanted) {
+        ReadingRules rules = wanted.rules();
+        lastNames = Stream.concat(
+                        rules.pattern() == null ? Stream.of(wanted.metric()) : Stream.empty(), wanted.recorded().stream())
+                .map(LineParser::lastName)
+                .toList();
         stepName = rules.step();
         pattern = rules.pattern() == null ? null : UserPattern.compile(rules.pattern());
     }
@@ -23,10 +29,20 @@ public final class RelevantLines implements Predicate<OutputLine> {
     @Override
     public boolean test(OutputLine line) {
         String text = line.text();
-        return (pattern == null ? text.contains(lastName) : !pattern.find(line).isEmpty())
+        return hasName(text)
+                || (pattern != null && !pattern.find(line).isEmpty())
                 || StepCounters.in(text, stepName).epoch() != null
                 || StepCounters.numberAfter("fold", text) != null
                 || EpochHeadings.phaseIn(line) != null;
+    }
+
+    private boolean hasName(String text) {
+        for (String name : lastNames) {
+            if (text.contains(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /**

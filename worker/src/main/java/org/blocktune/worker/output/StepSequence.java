@@ -2,8 +2,9 @@ package org.blocktune.worker.output;
 
 import org.jspecify.annotations.Nullable;
 
-/** Rising steps, each with its last value, of which only the latest and the best are kept. */
+/** Rising steps, each with its last value, of which only the last few and the best are kept. */
 final class StepSequence {
+    final RecentValues recent;
     private final boolean maximize;
     private double firstStep = Double.NaN;
     private double latestStep = Double.NaN;
@@ -11,7 +12,8 @@ final class StepSequence {
     private @Nullable CurvePoint bestBeforeLatest;
     private long size;
 
-    StepSequence(boolean maximize) {
+    StepSequence(boolean maximize, int kept) {
+        recent = new RecentValues(kept);
         this.maximize = maximize;
     }
 
@@ -20,12 +22,14 @@ final class StepSequence {
         if (step < latestStep) {
             return false;
         }
-        if (step != latestStep) {
+        boolean replaces = step == latestStep;
+        if (!replaces) {
             bestBeforeLatest = best();
             firstStep = size++ == 0 ? step : firstStep;
             latestStep = step;
         }
         latest = new CurvePoint(step, reading);
+        recent.add(latest, replaces);
         return true;
     }
 

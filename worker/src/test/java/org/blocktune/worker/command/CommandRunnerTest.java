@@ -81,6 +81,7 @@ class CommandRunnerTest {
                 command,
                 "loss",
                 false,
+                List.of(),
                 List.of("x"),
                 folder.toString(),
                 true,

@@ -2,6 +2,7 @@ package org.blocktune.worker.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.blocktune.worker.output.WantedMetrics;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +32,7 @@ class OutputHistoryTest {
         OutputHistory history = new OutputHistory(
                 log,
                 new Attempt(0, number, 0, Map.of(), continues),
-                new RelevantLines("loss", ReadingRules.DEFAULT),
+                new RelevantLines(new WantedMetrics("loss", false, ReadingRules.DEFAULT, List.of())),
                 FileAccess.EVERYONE);
         try (OutputStream out = new CappedLog(log, FileAccess.EVERYONE, 1 << 20, history)) {
             out.write(output.getBytes(StandardCharsets.UTF_8));
@@ -59,7 +60,7 @@ class OutputHistoryTest {
         OutputHistory history = attempt(3, true, "");
         assertThat(folder.resolve("rank-0.log")).content().doesNotContain("loss=150\n");
         assertThat(lines(history, 0)).extracting(OutputLine::text).containsExactly("loss=5");
-        RelevantLines relevant = new RelevantLines("loss", ReadingRules.DEFAULT);
+        RelevantLines relevant = new RelevantLines(new WantedMetrics("loss", false, ReadingRules.DEFAULT, List.of()));
         assertThat(lines(history, 1).stream().filter(relevant).toList())
                 .isEqualTo(expected.stream().filter(relevant).toList());
         assertThat(history.hasFiles()).isFalse();

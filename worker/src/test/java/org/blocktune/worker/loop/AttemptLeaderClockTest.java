@@ -36,6 +36,7 @@ class AttemptLeaderClockTest {
                 "loss",
                 false,
                 List.of(),
+                List.of(),
                 path,
                 false,
                 60_000,

@@ -47,6 +47,7 @@ class WorkerTest {
                 "loss",
                 false,
                 List.of(),
+                List.of(),
                 folder,
                 false,
                 0,

@@ -53,7 +53,7 @@ class StagesTest {
                 reading(2, 20, 0.6));
         assertThat(new Reduction(Transcript.rules(null, null, true), false).of(List.of(curve)))
                 .get(InstanceOfAssertFactories.type(Reduction.Single.class))
-                .returns(0.5, single -> single.point().number());
+                .returns(0.5, single -> single.value().point().number());
     }
 
     private static List<MetricReading> parse(String text) {
@@ -72,7 +72,7 @@ class StagesTest {
     }
 
     private static MetricCurve curve(MetricCurve.PointListener listener, MetricReading... readings) {
-        MetricCurve curve = new MetricCurve(readings[0], false, () -> false, listener);
+        MetricCurve curve = new MetricCurve(readings[0], new WantedMetrics("loss", false, ReadingRules.DEFAULT, List.of()), () -> false, listener);
         Stream.of(readings).forEach(curve::add);
         return curve;
     }
