@@ -26,7 +26,7 @@ final class Operators extends JexlArithmetic {
     @Override
     public Object add(Object left, Object right) {
         if (left instanceof String a && right instanceof String b) {
-            Values.checkLength(a.length() + b.length());
+            Values.checkLength((long) a.length() + b.length());
             return a + b;
         } else if (left instanceof List<?> a && right instanceof List<?> b) {
             Values.checkLength(Values.length(a) + Values.length(b));
@@ -47,7 +47,7 @@ final class Operators extends JexlArithmetic {
     @Override
     public Object multiply(Object left, Object right) {
         if (left instanceof List<?> list && right instanceof Long times) {
-            Values.checkLength((double) Math.max(1, Values.length(list)) * times);
+            Values.checkLength(Math.max(1, Values.length(list)) * Math.max(0, Math.min(times, Integer.MAX_VALUE)));
             return Collections.nCopies((int) Math.max(0, times), list).stream()
                     .flatMap(List::stream)
                     .toList();

@@ -84,7 +84,7 @@ final class Values {
         return value instanceof String text ? text.length() : 1;
     }
 
-    static void checkLength(double length) {
+    static void checkLength(long length) {
         if (length > MAX_LENGTH) {
             throw new ExpressionException(
                     "it makes a list or a text of over " + MAX_LENGTH + " items. Make it shorter.");
