@@ -56,6 +56,7 @@ public record SweepView(
     /** How many trials the sweep should end with, if that is known. */
     public @Nullable Integer expectedTrials() {
         return history.settings()
+                .filter(settings -> settings.plannedTrials() != SweepSettings.UNPLANNED)
                 .map(settings -> settings.expectedTrials(history.finished()))
                 .orElse(null);
     }

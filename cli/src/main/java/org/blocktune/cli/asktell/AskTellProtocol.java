@@ -7,9 +7,15 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.blocktune.coordinator.scheduler.SerialScheduler;
+import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
 import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.report.format.Formats;
 
 /** Answers each request with one object. A request that gets an error changes nothing. */
@@ -17,7 +23,9 @@ final class AskTellProtocol {
     /** In characters. */
     static final int MAX_LINE = 1_000_000;
 
-    private static final String USAGE = "Send {\"ask\": true} or {\"tell\": ID, \"value\": NUMBER}.";
+    private static final String USAGE =
+            "Send {\"ask\": true}, {\"report\": ID, \"step\": NUMBER, \"value\": NUMBER}, {\"tell\": ID, \"value\": NUMBER} or {\"best\": true}.";
+    private static final List<String> REQUESTS = List.of("ask", "report", "tell", "best");
 
     /** Python's json module writes NaN and Infinity as bare words. */
     private static final ObjectReader READER = Json.MAPPER
@@ -36,16 +44,21 @@ final class AskTellProtocol {
         if (line.length() > MAX_LINE) {
             return error("this line has more than " + MAX_LINE + " characters, the limit. " + USAGE);
         }
-        JsonNode request;
         try {
-            request = READER.readTree(line.startsWith("\uFEFF") ? line.substring(1) : line);
+            JsonNode request = READER.readTree(line.startsWith("\uFEFF") ? line.substring(1) : line);
+            return switch (String.join(
+                    " ", REQUESTS.stream().filter(request::has).toList())) {
+                case "ask" -> request.get("ask").booleanValue() ? ask() : unknown();
+                case "report" -> report(request);
+                case "tell" -> tell(request);
+                case "best" -> request.get("best").booleanValue() ? best() : unknown();
+                default -> unknown();
+            };
         } catch (JsonProcessingException e) {
             return error("this line is not one JSON object. " + USAGE);
+        } catch (BadInputException e) {
+            return error(String.valueOf(e.getMessage()));
         }
-        if (request.has("tell") && !request.has("ask")) {
-            return tell(request.path("tell"), request.path("value"));
-        }
-        return request.path("ask").booleanValue() && !request.has("tell") ? ask() : error("unknown request. " + USAGE);
     }
 
     private ObjectNode ask() {
@@ -60,19 +73,81 @@ final class AskTellProtocol {
                 .set("params", Json.MAPPER.valueToTree(trial.params()));
     }
 
-    private ObjectNode tell(JsonNode idNode, JsonNode value) {
-        long id = idNode.canConvertToExactIntegral() && idNode.canConvertToLong() ? idNode.longValue() : -1;
-        if (id < 0 || id >= scheduler.asked()) {
-            return error(
-                    "no trial has the id " + Formats.excerpt(idNode.toString(), 60) + ". Tell an id that an ask gave.");
+    private ObjectNode report(JsonNode request) {
+        int id = openTrial(request.get("report"));
+        boolean stop = scheduler.report(id, step(request, id), number(request.path("value"), "\"value\""));
+        return Json.MAPPER.createObjectNode().put("stop", stop);
+    }
+
+    private ObjectNode tell(JsonNode request) {
+        int id = openTrial(request.get("tell"));
+        String metric = scheduler.state().ranking().metric();
+        JsonNode others = request.path("metrics");
+        if (!others.isMissingNode() && !others.isObject()) {
+            throw new BadInputException("\"metrics\" must be an object of numbers, such as {\"size\": 7}.");
         }
-        if (!value.isNumber() && !value.isNull()) {
-            return error("\"value\" must be a number, or null for a trial that failed.");
+        Map<String, Double> metrics = new LinkedHashMap<>();
+        others.forEachEntry((name, value) -> metrics.put(name, number(value, "each of \"metrics\"")));
+        Double named = metrics.remove(metric);
+        double value = named == null || request.has("value") ? number(request.path("value"), "\"value\"") : named;
+        if (named != null && !named.equals(value)) {
+            throw new BadInputException(
+                    "\"value\" differs from the sweep's metric in \"metrics\". Give one of the two.");
         }
-        if (!scheduler.tell((int) id, value.isNull() ? Double.NaN : value.doubleValue())) {
-            return error("trial " + id + " has been told already.");
-        }
+        metrics.values().removeIf(other -> !Double.isFinite(other));
+        scheduler.tell(id, value, request.hasNonNull("step") ? step(request, id) : null, metrics);
         return Json.MAPPER.createObjectNode().put("told", id);
+    }
+
+    private ObjectNode best() {
+        History history = scheduler.state().snapshot().history();
+        TrialRecord best = history.best()
+                .orElseThrow(() -> new BadInputException("no trial has a result that counts yet. Tell one first."));
+        return Json.MAPPER
+                .createObjectNode()
+                .put("id", best.id())
+                .set(
+                        "params",
+                        Json.MAPPER.valueToTree(
+                                scheduler.state().settingsOf(best).valuesOf(best.params())));
+    }
+
+    private int openTrial(JsonNode idNode) {
+        long id = idNode.canConvertToExactIntegral() && idNode.canConvertToLong() ? idNode.longValue() : -1;
+        if (id < 0 || id >= scheduler.state().trials().size()) {
+            throw new BadInputException(
+                    "no trial has the id " + Formats.excerpt(idNode.toString(), 60) + ". Give an id that an ask gave.");
+        } else if (!scheduler.awaitsResult((int) id)) {
+            throw new BadInputException("trial " + id
+                    + switch (scheduler.state().trial((int) id).state()) {
+                        case PRUNED -> " was pruned, and takes no more reports and no tell.";
+                        case INTERRUPTED -> " lies outside the space now, and takes no result.";
+                        default -> " has been told already.";
+                    });
+        }
+        return (int) id;
+    }
+
+    private double step(JsonNode request, int id) {
+        double step = request.path("step").isNumber() ? request.get("step").doubleValue() + 0.0 : Double.NaN;
+        if (!Double.isFinite(step) || step < 0) {
+            throw new BadInputException("\"step\" must be a number, 0 or more.");
+        } else if (step < scheduler.latestStep(id)) {
+            throw new BadInputException("trial " + id + " has reported step " + Formats.exact(scheduler.latestStep(id))
+                    + ", so step " + Formats.exact(step) + " goes back. Count the steps up through the whole trial.");
+        }
+        return step;
+    }
+
+    private static double number(JsonNode value, String what) {
+        if (!value.isNumber() && !value.isNull()) {
+            throw new BadInputException(what + " must be a number, or null where there is none.");
+        }
+        return value.isNull() ? Double.NaN : value.doubleValue();
+    }
+
+    private static ObjectNode unknown() {
+        return error("unknown request. " + USAGE);
     }
 
     private static ObjectNode error(String message) {

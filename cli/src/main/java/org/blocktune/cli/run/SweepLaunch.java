@@ -74,16 +74,7 @@ final class SweepLaunch {
                 command.map(PinnedVariables::of).orElse(List.of()),
                 command.map(CommandCheck::variables).orElse(Map.of()),
                 () -> code.map(CodeFingerprint::current),
-                last != null && hasSameWarmStart(last, sweep)
-                        ? null
-                        : file.checks().warmStart(isNew, notes::add));
-    }
-
-    /** The sweep keeps the warm start's results, so a resume needs the files only if it would take others from them. */
-    private static boolean hasSameWarmStart(SweepSettings last, Sweep sweep) {
-        return last.document().path("warm_start").equals(sweep.document().path("warm_start"))
-                && last.metric().equals(sweep.metric())
-                && last.goal() == sweep.goal();
+                file.checks().warmStartAfter(stored.state(), notes::add));
     }
 
     int run(LaunchContext context) throws InterruptedException {

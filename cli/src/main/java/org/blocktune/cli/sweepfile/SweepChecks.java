@@ -4,8 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.WarmStartResult;
+import org.jspecify.annotations.Nullable;
 
 /** The checks of a valid sweep file that only a launch needs, such as that the files which it names exist. */
 public final class SweepChecks {
@@ -18,8 +21,13 @@ public final class SweepChecks {
     /** Checks what a new sweep needs: first points that fit, and an objective that can run. */
     public void checkRunnable(boolean isNew) {
         checkFirst();
-        runRedacted(file.space::checkNoSecrets);
+        checkNoSecrets();
         checkObjective(isNew);
+    }
+
+    /** Refuses a parameter or a constant that looks like a secret, since it would be stored. */
+    public void checkNoSecrets() {
+        runRedacted(file.space::checkNoSecrets);
     }
 
     /** Refuses a point of {@code first} that does not fit. A sweep that goes on only warns: its space may have changed. */
@@ -39,6 +47,19 @@ public final class SweepChecks {
     /** Reads the results in the files of {@code warm_start}, and tells {@code notes} how many are used. {@code isNew} if no trial has started. */
     public List<WarmStartResult> warmStart(boolean isNew, Consumer<String> notes) {
         return file.warmStart.read(file.sweep, isNew, notes);
+    }
+
+    /** The same, or null where the results that {@code stored} keeps are those that the files would give. The files are then not needed. */
+    public @Nullable List<WarmStartResult> warmStartAfter(SweepState stored, Consumer<String> notes) {
+        Sweep sweep = file.sweep;
+        boolean same = stored.settings()
+                .filter(last -> last.document()
+                                .path("warm_start")
+                                .equals(sweep.document().path("warm_start"))
+                        && last.metric().equals(sweep.metric())
+                        && last.goal() == sweep.goal())
+                .isPresent();
+        return same ? null : warmStart(stored.trials().isEmpty(), notes);
     }
 
     /** What is allowed but looks like a mistake, each in a sentence or two. */

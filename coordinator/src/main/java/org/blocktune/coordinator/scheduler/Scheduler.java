@@ -128,6 +128,16 @@ public final class Scheduler {
         return again == null ? null : start(newId, again.values(), place, null);
     }
 
+    public boolean waitsToRunAgain(int id) {
+        return retries.contains(id);
+    }
+
+    /** Starts a trial that {@link #waitsToRunAgain}, out of turn. */
+    public ScheduledTrial runAgain(int id, Place place) {
+        retries.remove(id);
+        return Objects.requireNonNull(start(id, state.trial(id).params(), place, null), "it has run before");
+    }
+
     /** Asks the optimizer for the points that {@code waiting} idle blocks need, out of {@code blocks} in all. */
     public void order(int waiting, int blocks) {
         updateOptimizer();

@@ -14,7 +14,9 @@ public enum StopReason {
     NO_BLOCKS,
     STORAGE,
     AMBIGUOUS_OUTPUT,
-    IDENTICAL_RESULTS;
+    IDENTICAL_RESULTS,
+    /** Of {@code ask-tell}, whose caller decides when to stop. */
+    INPUT_ENDED;
 
     /** Whether the sweep has work left that the same command takes up unchanged. */
     public boolean early() {

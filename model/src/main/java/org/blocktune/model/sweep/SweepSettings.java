@@ -45,6 +45,9 @@ public record SweepSettings(
         Location location,
         ObjectNode document) {
 
+    /** The {@code plannedTrials} of a sweep that no number of trials ends. */
+    public static final int UNPLANNED = Integer.MAX_VALUE;
+
     /**
      * Where a launch found its files. Paths are absolute.
      *
@@ -79,7 +82,7 @@ public record SweepSettings(
                 1,
                 seed,
                 budget,
-                Objects.requireNonNullElse(budget, Integer.MAX_VALUE),
+                Objects.requireNonNullElse(budget, UNPLANNED),
                 null,
                 List.of(),
                 new Location("/", null, null),
@@ -103,6 +106,13 @@ public record SweepSettings(
                 firstPoints.stream().map(Point::values).toList(),
                 location,
                 document);
+    }
+
+    /** For a caller that keeps the budget itself. */
+    public SweepSettings withoutBudget() {
+        return new SweepSettings(
+                label, metric, goal, space, rules, command, optimizer, blockSize, seed, null, UNPLANNED, null, first,
+                location, document);
     }
 
     public List<String> parameters() {

@@ -212,6 +212,7 @@ public final class Formats {
             case STORAGE -> "its files could not be written";
             case AMBIGUOUS_OUTPUT -> "a trial's output can be read in two ways";
             case IDENTICAL_RESULTS -> "the first results are all the same";
+            case INPUT_ENDED -> "the input of ask-tell has ended";
         };
     }
 
