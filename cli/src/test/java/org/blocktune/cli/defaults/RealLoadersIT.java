@@ -88,7 +88,7 @@ class RealLoadersIT extends UserFolder {
         hydra();
         argparse();
         if (OTHER_PYTHON != null) {
-            config("ruamel", "yaml", "ruamel.yaml", "ruamel.yaml.YAML(typ='safe').load(open(f))", values(any -> true));
+            config("round", "yaml", "ruamel.yaml", "ruamel.yaml.YAML(typ='safe').load(open(f))", values(any -> true));
             jsonargparse();
         }
         write("cases.json", Json.MAPPER.writeValueAsString(commands));

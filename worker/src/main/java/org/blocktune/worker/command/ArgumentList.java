@@ -54,7 +54,7 @@ final class ArgumentList {
                 params.forEach((key, value) -> words.addAll(inConfig.contains(key) ? List.of() : asOption(key, value)));
             } else if (word.equals("{" + CommandTemplate.OVERRIDES + "}")) {
                 params.forEach((key, value) -> {
-                    if (!inConfig.contains(key) && !template.passes(key)) {
+                    if (!inConfig.contains(key) && !template.passes(key) && !values.hasNoWord(key, value)) {
                         words.add(key + "=" + values.forHydra(key, value));
                     }
                 });
@@ -132,7 +132,7 @@ final class ArgumentList {
     private List<String> assigned(String key, String text, int index) {
         String name = template.parameterOf(text);
         Object value = name == null ? null : params.get(name);
-        if (name != null && value == null) {
+        if (name != null && (value == null || values.hasNoWord(name, value))) {
             return List.of();
         }
         if (hydra.isOverride(index)) {

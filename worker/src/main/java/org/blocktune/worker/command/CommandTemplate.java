@@ -58,7 +58,7 @@ final class CommandTemplate {
     private final List<String> parameters;
     private final Set<String> parameterSet;
     private final Set<String> mentioned = new HashSet<>();
-    private final Set<String> passed = new HashSet<>();
+    private final Set<String> passed;
     private @Nullable HydraArguments hydra;
     private @Nullable Scripts scripts;
     private @Nullable ArgparseOptions options;
@@ -68,11 +68,7 @@ final class CommandTemplate {
         this.parameters = parameters;
         parameterSet = Set.copyOf(parameters);
         texts().forEach(text -> mentioned.addAll(names(text)));
-        for (String word : command.words()) {
-            placeholders(word)
-                    .filter(found -> standsAlone(found, word, "\\s=\\[,\"'(", "\\s\\],\"';&|)"))
-                    .forEach(found -> passed.add(found.group(2)));
-        }
+        passed = PassedNames.of(this);
     }
 
     Command command() {
@@ -93,7 +89,7 @@ final class CommandTemplate {
         return mentions(builtIn) && !parameterSet.contains(builtIn);
     }
 
-    /** Whether an argument hands the program this value. One such as <code>run-{lr}</code> only names something after it. */
+    /** Whether an argument hands the program this value. See {@link PassedNames}. */
     boolean passes(String name) {
         return passed.contains(name);
     }
@@ -107,7 +103,9 @@ final class CommandTemplate {
 
     /** Whether each placeholder has one of these characters on either side, or else the end of the text. */
     boolean standAlone(String text, String before, String after) {
-        return placeholders(text).allMatch(found -> standsAlone(found, text, before, after));
+        return placeholders(text)
+                .allMatch(found -> text.substring(0, found.start()).matches("(?s)|.*[" + before + "]")
+                        && text.substring(found.end()).matches("(?s)|[" + after + "].*"));
     }
 
     /** Whether this argument is a line for a shell, as after {@code bash -c}. */
@@ -244,11 +242,6 @@ final class CommandTemplate {
             String name = found.group(2);
             return name != null && (parameterSet.contains(name) || (NAME.matcher(name).matches() && !AWK.contains(name)));
         });
-    }
-
-    private static boolean standsAlone(MatchResult found, String text, String before, String after) {
-        return text.substring(0, found.start()).matches("(?s)|.*[" + before + "]")
-                && text.substring(found.end()).matches("(?s)|[" + after + "].*");
     }
 
     /** Awk's and JSON's braces have other words, quotes or signs, and a YAML map has a value after its colon. */

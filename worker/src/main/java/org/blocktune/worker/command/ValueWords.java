@@ -45,10 +45,15 @@ final class ValueWords {
         return value instanceof NullValue && !isSpelled(name, value);
     }
 
-    /** Whether the name is a flag whose words are options. Words such as {@code fp16} are another option's values. */
+    /** Whether the name is a flag whose words are options or overrides. Words such as {@code fp16} are another option's values. */
     boolean isSwitch(String name) {
         Flag flag = rules.flags().get(name);
-        return flag != null && (flag.on().startsWith("-") || flag.off().startsWith("-"));
+        return flag != null && Stream.of(flag.on(), flag.off()).anyMatch(word -> word.startsWith("-") || word.contains("="));
+    }
+
+    /** Whether this is a flag that is another option's value, and has no word now. It takes that option with it. */
+    boolean hasNoWord(String name, Object value) {
+        return rules.flags().containsKey(name) && !isSwitch(name) && text(name, value).isEmpty();
     }
 
     /** The arguments of a value that follows no option. */
@@ -91,9 +96,10 @@ final class ValueWords {
         return FALSE.matcher(text).matches() && options().readsTextAsTrue(option) ? "" : text;
     }
 
-    /** What follows {@code name=} for Hydra. A flag is true or false. */
+    /** What follows {@code name=} for Hydra. A switch is true or false. */
     String forHydra(String name, Object value) {
-        return isSpelled(name, value) && !rules.flags().containsKey(name) ? text(name, value) : HydraText.value(value);
+        boolean hasWords = rules.flags().containsKey(name) ? !isSwitch(name) : isSpelled(name, value);
+        return hasWords ? text(name, value) : HydraText.value(value);
     }
 
     private List<String> flagWords(String name, Flag flag, Object value) {
@@ -109,6 +115,9 @@ final class ValueWords {
             mistakes.add("where the flag " + name + " is false, " + flag.on() + " is left out, and the script would take"
                     + " its default, True. Give the flag the option that turns it off, as in off: --no-"
                     + flag.on().replaceFirst("^-+", ""));
+        }
+        if (word.matches("(?s)-[\\w.-]+ .*")) {
+            return ShellWords.split(word); // As in on: --precision 16
         }
         return word.isEmpty() ? List.of() : List.of(word);
     }

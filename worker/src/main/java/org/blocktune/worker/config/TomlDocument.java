@@ -63,7 +63,6 @@ final class TomlDocument implements Document {
     public String with(Map<List<String>, Object> values) {
         TomlParseResult copy = parse();
         values.forEach((path, value) -> set(copy, path, value));
-        // Python's tomllib reads 1.0 alone, so what is new must be in that.
         return copy.toToml(TomlWriteOptions.defaults().withLineSeparator("\n"));
     }
 

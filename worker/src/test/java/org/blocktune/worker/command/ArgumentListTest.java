@@ -24,12 +24,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The values are JSON, with ' for its quotes. The commands are as {@link Commands#words} reads them. */
 class ArgumentListTest {
-    private static final List<String> NAMES = List.of("x", "y", "amp", "gpu", "half", "none");
+    private static final List<String> NAMES = List.of("x", "y", "amp", "gpu", "half", "fast", "none");
     private static final StartRules RULES = new StartRules(
             false,
             Set.of(),
             Map.of("none", Map.of("null", "None")),
-            Map.of("amp", new Flag("--amp", ""), "gpu", new Flag("--cuda", "--no-cuda"), "half", new Flag("fp16", "")),
+            Map.of("amp", new Flag("--amp", ""), "gpu", new Flag("--cuda", "--no-cuda"), "half", new Flag("fp16", ""), "fast", new Flag("--precision 16", "")),
             null);
 
     @TempDir
@@ -59,6 +59,8 @@ class ArgumentListTest {
             -v {amp} end;                 ``;                            -v end
             --p {half} --q={half} end;    'half': true;                  --p fp16 --q=fp16 end
             --p {half} --q={half} end;    'half': false;                 end
+            {overrides} p={half} {fast};  'half': true, 'fast': true;    p=fp16 --precision 16
+            {overrides} p={half} end;     'half': false;                 end
             run{amp} FLAGS={amp} amp={amp}; 'amp': true;                 run--amp FLAGS=--amp amp=true
             --x {x} --y={x} z={x} a{x};   'x': [64, 0.5];                --x 64 0.5 --y 64 0.5 z=[64,0.5] a[64,0.5]
             --x {x} --y={x} z={x};        'x': [];                       z=[]

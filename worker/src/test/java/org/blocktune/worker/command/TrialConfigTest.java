@@ -69,7 +69,11 @@ class TrialConfigTest {
             run {config};                     lr: 7
             run {config} --lr {lr};           lr: 1
             sh -c run·{config}·lr={lr};       lr: 1
+            run {config} betas=[{lr},0.9];    lr: 1
             run {config} --name run-{lr};     lr: 7
+            run {config} --run_name {lr};     lr: 7
+            run {config} --run_name lr={lr};  lr: 7
+            run {config} dir=out/lr={lr};     lr: 7
             """)
     void aValueIsWrittenUnlessAnArgumentPassesIt(String line, String expected) {
         assertThat(config(line, "lr", "optim.wd", "steps").copy(Map.of("lr", 7L, "steps", 9L)).text())
