@@ -97,7 +97,8 @@ class CodecTest {
                         Set.of(Allowance.SHARED_OUTPUT),
                         Map.of(text, Map.of("true", text)),
                         Map.of(text, new ObjectiveSpec.Flag(text, "")),
- new ObjectiveSpec.Config(text, List.of(text), ObjectiveSpec.ConfigLoader.PLAIN, List.of(text))));
+                        new ObjectiveSpec.Config(
+                                text, List.of(text), ObjectiveSpec.ConfigLoader.PLAIN, List.of(text))));
         List<Message> messages = new ArrayList<>(List.of(
                 new Message.DescribeMachine(true),
                 new Message.Hello(new Machine(text, text, 1, 2, List.of(text))),

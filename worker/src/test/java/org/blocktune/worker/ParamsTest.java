@@ -36,6 +36,7 @@ class ParamsTest {
     @Test
     void aLocalTrialTakesJavasOwnNull(@TempDir Path folder) {
         LocalTrials trials = LocalTrials.of(() -> trial -> trial.params().isNull("depth") ? 1 : 0);
-        assertThat(trials.run(Collections.singletonMap("depth", null), folder).value()).isEqualTo(1);
+        assertThat(trials.run(Collections.singletonMap("depth", null), folder).value())
+                .isEqualTo(1);
     }
 }

@@ -50,7 +50,8 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--log",
             paramLabel = "FILE",
-            description = "Reads this old log as a trial's output or, with objective.read, this file or folder as its metrics. Shows the value and the steps.")
+            description =
+                    "Reads this old log as a trial's output or, with objective.read, this file or folder as its metrics. Shows the value and the steps.")
     private @Nullable Path log;
 
     @Override

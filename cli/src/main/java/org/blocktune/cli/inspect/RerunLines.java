@@ -54,9 +54,12 @@ final class RerunLines {
         return RerunLine.of(
                 command,
                 settings.valueNames(),
-                new Attempt(trial.id(), 1, Objects.requireNonNullElse(trial.seed(), 0L), settings.valuesOf(trial.params())),
+                new Attempt(
+                        trial.id(), 1, Objects.requireNonNullElse(trial.seed(), 0L), settings.valuesOf(trial.params())),
                 Math.max(1, trial.ranks().size()),
-                ownCopy(settings, trial).<ConfigSource>map(ConfigSource.OwnCopy::new).orElse(new ConfigSource.BaseFile(secrets)));
+                ownCopy(settings, trial)
+                        .<ConfigSource>map(ConfigSource.OwnCopy::new)
+                        .orElse(new ConfigSource.BaseFile(secrets)));
     }
 
     private boolean hasLostConfig(SweepSettings settings, TrialRecord trial) {

@@ -31,7 +31,8 @@ final class ConfigSection {
         String file = section.required("file", ConfigSection::path, "base.yaml");
         List<String> add = section.unlessDefault(
                 "add", names -> names.items().stream().map(KeyedNode::name).toList(), List.<String>of());
-        String loader = section.unlessDefault("loader", word -> word.keyword("auto", "omegaconf hydra", "plain"), "auto");
+        String loader =
+                section.unlessDefault("loader", word -> word.keyword("auto", "omegaconf hydra", "plain"), "auto");
         objective.keep("config", section.canonical().size() == 1 ? file : section.canonical());
         return new Config(file, add, ConfigLoader.valueOf(loader.toUpperCase(Locale.ROOT)), sorted);
     }

@@ -27,7 +27,9 @@ final class ObjectiveSection {
     static final String EXAMPLE = "{command: [python3, train.py, \"{args}\"]}";
 
     private static final List<String> COMMAND_KEYS = Stream.of(
-                    List.of("command", "workdir", "env", "config"), ReadingSection.KEYS, List.of("torchrun_env", "allow"))
+                    List.of("command", "workdir", "env", "config"),
+                    ReadingSection.KEYS,
+                    List.of("torchrun_env", "allow"))
             .flatMap(List::stream)
             .toList();
     private static final List<String> CLASS_KEYS = List.of("class", "classpath", "args");
@@ -113,7 +115,10 @@ final class ObjectiveSection {
     }
 
     private ObjectiveSpec command(
-            Path folder, Map<String, Map<String, String>> spellings, Map<String, ObjectiveSpec.Flag> flags, Set<String> inputs) {
+            Path folder,
+            Map<String, Map<String, String>> spellings,
+            Map<String, ObjectiveSpec.Flag> flags,
+            Set<String> inputs) {
         List<String> words = section.required("command", ObjectiveSection::words, "");
         String workdir = section.unlessDefault("workdir", field -> field.name().replaceFirst("(?<=[^/])/+$", ""), ".");
         return new ObjectiveSpec.Command(

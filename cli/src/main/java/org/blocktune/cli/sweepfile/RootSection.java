@@ -89,7 +89,12 @@ final class RootSection {
         space = new SpaceSection(root);
         List<String> parameters = space.names().all();
         objective = root.find("objective")
-                .map(field -> new ObjectiveSection(field, folder, space.spellings(), space.flags(), space.names().used()))
+                .map(field -> new ObjectiveSection(
+                        field,
+                        folder,
+                        space.spellings(),
+                        space.flags(),
+                        space.names().used()))
                 .orElse(null);
         if (objective != null) {
             objective.checkPlaceholders(parameters);
@@ -121,7 +126,8 @@ final class RootSection {
                                 new KeyedNode("objective", YamlNode.of(document.get("objective"), name)),
                                 folder,
                                 space.spellings(),
-                                space.flags(), space.names().used())
+                                space.flags(),
+                                space.names().used())
                         .spec();
         sweep = new Sweep(
                 label,

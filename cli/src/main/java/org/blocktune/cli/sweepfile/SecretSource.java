@@ -59,7 +59,8 @@ public final class SecretSource {
             new Section(new KeyedNode("", YamlReader.read(SweepFileText.read(file), line -> file + ":" + line)), "")
                     .find("objective")
                     .map(objective -> Map.of(
-                            "objective", new ObjectiveSection(objective, folder, Map.of(), Map.of(), Set.of()).canonical()))
+                            "objective",
+                            new ObjectiveSection(objective, folder, Map.of(), Map.of(), Set.of()).canonical()))
                     .ifPresent(sweep -> secrets.conceal(Json.MAPPER.<ObjectNode>valueToTree(sweep)));
         } catch (BadInputException noSweepFile) {
             // The other sources are left, and the error for a missing secret names this file.

@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 /** {@code objective.config}, from the sweep file to {@code best --command}. */
 @Tag("slow")
 class ConfigFileIT extends UserFolder {
-    private static final String BASE = "{\"optim\": {\"lr\": 9, \"warmup\": 0}, \"units\": [], \"api_key\": \"k3y-of-the-user\"}";
+    private static final String BASE =
+            "{\"optim\": {\"lr\": 9, \"warmup\": 0}, \"units\": [], \"api_key\": \"k3y-of-the-user\"}";
 
     @Test
     void trialsGetTheirValuesAndTheBestCanBeRepeated() throws IOException {

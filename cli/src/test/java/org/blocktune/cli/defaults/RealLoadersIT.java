@@ -27,14 +27,9 @@ import org.blocktune.worker.value.ValueText;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/**
- * Awkward values, through Python's real parsers and loaders, all in one process. With {@code -Dloaders.python=PATH} it runs
- * that Python, and tries ruamel.yaml and jsonargparse too.
- */
+/** Awkward values, through Python's real parsers and loaders, all in one process. */
 @Tag("system")
 class RealLoadersIT extends UserFolder {
-    private static final String OTHER_PYTHON = System.getProperty("loaders.python");
-
     /** Runs each script with its arguments, and prints what it left in {@code result}. */
     private static final String RUNNER = """
             import json, runpy, sys
@@ -70,14 +65,72 @@ class RealLoadersIT extends UserFolder {
             """;
 
     private static final List<Object> TEXTS = List.of(
-            "", " ", "word", "a b", "a,b", "it's", "\"quoted\"", "'both\"", "two\nlines\n", "tab\t\r", "back\\slash", "end\\",
-            "\\'", "\\\\\"'", "${a}", "\\${a}", "x\\\\${a}\\", "${a", "$", "{a}", "{a: 1}", "[1, 2]", "a=b", "# no", "a: b", "*x",
-            "!t", "~", "null", "None", "true", "no", "on", "inf", "1", "1e3", "010", "1_0", "1:30", "2001-01-01", "-v", "--x=1",
-            "range(1,3)", "a/b.c-d", "é 😀", "\u007f\u0085\u2028", "%s @x");
+            "",
+            " ",
+            "word",
+            "a b",
+            "a,b",
+            "it's",
+            "\"quoted\"",
+            "'both\"",
+            "two\nlines\n",
+            "tab\t\r",
+            "back\\slash",
+            "end\\",
+            "\\'",
+            "\\\\\"'",
+            "${a}",
+            "\\${a}",
+            "x\\\\${a}\\",
+            "${a",
+            "$",
+            "{a}",
+            "{a: 1}",
+            "[1, 2]",
+            "a=b",
+            "# no",
+            "a: b",
+            "*x",
+            "!t",
+            "~",
+            "null",
+            "None",
+            "true",
+            "no",
+            "on",
+            "inf",
+            "1",
+            "1e3",
+            "010",
+            "1_0",
+            "1:30",
+            "2001-01-01",
+            "-v",
+            "--x=1",
+            "range(1,3)",
+            "a/b.c-d",
+            "é 😀",
+            "\u007f\u0085\u2028",
+            "%s @x");
 
     private static final List<Object> OTHERS = List.of(
-            0L, -3L, Long.MAX_VALUE, 1e-5, -1e-5, 3.0, 1e22, 1e-300, -1e300, 0.1 + 0.2, true, false, NullValue.NULL, List.of(),
-            List.of(64L, -32L), List.of(List.of(0.5), List.of()), List.of("a,b", "${a}", "1", "no", NullValue.NULL));
+            0L,
+            -3L,
+            Long.MAX_VALUE,
+            1e-5,
+            -1e-5,
+            3.0,
+            1e22,
+            1e-300,
+            -1e300,
+            0.1 + 0.2,
+            true,
+            false,
+            NullValue.NULL,
+            List.of(),
+            List.of(64L, -32L),
+            List.of(List.of(0.5), List.of()),
+            List.of("a,b", "${a}", "1", "no", NullValue.NULL));
 
     private final List<List<String>> commands = new ArrayList<>();
     private final List<Map<String, Object>> expected = new ArrayList<>();
@@ -87,14 +140,10 @@ class RealLoadersIT extends UserFolder {
         configFiles();
         hydra();
         argparse();
-        if (OTHER_PYTHON != null) {
-            config("round", "yaml", "ruamel.yaml", "ruamel.yaml.YAML(typ='safe').load(open(f))", values(any -> true));
-            jsonargparse();
-        }
+        jsonargparse();
         write("cases.json", Json.MAPPER.writeValueAsString(commands));
         write("runner.py", RUNNER);
-        start(OTHER_PYTHON != null ? OTHER_PYTHON : Cli.ROOT.resolve(".env/bin/python3").toString(), "runner.py")
-                .exits(0);
+        start(Cli.ROOT.resolve(".env/bin/python3").toString(), "runner.py").exits(0);
 
         JsonNode results = Json.MAPPER.readTree(read("results.json"));
         assertThat(results).hasSameSizeAs(commands);
@@ -112,19 +161,36 @@ class RealLoadersIT extends UserFolder {
     private void configFiles() throws IOException {
         Map<String, Object> all = values(any -> true);
         config("pyyaml", "yaml", "yaml", "yaml.safe_load(open(f))", all);
-        config("omega", "yaml", "omegaconf", "omegaconf.OmegaConf.to_container(omegaconf.OmegaConf.load(f), resolve=True)", all);
+        config(
+                "omega",
+                "yaml",
+                "omegaconf",
+                "omegaconf.OmegaConf.to_container(omegaconf.OmegaConf.load(f), resolve=True)",
+                all);
+        config("safe", "yaml", "ruamel.yaml", "ruamel.yaml.YAML(typ='safe').load(open(f))", all);
         config("pyjson", "json", "json", "json.load(open(f))", all);
-        config("pytoml", "toml", "tomllib", "tomllib.load(open(f, 'rb'))",
+        config(
+                "pytoml",
+                "toml",
+                "tomllib",
+                "tomllib.load(open(f, 'rb'))",
                 values(value -> ValueText.scalars(value).noneMatch(NullValue.class::isInstance)));
     }
 
     /** The script also compares what is not set with the base file, as the same loader reads that. */
-    private void config(String name, String format, String module, String load, Map<String, Object> values) throws IOException {
-        Path base = write(name + "." + format, switch (format) {
-            case "yaml" -> lines(values, (key, value) -> key + ": old") + YAML_REST;
-            case "json" -> "{" + lines(values, (key, value) -> '"' + key + "\": 0,") + "\"rest\": [1e-3, 1.0, 1e400, 123456789012345678901234567890]}";
-            default -> lines(values, (key, value) -> key + " = 'old'") + "[rest]\nd = 1979-05-27T00:32:00.5-07:00\nt = 07:32:00\nh = 0xFF\ns = '''\na\\b'''\n";
-        });
+    private void config(String name, String format, String module, String load, Map<String, Object> values)
+            throws IOException {
+        Path base = write(
+                name + "." + format,
+                switch (format) {
+                    case "yaml" -> lines(values, (key, value) -> key + ": old") + YAML_REST;
+                    case "json" ->
+                        "{" + lines(values, (key, value) -> '"' + key + "\": 0,")
+                                + "\"rest\": [1e-3, 1.0, 1e400, 123456789012345678901234567890]}";
+                    default ->
+                        lines(values, (key, value) -> key + " = 'old'")
+                                + "[rest]\nd = 1979-05-27T00:32:00.5-07:00\nt = 07:32:00\nh = 0xFF\nb = 18446744073709551615\ns = '''\na\\b'''\n";
+                });
         Map<String, Object> written = new LinkedHashMap<>(values);
         if (module.equals("omegaconf")) {
             written.replaceAll((key, value) -> HydraText.withoutInterpolation(value));
@@ -156,22 +222,28 @@ class RealLoadersIT extends UserFolder {
         String script = HYDRA.formatted(folder.resolve("conf"));
         Map<String, Object> withGroup = new LinkedHashMap<>(values);
         withGroup.putAll(Map.of("model", "1.5b", "+extra", "a,b"));
-        add("overrides.py", script, List.of("{overrides}"), withGroup, null).putAll(Map.of("model", Map.of("size", 2L), "extra", "a,b"));
+        add("overrides.py", script, List.of("{overrides}"), withGroup, null)
+                .putAll(Map.of("model", Map.of("size", 2L), "extra", "a,b"));
         expected.get(expected.size() - 1).remove("+extra");
 
         Map<String, Object> texts = values(String.class::isInstance);
         add("whole.py", script, each(texts, "%s={%1$s}"), texts, null);
         add("quoted.py", script, each(texts, "%s='{%1$s}'"), texts, null);
         add("part.py", script, each(texts, "%s=run/{%1$s}"), texts, null).replaceAll((key, text) -> "run/" + text);
-        add("item.py", script, each(values, "%s=[{%1$s},1]"), values, null).replaceAll((key, value) -> List.of(value, 1L));
+        add("item.py", script, each(values, "%s=[{%1$s},1]"), values, null)
+                .replaceAll((key, value) -> List.of(value, 1L));
 
         Map<String, Object> escaped = new LinkedHashMap<>(values);
         escaped.replaceAll((key, value) -> HydraText.withoutInterpolation(value));
-        write("trial, 0/blocktune-config/base.yaml", ConfigFile.read(folder.resolve("conf/base.yaml")).with(escaped));
+        write(
+                "trial, 0/blocktune-config/base.yaml",
+                ConfigFile.read(folder.resolve("conf/base.yaml")).with(escaped));
         Map<String, Object> withSize = new LinkedHashMap<>(values);
         withSize.put("model.size", 3L);
-        ObjectiveSpec.Config config = new ObjectiveSpec.Config("conf/base.yaml", List.of(), ObjectiveSpec.ConfigLoader.AUTO, List.of());
-        add("from_copy.py", script, List.of("--config-name", "{config}", "{overrides}"), withSize, config).put("model", Map.of("size", 3L));
+        ObjectiveSpec.Config config =
+                new ObjectiveSpec.Config("conf/base.yaml", List.of(), ObjectiveSpec.ConfigLoader.AUTO, List.of());
+        add("from_copy.py", script, List.of("--config-name", "{config}", "{overrides}"), withSize, config)
+                .put("model", Map.of("size", 3L));
         expected.get(expected.size() - 1).remove("model.size");
     }
 
@@ -184,22 +256,44 @@ class RealLoadersIT extends UserFolder {
                 + "result = vars(p.parse_args())\n";
         add("args.py", script, List.of("{args}"), values, null);
         for (String form : List.of("--%s {%1$s}", "--%s={%1$s}")) {
-            add("options" + commands.size() + ".py", script, values.keySet().stream()
-                    .flatMap(key -> Stream.of((key.startsWith("o") ? "{%s}" : form).formatted(key).split(" ")))
-                    .toList(), values, null);
+            add(
+                    "options" + commands.size() + ".py",
+                    script,
+                    values.keySet().stream()
+                            .flatMap(key -> Stream.of((key.startsWith("o") ? "{%s}" : form)
+                                    .formatted(key)
+                                    .split(" ")))
+                            .toList(),
+                    values,
+                    null);
         }
     }
 
     private static String declaration(Object value) {
         if (value instanceof List<?> list) {
-            return list.stream().allMatch(Long.class::isInstance) ? "type=int, nargs='*', default=[1]" : "type=json.loads";
+            return list.stream().allMatch(Long.class::isInstance)
+                    ? "type=int, nargs='*', default=[1]"
+                    : "type=json.loads";
         }
-        return value instanceof Boolean ? "action='store_true'" : value instanceof Double ? "type=float" : value instanceof Long ? "type=int" : "type=str";
+        return value instanceof Boolean
+                ? "action='store_true'"
+                : value instanceof Double ? "type=float" : value instanceof Long ? "type=int" : "type=str";
     }
 
     private void jsonargparse() throws IOException {
         Map<String, Object> values = new LinkedHashMap<>(Map.of(
-                "on", true, "off", false, "depth", NullValue.NULL, "units", List.of(64L, 32L), "none", List.of(), "lr", 1e-5));
+                "on",
+                true,
+                "off",
+                false,
+                "depth",
+                NullValue.NULL,
+                "units",
+                List.of(64L, 32L),
+                "none",
+                List.of(),
+                "lr",
+                1e-5));
         add("cli.py", """
                 import jsonargparse
                 def main(on: bool = False, off: bool = True, depth: int | None = 3, units: list[int] = [1], none: list[int] = [1], lr: float = 1):
@@ -209,7 +303,8 @@ class RealLoadersIT extends UserFolder {
     }
 
     /** Adds a run of a script, and returns the values that it should get. */
-    private Map<String, Object> add(String name, String script, List<String> arguments, Map<String, Object> values, ObjectiveSpec.Config config)
+    private Map<String, Object> add(
+            String name, String script, List<String> arguments, Map<String, Object> values, ObjectiveSpec.Config config)
             throws IOException {
         write(name, script);
         ObjectiveSpec.Command command = new ObjectiveSpec.Command(
@@ -218,16 +313,23 @@ class RealLoadersIT extends UserFolder {
                 null,
                 Map.of(),
                 ObjectiveSpec.ReadingRules.DEFAULT,
-                new ObjectiveSpec.StartRules(false, Set.of(), Map.of(),
-                        Map.of("on", new ObjectiveSpec.Flag("--on", ""), "off", new ObjectiveSpec.Flag("--off", "")), config));
-        commands.add(CommandCheck.expand(command, List.copyOf(values.keySet()), new Attempt(0, 1, 0, values), folder.resolve("trial, 0")));
+                new ObjectiveSpec.StartRules(
+                        false,
+                        Set.of(),
+                        Map.of(),
+                        Map.of("on", new ObjectiveSpec.Flag("--on", ""), "off", new ObjectiveSpec.Flag("--off", "")),
+                        config));
+        commands.add(CommandCheck.expand(
+                command, List.copyOf(values.keySet()), new Attempt(0, 1, 0, values), folder.resolve("trial, 0")));
         expected.add(new LinkedHashMap<>(values));
         return expected.get(expected.size() - 1);
     }
 
     private static Map<String, Object> values(Predicate<Object> wanted) {
         Map<String, Object> values = new LinkedHashMap<>();
-        Stream.concat(TEXTS.stream(), OTHERS.stream()).filter(wanted).forEach(value -> values.put("v" + values.size(), value));
+        Stream.concat(TEXTS.stream(), OTHERS.stream())
+                .filter(wanted)
+                .forEach(value -> values.put("v" + values.size(), value));
         return values;
     }
 

@@ -64,7 +64,8 @@ final class ArgparseOptions {
 
     /** Whether the option has {@code type=bool}, which reads all text as true but the empty one. */
     boolean readsTextAsTrue(String option) {
-        return calls.containsKey(option) && BOOL.matcher(keyword(option, "type")).matches();
+        return calls.containsKey(option)
+                && BOOL.matcher(keyword(option, "type")).matches();
     }
 
     /** Whether jsonargparse reads the option, which takes {@code null}, {@code true} and {@code [64,32]} as values. */
@@ -147,7 +148,8 @@ final class ArgparseOptions {
         names.stream()
                 .filter(name -> name.startsWith("--"))
                 .findFirst()
-                .ifPresent(name -> keywords.putIfAbsent("dest", name.substring(2).replace('-', '_')));
+                .ifPresent(
+                        name -> keywords.putIfAbsent("dest", name.substring(2).replace('-', '_')));
         names.forEach(name -> into.putIfAbsent(name, keywords));
     }
 

@@ -190,7 +190,8 @@ final class ArgumentList {
             return whole ? shellWords(values.alone(name, value)) : null;
         }
         before.setLength(before.length() - option.group().length());
-        String words = shellWords(values.withOption(option.group(1), name, value, option.group(2).equals("=")));
+        String words = shellWords(
+                values.withOption(option.group(1), name, value, option.group(2).equals("=")));
         if (words.isEmpty() && !quote.isEmpty()) {
             // The closing quote is still to come. It joins the word before, since alone it would be an empty argument.
             before.setLength(before.toString().stripTrailing().length());

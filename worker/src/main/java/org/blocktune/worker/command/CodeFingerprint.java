@@ -1,11 +1,11 @@
 package org.blocktune.worker.command;
 
-import java.nio.file.Path;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
@@ -74,7 +74,9 @@ public final class CodeFingerprint {
 
     private CodeFingerprint(Command command) {
         this.command = command;
-        config = TrialConfig.baseFile(command).map(file -> file.toPath().normalize().toFile()).orElse(null);
+        config = TrialConfig.baseFile(command)
+                .map(file -> file.toPath().normalize().toFile())
+                .orElse(null);
     }
 
     /** Touches no file. */
@@ -98,7 +100,9 @@ public final class CodeFingerprint {
     }
 
     private @Nullable String watch(File file) {
-        if (watched.containsKey(file) || file.equals(config) || (file.isFile() && (hasCodeName(file) || startsWithShebang(file)))) {
+        if (watched.containsKey(file)
+                || file.equals(config)
+                || (file.isFile() && (hasCodeName(file) || startsWithShebang(file)))) {
             return watched.computeIfAbsent(file, key -> refresh(key, null)).text();
         }
         if (hasCodeName(file)) {
@@ -124,7 +128,11 @@ public final class CodeFingerprint {
         // The margin allows for a file server whose clock differs from ours.
         boolean old = stamp.get("ctime") instanceof FileTime time
                 && time.toInstant().isBefore(Instant.now().minus(Duration.ofMinutes(10)));
-        return new WatchedFile(stamp, file.equals(config) ? Scripts.readBytes(file) : Scripts.readText(file), seen, old || now - seen > TICK.toNanos());
+        return new WatchedFile(
+                stamp,
+                file.equals(config) ? Scripts.readBytes(file) : Scripts.readText(file),
+                seen,
+                old || now - seen > TICK.toNanos());
     }
 
     private static Map<String, Object> stamp(File file) {
@@ -167,7 +175,8 @@ public final class CodeFingerprint {
         Set<Path> metricFiles = ReadPaths.commonFiles(command);
         List<File> inputs = texts.keySet().stream()
                 .filter(file -> file.equals(config)
-                        || (isInput(file.getName(), lines) && !metricFiles.contains(file.toPath().normalize())))
+                        || (isInput(file.getName(), lines)
+                                && !metricFiles.contains(file.toPath().normalize())))
                 .toList();
         Map<String, Set<String>> byName = new HashMap<>();
         inputs.forEach(file -> byName.computeIfAbsent(file.getName(), name -> new TreeSet<>())

@@ -21,7 +21,8 @@ import org.blocktune.worker.machine.Programs;
 /** Checks a command without running it. A {@link BadInputException} gives the cause and the fix. */
 public final class CommandCheck {
     /** The placeholders that the fixes in messages rely on. A parameter takes the place of any other. */
-    private static final Set<String> RESERVED = Set.of(CommandTemplate.ARGS, CommandTemplate.TRIAL, CommandTemplate.TRIAL_DIR);
+    private static final Set<String> RESERVED =
+            Set.of(CommandTemplate.ARGS, CommandTemplate.TRIAL, CommandTemplate.TRIAL_DIR);
 
     private CommandCheck() {}
 
@@ -38,7 +39,11 @@ public final class CommandCheck {
     /** The arguments that this attempt is started with. */
     public static List<String> expand(Command command, List<String> parameters, Attempt attempt, Path trialDirectory) {
         return new CommandTemplate(command, parameters)
-                .fill(attempt, trialDirectory.toString(), ConfigCheck.names(command, parameters), (name, fallback) -> "")
+                .fill(
+                        attempt,
+                        trialDirectory.toString(),
+                        ConfigCheck.names(command, parameters),
+                        (name, fallback) -> "")
                 .refuseMistakes()
                 .words();
     }
@@ -163,7 +168,7 @@ public final class CommandCheck {
         if (!builtIn && !parameters.contains(name)) {
             throw new BadInputException("the placeholder {" + name + "} names no parameter. There are "
                     + Stream.concat(parameters.stream(), CommandTemplate.BUILT_IN.stream())
-.distinct()
+                            .distinct()
                             .map(known -> "{" + known + "}")
                             .collect(Collectors.joining(", "))
                     + ". If the braces are your own, write {{" + name + "}}");

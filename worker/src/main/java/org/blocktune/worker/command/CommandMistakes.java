@@ -158,7 +158,9 @@ final class CommandMistakes {
                 missing.isEmpty() || givesNoParameter(),
                 Allowance.UNUSED_PARAMETERS,
                 "the command is never given " + String.join(", ", missing)
-                        + (tuned ? ", so the sweep would name a best value that had no effect" : ", and nothing else uses that")
+                        + (tuned
+                                ? ", so the sweep would name a best value that had no effect"
+                                : ", and nothing else uses that")
                         + ". Add \"{" + String.join("}\", \"{", missing) + "}\" or \""
                         + (template.hydra().isHydra() ? "{overrides}" : "{args}") + "\" to it, or remove that from the "
                         + (tuned ? "space" : "sweep file") + ". If the program reads " + PARAMS);
@@ -169,8 +171,13 @@ final class CommandMistakes {
         Set<String> inConfig = ConfigCheck.names(command, parameters.all());
         for (String name : parameters.all()) {
             parameters.listedValues(name).stream()
-                    .filter(value -> !(value instanceof Number || value instanceof String) || HydraText.isSpecial(value))
-                    .forEach(value -> template.fill(new Attempt(0, 1, 0, Map.of(name, value)), "/", inConfig, (variable, fallback) -> "")
+                    .filter(value ->
+                            !(value instanceof Number || value instanceof String) || HydraText.isSpecial(value))
+                    .forEach(value -> template.fill(
+                                    new Attempt(0, 1, 0, Map.of(name, value)),
+                                    "/",
+                                    inConfig,
+                                    (variable, fallback) -> "")
                             .refuseMistakes());
         }
     }
@@ -179,7 +186,8 @@ final class CommandMistakes {
     private void valuesLeftBehind() {
         for (String name : parameters.all()) {
             boolean conditional = parameters.conditional().contains(name) && !values.isSwitch(name);
-            if (!conditional && parameters.listedValues(name).stream().noneMatch(value -> values.isLeftOut(name, value))) {
+            if (!conditional
+                    && parameters.listedValues(name).stream().noneMatch(value -> values.isLeftOut(name, value))) {
                 continue;
             }
             String placeholder = "{" + name + "}";
@@ -214,7 +222,10 @@ final class CommandMistakes {
         String next = index + 1 < words.size() ? words.get(index + 1) : "-";
         return start < index
                 || isValue(next)
-                || (template.options().takesSeveralValues(option) && !next.startsWith("-") && !next.equals("{args}") && !isSwitch(next));
+                || (template.options().takesSeveralValues(option)
+                        && !next.startsWith("-")
+                        && !next.equals("{args}")
+                        && !isSwitch(next));
     }
 
     private boolean isValue(String word) {

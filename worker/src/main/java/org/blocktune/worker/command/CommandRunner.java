@@ -1,13 +1,12 @@
 package org.blocktune.worker.command;
 
-import java.io.InterruptedIOException;
-import org.blocktune.worker.output.WantedMetrics;
-import java.util.List;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,14 +18,11 @@ import org.blocktune.model.secret.Redactor;
 import org.blocktune.transport.message.BlockPlan;
 import org.blocktune.transport.message.Job;
 import org.blocktune.transport.message.ProcessId;
-import org.blocktune.worker.output.ContinuedReader;
-import org.blocktune.worker.output.MetricReader;
-import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.output.RelevantLines;
+import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.CappedLog;
 import org.blocktune.worker.runner.Runner;
-import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one rank's copy of a command for each attempt. It returns within 5 s of a stop. */
@@ -117,17 +113,19 @@ public final class CommandRunner implements Runner {
         }
     }
 
-    private CommandTemplate.Filled prepare(ProcessBuilder builder, AttemptContext context, Path directory) throws IOException {
+    private CommandTemplate.Filled prepare(ProcessBuilder builder, AttemptContext context, Path directory)
+            throws IOException {
         Attempt attempt = context.attempt();
         Map<String, String> env = builder.environment();
         environment.apply(env, attempt, directory, context.port());
         CommandTemplate.Filled filled = template.fill(
-                attempt,
-                directory.toString(),
-                config == null ? Set.of() : config.write(attempt.params(), directory, job.access()),
-                VariableExpander.Lookup.in(name -> name.equals("PWD")
-                        ? command.folder()
-                        : env.getOrDefault(name, job.variables().get(name)))).refuseMistakes();
+                        attempt,
+                        directory.toString(),
+                        config == null ? Set.of() : config.write(attempt.params(), directory, job.access()),
+                        VariableExpander.Lookup.in(name -> name.equals("PWD")
+                                ? command.folder()
+                                : env.getOrDefault(name, job.variables().get(name))))
+                .refuseMistakes();
         Path workdir = Path.of(filled.workdir()).normalize();
         if (command.workdir() != null && template.varies(command.workdir())) {
             Files.createDirectories(workdir);
@@ -154,7 +152,8 @@ public final class CommandRunner implements Runner {
         return new ResultInFiles(wanted, place, history, context, redactor);
     }
 
-    private Outcome run(ProcessBuilder builder, CommandOutput output, ResultReader reader, Path log, AttemptContext context)
+    private Outcome run(
+            ProcessBuilder builder, CommandOutput output, ResultReader reader, Path log, AttemptContext context)
             throws IOException, InterruptedException {
         CommandProcess session = new CommandProcess(builder);
         Process process = session.process();
@@ -208,7 +207,12 @@ public final class CommandRunner implements Runner {
     }
 
     /** For a command that exited 0. It keeps its result even if the stop has come, unless a signal may have ended it. */
-    private Outcome success(CommandOutput output, ResultReader reader, CommandProcess session, boolean stopped, AttemptContext context) {
+    private Outcome success(
+            CommandOutput output,
+            ResultReader reader,
+            CommandProcess session,
+            boolean stopped,
+            AttemptContext context) {
         Outcome read = output.result();
         boolean jobSignalled = session.wasJobSignalled();
         if (read.kind() != Outcome.Kind.COMPLETE) {

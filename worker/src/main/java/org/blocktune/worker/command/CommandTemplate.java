@@ -1,6 +1,5 @@
 package org.blocktune.worker.command;
 
-import java.util.function.UnaryOperator;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -172,7 +172,12 @@ final class CommandTemplate {
      * @param mistakes why the script would get something else than the trial records
      * @param text fills the placeholders of any other text
      */
-    record Filled(List<String> words, String workdir, Map<String, String> env, List<String> mistakes, UnaryOperator<String> text) {
+    record Filled(
+            List<String> words,
+            String workdir,
+            Map<String, String> env,
+            List<String> mistakes,
+            UnaryOperator<String> text) {
         Filled refuseMistakes() {
             if (!mistakes.isEmpty()) {
                 throw new BadInputException(
@@ -240,7 +245,8 @@ final class CommandTemplate {
     private Stream<MatchResult> placeholders(String text) {
         return BRACES.matcher(text).results().filter(found -> {
             String name = found.group(2);
-            return name != null && (parameterSet.contains(name) || (NAME.matcher(name).matches() && !AWK.contains(name)));
+            return name != null
+                    && (parameterSet.contains(name) || (NAME.matcher(name).matches() && !AWK.contains(name)));
         });
     }
 

@@ -33,7 +33,9 @@ public final class ConfigCheck {
         }
         if (!template.mentions(CommandTemplate.CONFIG)) {
             throw new BadInputException("the command never gets the trial's copy of " + config.file() + ". Write "
-                    + (template.hydra().isHydra() ? "--config-name \"{config}\" in it" : "\"{config}\" where it names its config file"));
+                    + (template.hydra().isHydra()
+                            ? "--config-name \"{config}\" in it"
+                            : "\"{config}\" where it names its config file"));
         }
         for (String name : config.add()) {
             if (!parameters.contains(name)) {
@@ -90,9 +92,10 @@ public final class ConfigCheck {
                 if (!template.hydra().isHydra()) {
                     includedFile(file, template.command()).ifPresent(warnings::add);
                 } else if (!afterSelf(file).isEmpty()) {
-                    warnings.add("in " + file.name() + ", the defaults after _self_ override the file's own values, and so"
-                            + " the trial's, if they have the same keys. If they may, pass the values with \"{overrides}\""
-                            + " in place of objective.config");
+                    warnings.add(
+                            "in " + file.name() + ", the defaults after _self_ override the file's own values, and so"
+                                    + " the trial's, if they have the same keys. If they may, pass the values with \"{overrides}\""
+                                    + " in place of objective.config");
                 }
             });
         } catch (BadInputException refusedElsewhere) {
@@ -106,18 +109,24 @@ public final class ConfigCheck {
         for (String entry : afterSelf(file)) {
             String group = entry.replaceFirst("^defaults\\.\\d+\\.?(?:(?:override|optional) +)*/?(?:.*@)?", "")
                     .replace('/', '.');
-            names.stream().filter(name -> name.startsWith(group + ".")).findFirst().ifPresent(name -> {
-                throw new BadInputException("in " + file.name() + ", the group " + group + " comes after _self_ in the"
-                        + " defaults list, so it would override " + name + ". Put _self_ last, or pass the values with"
-                        + " \"{overrides}\" in place of objective.config");
-            });
+            names.stream()
+                    .filter(name -> name.startsWith(group + "."))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw new BadInputException(
+                                "in " + file.name() + ", the group " + group + " comes after _self_ in the"
+                                        + " defaults list, so it would override " + name
+                                        + ". Put _self_ last, or pass the values with"
+                                        + " \"{overrides}\" in place of objective.config");
+                    });
         }
     }
 
     /** The names of the entries that follow {@code _self_} in Hydra's defaults list, but for Hydra's own settings. */
     private static List<String> afterSelf(ConfigFile file) {
         return file.scalars().entrySet().stream()
-                .filter(entry -> entry.getKey().startsWith("defaults.") && !entry.getKey().contains("hydra"))
+                .filter(entry -> entry.getKey().startsWith("defaults.")
+                        && !entry.getKey().contains("hydra"))
                 .dropWhile(entry -> !entry.getValue().equals("_self_"))
                 .skip(1)
                 .map(Map.Entry::getKey)
@@ -132,7 +141,9 @@ public final class ConfigCheck {
                 .filter(entry -> entry.getValue().matches("[^/~].*\\.(ya?ml|json|toml)"))
                 .filter(entry -> new File(folder, entry.getValue()).isFile())
                 .findFirst()
-                .map(entry -> entry.getKey() + " in " + file.name() + " names " + entry.getValue() + ". If the script looks"
-                        + " for that beside its config file, write its absolute path: each trial's copy is in the trial's folder");
+                .map(
+                        entry -> entry.getKey() + " in " + file.name() + " names " + entry.getValue()
+                                + ". If the script looks"
+                                + " for that beside its config file, write its absolute path: each trial's copy is in the trial's folder");
     }
 }

@@ -38,7 +38,9 @@ final class HydraArguments {
                 && command.start().config() != null
                 && template.scripts().texts().keySet().stream()
                         .noneMatch(file -> file.getName().endsWith(".py"));
-        hydra = template.has(CommandTemplate.OVERRIDES) || unseen || template.scripts().useHydra();
+        hydra = template.has(CommandTemplate.OVERRIDES)
+                || unseen
+                || template.scripts().useHydra();
     }
 
     boolean isHydra() {
@@ -63,7 +65,8 @@ final class HydraArguments {
                 .toString();
         if (text.matches("(?s)([\"']).*\\1")) {
             return template.replace(
-                    text, (placeholder, before) -> HydraText.inQuotes(asText.apply(placeholder.group(2)), text.charAt(0)));
+                    text,
+                    (placeholder, before) -> HydraText.inQuotes(asText.apply(placeholder.group(2)), text.charAt(0)));
         }
         if (text.matches("(?s)[\\[{].*[]}]") && template.standAlone(text, "\\[{:, ", "\\]}, ")) {
             return template.replace(text, (placeholder, before) -> {
@@ -83,7 +86,9 @@ final class HydraArguments {
         return hydra
                 && command.start().config() != null
                 && (word.matches(CONFIG_OPTION + "=\\{config}")
-                        || (word.equals("{config}") && index > 0 && written.get(index - 1).matches(CONFIG_OPTION)));
+                        || (word.equals("{config}")
+                                && index > 0
+                                && written.get(index - 1).matches(CONFIG_OPTION)));
     }
 
     /** Hydra takes a folder and a name. It finds the groups of a {@code defaults} list beside the original. */
@@ -107,8 +112,9 @@ final class HydraArguments {
         boolean given = IntStream.range(0, written.size()).anyMatch(this::isConfig);
         boolean asOption = hydra && String.join(" ", written).matches("(?s).* --config[ =]\\{config}.*");
         if ((given && options > 1) || (asOption && template.scripts().useHydra())) {
-            return Optional.of("Hydra takes the trial's config file as --config-name \"{config}\". Write that, with no other"
-                    + " --config, --config-name or --config-path");
+            return Optional.of(
+                    "Hydra takes the trial's config file as --config-name \"{config}\". Write that, with no other"
+                            + " --config, --config-name or --config-path");
         }
         return Optional.empty();
     }
@@ -129,7 +135,8 @@ final class HydraArguments {
                 last--;
             }
             words.add(
-                    last > 0 ? last + 1 : words.size(), "hydra.run.dir='" + HydraText.inQuotes(trialDirectory, '\'') + "'");
+                    last > 0 ? last + 1 : words.size(),
+                    "hydra.run.dir='" + HydraText.inQuotes(trialDirectory, '\'') + "'");
         }
     }
 }

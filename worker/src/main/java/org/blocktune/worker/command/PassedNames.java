@@ -39,7 +39,9 @@ final class PassedNames {
         String value = assignment.matches() ? assignment.group(2) : word;
         String key = assignment.matches() ? assignment.group(1) : "";
         String option = before.startsWith("-") && !key.startsWith("-") ? before : "";
-        if (!AROUND_VALUES.matcher(template.replace(value, (placeholder, text) -> "")).matches()) {
+        if (!AROUND_VALUES
+                .matcher(template.replace(value, (placeholder, text) -> ""))
+                .matches()) {
             return List.of();
         }
         return template.names(value).stream()

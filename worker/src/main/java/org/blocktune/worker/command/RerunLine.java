@@ -38,7 +38,8 @@ public final class RerunLine {
     }
 
     /** {@code command} is as it is stored, and the line takes each secret from the variable that its marker names. */
-    public static String of(Command command, List<String> parameters, Attempt attempt, int blockSize, ConfigSource source) {
+    public static String of(
+            Command command, List<String> parameters, Attempt attempt, int blockSize, ConfigSource source) {
         CommandTemplate template = new CommandTemplate(withFreshOutput(command), parameters);
         List<String> configSteps = new ArrayList<>();
         Set<String> inConfig = writeConfig(new CommandTemplate(command, parameters), attempt, source, configSteps);
@@ -75,13 +76,15 @@ public final class RerunLine {
     }
 
     /** Adds the steps that put the config file into the new folder, and returns the names that it passes on. */
-    private static Set<String> writeConfig(CommandTemplate template, Attempt attempt, ConfigSource source, List<String> steps) {
+    private static Set<String> writeConfig(
+            CommandTemplate template, Attempt attempt, ConfigSource source, List<String> steps) {
         TrialConfig config = TrialConfig.of(template).orElse(null);
         if (config == null) {
             return Set.of();
         }
         String folder = code("$" + DIRECTORY) + "/";
-        String target = quote(folder + TrialConfig.pathOfCopy(template.command()).orElseThrow());
+        String target =
+                quote(folder + TrialConfig.pathOfCopy(template.command()).orElseThrow());
         steps.add("mkdir " + quote(folder + TrialConfig.FOLDER));
         if (source instanceof ConfigSource.OwnCopy own) {
             steps.add("cp " + ShellWords.quote(own.file().toString()) + " " + target);
@@ -89,7 +92,8 @@ public final class RerunLine {
         }
         TrialConfig.Copy copy = config.copy(attempt.params());
         String concealed = ((ConfigSource.BaseFile) source).secrets().conceal(copy.text());
-        steps.add("printf '%s\\n' " + concealed.lines().map(RerunLine::quote).collect(Collectors.joining(" ")) + " >" + target);
+        steps.add("printf '%s\\n' " + concealed.lines().map(RerunLine::quote).collect(Collectors.joining(" ")) + " >"
+                + target);
         return copy.names();
     }
 

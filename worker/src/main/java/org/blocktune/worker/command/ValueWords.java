@@ -48,12 +48,15 @@ final class ValueWords {
     /** Whether the name is a flag whose words are options or overrides. Words such as {@code fp16} are another option's values. */
     boolean isSwitch(String name) {
         Flag flag = rules.flags().get(name);
-        return flag != null && Stream.of(flag.on(), flag.off()).anyMatch(word -> word.startsWith("-") || word.contains("="));
+        return flag != null
+                && Stream.of(flag.on(), flag.off()).anyMatch(word -> word.startsWith("-") || word.contains("="));
     }
 
     /** Whether this is a flag that is another option's value, and has no word now. It takes that option with it. */
     boolean hasNoWord(String name, Object value) {
-        return rules.flags().containsKey(name) && !isSwitch(name) && text(name, value).isEmpty();
+        return rules.flags().containsKey(name)
+                && !isSwitch(name)
+                && text(name, value).isEmpty();
     }
 
     /** The arguments of a value that follows no option. */
@@ -112,9 +115,10 @@ final class ValueWords {
             mistakes.add("the flag " + name + " gives " + word + " with no value, but the script declares it with one."
                     + " Make " + name + " the choice [true, false], and write " + word + " \"{" + name + "}\"");
         } else if (word.isEmpty() && value.equals(false) && options().isAlwaysOn(flag.on())) {
-            mistakes.add("where the flag " + name + " is false, " + flag.on() + " is left out, and the script would take"
-                    + " its default, True. Give the flag the option that turns it off, as in off: --no-"
-                    + flag.on().replaceFirst("^-+", ""));
+            mistakes.add(
+                    "where the flag " + name + " is false, " + flag.on() + " is left out, and the script would take"
+                            + " its default, True. Give the flag the option that turns it off, as in off: --no-"
+                            + flag.on().replaceFirst("^-+", ""));
         }
         if (word.matches("(?s)-[\\w.-]+ .*")) {
             return ShellWords.split(word); // As in on: --precision 16
@@ -137,8 +141,9 @@ final class ValueWords {
             return items.stream().map(item -> option + "=" + item).toList();
         }
         if (dashed && options().takesSeveralValues(option)) {
-            mistakes.add("where " + name + " is " + ValueText.plain(list) + ", the script would take the item that starts"
-                    + " with a dash for an option. Remove that dash, or pass the list in env");
+            mistakes.add(
+                    "where " + name + " is " + ValueText.plain(list) + ", the script would take the item that starts"
+                            + " with a dash for an option. Remove that dash, or pass the list in env");
         }
         return Stream.concat(Stream.of(option), items.stream()).toList();
     }
@@ -151,8 +156,9 @@ final class ValueWords {
         if (options().isRequired(option)) {
             mistakes.add(cause + "requires it" + fix + "; or else remove that value");
         } else if (hasOtherDefault(option, value)) {
-            mistakes.add(cause + "would take its default, " + options().defaultOf(option).orElseThrow() + fix
-                    + "; or else put that default in place of " + value + ", or make it None in the script");
+            mistakes.add(cause + "would take its default, "
+                    + options().defaultOf(option).orElseThrow() + fix + "; or else put that default in place of "
+                    + value + ", or make it None in the script");
         }
     }
 

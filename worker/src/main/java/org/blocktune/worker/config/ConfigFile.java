@@ -69,7 +69,8 @@ public final class ConfigFile {
     /** Whether the name is that of a map with keys in it. */
     public boolean isSection(String name) {
         return names.find(name)
-                .filter(match -> match.node().shape() == Shape.MAP && !match.node().children().isEmpty())
+                .filter(match -> match.node().shape() == Shape.MAP
+                        && !match.node().children().isEmpty())
                 .isPresent();
     }
 
@@ -154,7 +155,9 @@ public final class ConfigFile {
             throw new BadInputException(file + " is not UTF-8 text. Save it as UTF-8", e);
         } catch (IOException e) {
             throw new BadInputException(
-                    file + " cannot be read: " + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage()), e);
+                    file + " cannot be read: "
+                            + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage()),
+                    e);
         }
     }
 }

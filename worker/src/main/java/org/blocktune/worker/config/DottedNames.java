@@ -29,7 +29,8 @@ final class DottedNames {
 
     /** The value of that name. Throws {@link BadInputException} if there are two. */
     Optional<Match> find(String name) {
-        List<Match> found = matches(name).stream().filter(match -> match.rest().isEmpty()).toList();
+        List<Match> found =
+                matches(name).stream().filter(match -> match.rest().isEmpty()).toList();
         if (found.size() > 1) {
             throw new BadInputException(name + " names two values in " + file + ", under the keys "
                     + found.get(0).path() + " and " + found.get(1).path() + ". Remove or rename one");

@@ -39,7 +39,8 @@ final class JsonNodes {
             return Optional.of(root);
         } catch (JsonProcessingException e) {
             // Jackson goes on to list what it expected, and its own settings.
-            String cause = e.getOriginalMessage().replaceFirst("(?s)(: was expect|: expected| \\(for | \\(start).*", "");
+            String cause =
+                    e.getOriginalMessage().replaceFirst("(?s)(: was expect|: expected| \\(for | \\(start).*", "");
             throw new SyntaxException(
                     e.getLocation() == null ? 1 : e.getLocation().getLineNr(),
                     "this is not valid JSON (" + cause.replaceFirst("(?s) \\(not recognized.*", "")

@@ -98,7 +98,10 @@ final class TextDocument implements Document {
                             .toList();
             if (!aliases.isEmpty()) {
                 return new Step(
-                        aliases.stream().map(alias -> TextEdit.expand(text, alias)).toList(), false);
+                        aliases.stream()
+                                .map(alias -> TextEdit.expand(text, alias))
+                                .toList(),
+                        false);
             }
         }
         String written = json ? ValueText.json(value) : ValueText.yaml(value);

@@ -19,7 +19,8 @@ record TextEdit(int start, int end, String replacement) {
         TextNode key = node.key;
         if (node.style == Style.BLOCK && node.shape() != Shape.SCALAR) {
             // A block list may be indented no deeper than its key, and a list in brackets may not.
-            return key != null && COLON.matcher(text).region(key.end, node.start).matches()
+            return key != null
+                            && COLON.matcher(text).region(key.end, node.start).matches()
                     ? new TextEdit(key.end, node.end, ": " + written)
                     : new TextEdit(node.start, node.end, "  " + written);
         }
@@ -74,7 +75,8 @@ record TextEdit(int start, int end, String replacement) {
                 IntStream.range(0, node.items.size())
                         .mapToObj(i -> onOneLine(text, node.keys.get(i)) + ": " + onOneLine(text, node.items.get(i)))
                         .collect(Collectors.joining(", ", "{", "}"));
-            case LIST -> node.items.stream().map(item -> onOneLine(text, item)).collect(Collectors.joining(", ", "[", "]"));
+            case LIST ->
+                node.items.stream().map(item -> onOneLine(text, item)).collect(Collectors.joining(", ", "[", "]"));
             case NULL -> !node.text().isEmpty() ? node.text() : node.tag.isEmpty() ? "null" : "\"\"";
             case SCALAR ->
                 node.style == Style.PLAIN && PLAIN_IN_FLOW.matcher(node.text()).matches()

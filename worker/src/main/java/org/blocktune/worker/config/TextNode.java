@@ -49,6 +49,8 @@ final class TextNode implements KeyTree {
     private final Shape shape;
     private final String text;
     private final Map<String, TextNode> keysByText = new HashMap<>();
+    private @Nullable Map<String, List<TextNode>> routes;
+    private @Nullable Map<String, TextNode> children;
 
     TextNode(Shape shape, Style style, String tag, String text, int start, int line) {
         this.shape = shape;
@@ -63,7 +65,8 @@ final class TextNode implements KeyTree {
         TextNode first = key.isName() ? keysByText.putIfAbsent(key.text(), key) : null;
         if (first != null) {
             throw new SyntaxException(
-                    key.line, "the key '" + key.text() + "' is repeated; it is also on line " + first.line + ". Remove one");
+                    key.line,
+                    "the key '" + key.text() + "' is repeated; it is also on line " + first.line + ". Remove one");
         }
         value.key = key;
         keys.add(key);
@@ -86,29 +89,38 @@ final class TextNode implements KeyTree {
 
     @Override
     public Map<String, TextNode> children() {
-        Map<String, TextNode> children = new LinkedHashMap<>();
-        routes().forEach((name, route) -> children.put(name, route.get(route.size() - 1)));
+        if (children == null) {
+            Map<String, TextNode> found = new LinkedHashMap<>();
+            routes().forEach((name, route) -> found.put(name, route.get(route.size() - 1)));
+            children = found;
+        }
         return children;
     }
 
     /** For each child, the nodes that lead from this one to it: those under {@code <<} if it is inherited, and then itself. */
     Map<String, List<TextNode>> routes() {
-        TextNode self = resolved();
-        Map<String, List<TextNode>> routes = new LinkedHashMap<>();
-        for (int i = 0; i < self.items.size(); i++) {
-            if (self.shape == Shape.LIST) {
-                routes.put(Integer.toString(i), List.of(self.items.get(i)));
-            } else if (self.keys.get(i).isName()) {
-                routes.put(self.keys.get(i).text(), List.of(self.items.get(i)));
+        if (routes == null) {
+            routes = target != null ? target.routes() : findRoutes();
+        }
+        return routes;
+    }
+
+    private Map<String, List<TextNode>> findRoutes() {
+        Map<String, List<TextNode>> found = new LinkedHashMap<>();
+        for (int i = 0; i < items.size(); i++) {
+            if (shape == Shape.LIST) {
+                found.put(Integer.toString(i), List.of(items.get(i)));
+            } else if (keys.get(i).isName()) {
+                found.put(keys.get(i).text(), List.of(items.get(i)));
             }
         }
         // As in PyYAML, a later << goes before an earlier one, and the first map of a list before the rest.
-        for (int i = self.keys.size() - 1; i >= 0; i--) {
-            if (self.keys.get(i).isMergeKey()) {
-                self.items.get(i).inheritInto(routes, List.of());
+        for (int i = keys.size() - 1; i >= 0; i--) {
+            if (keys.get(i).isMergeKey()) {
+                items.get(i).inheritInto(found, List.of());
             }
         }
-        return routes;
+        return found;
     }
 
     /** This node and all that is written inside it. */
@@ -117,12 +129,12 @@ final class TextNode implements KeyTree {
                 Stream.of(this), Stream.concat(keys.stream(), items.stream()).flatMap(TextNode::withDescendants));
     }
 
-    private void inheritInto(Map<String, List<TextNode>> routes, List<TextNode> before) {
+    private void inheritInto(Map<String, List<TextNode>> found, List<TextNode> before) {
         List<TextNode> here = Stream.concat(before.stream(), Stream.of(this)).toList();
         if (shape() == Shape.LIST) {
-            resolved().items.forEach(map -> map.inheritInto(routes, here));
+            resolved().items.forEach(map -> map.inheritInto(found, here));
         } else {
-            routes().forEach((name, route) -> routes.putIfAbsent(
+            routes().forEach((name, route) -> found.putIfAbsent(
                     name, Stream.concat(here.stream(), route.stream()).toList()));
         }
     }

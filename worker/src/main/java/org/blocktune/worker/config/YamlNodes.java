@@ -58,7 +58,8 @@ final class YamlNodes {
             int before = Math.max(0, text.indexOf(e.getCodePoint()));
             throw new SyntaxException(
                     (int) text.chars().limit(before).filter(c -> c == '\n').count() + 1,
-                    "the character U+%04X is not text. Remove it, or save the file as UTF-8".formatted(e.getCodePoint()));
+                    "the character U+%04X is not text. Remove it, or save the file as UTF-8"
+                            .formatted(e.getCodePoint()));
         } catch (MarkedYamlEngineException e) {
             int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
             int opened = e.getContextMark().map(mark -> mark.getLine() + 1).orElse(line);
@@ -81,7 +82,8 @@ final class YamlNodes {
             if (event.getEventId() == Event.ID.DocumentStart) {
                 if (root.isPresent()) {
                     throw new SyntaxException(
-                            line(event), "a second YAML document begins here. Remove the ---, so that the file has one");
+                            line(event),
+                            "a second YAML document begins here. Remove the ---, so that the file has one");
                 }
                 root = Optional.of(node(events.next(), 0));
             }
@@ -174,7 +176,8 @@ final class YamlNodes {
         }
         if (size > MAX_NODES) {
             throw new SyntaxException(
-                    line(event), "with its aliases expanded it has over a million values, the limit. Use fewer aliases");
+                    line(event),
+                    "with its aliases expanded it has over a million values, the limit. Use fewer aliases");
         }
     }
 

@@ -29,7 +29,15 @@ class ArgumentListTest {
             false,
             Set.of(),
             Map.of("none", Map.of("null", "None")),
-            Map.of("amp", new Flag("--amp", ""), "gpu", new Flag("--cuda", "--no-cuda"), "half", new Flag("fp16", ""), "fast", new Flag("--precision 16", "")),
+            Map.of(
+                    "amp",
+                    new Flag("--amp", ""),
+                    "gpu",
+                    new Flag("--cuda", "--no-cuda"),
+                    "half",
+                    new Flag("fp16", ""),
+                    "fast",
+                    new Flag("--precision 16", "")),
             null);
 
     @TempDir
@@ -131,7 +139,12 @@ class ArgumentListTest {
             throws IOException {
         Command command = command(script.replace(" or ", "\n"), "./t.py " + written);
         ParameterNames names = new ParameterNames(
-                List.of(name), List.of(), Set.of(), Set.of(), List.of(), attempt("'" + name + "': " + value).params());
+                List.of(name),
+                List.of(),
+                Set.of(),
+                Set.of(),
+                List.of(),
+                attempt("'" + name + "': " + value).params());
         assertThatThrownBy(() -> CommandCheck.checkMeaning(command, names))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
@@ -145,11 +158,14 @@ class ArgumentListTest {
                         Map.of("A", "{amp}", "G", "-O2 {gpu}", "X", "{x}", "Y", "{y}", "N", "{none}"),
                         Commands.of(folder, "run")));
         Attempt attempt = attempt("'x': [1e-5, 'é'], 'y': null, 'amp': false, 'gpu': true, 'none': null");
-        assertThat(new CommandTemplate(command, NAMES).fill(attempt, "/r", Set.of(), (name, fallback) -> "").env())
+        assertThat(new CommandTemplate(command, NAMES)
+                        .fill(attempt, "/r", Set.of(), (name, fallback) -> "")
+                        .env())
                 .isEqualTo(Map.of("A", "", "G", "-O2 --cuda", "X", "[0.00001,\"\\u00E9\"]", "N", "None"));
         assertThat(CommandEnvironment.ofAttempt(attempt))
                 .containsEntry(
-                        "BLOCKTUNE_PARAMS", "{\"x\":[0.00001,\"\\u00E9\"],\"y\":null,\"amp\":false,\"gpu\":true,\"none\":null}");
+                        "BLOCKTUNE_PARAMS",
+                        "{\"x\":[0.00001,\"\\u00E9\"],\"y\":null,\"amp\":false,\"gpu\":true,\"none\":null}");
     }
 
     @Test

@@ -16,7 +16,8 @@ final class Commands {
     }
 
     static Command with(StartRules start, Command command) {
-        return new Command(command.words(), command.folder(), command.workdir(), command.env(), command.reading(), start);
+        return new Command(
+                command.words(), command.folder(), command.workdir(), command.env(), command.reading(), start);
     }
 
     /** Words are parted by spaces, and {@code ·} is a space within a word. */

@@ -50,7 +50,8 @@ class TrialConfigTest {
     }
 
     private TrialConfig config(String line, String... names) {
-        return TrialConfig.of(new CommandTemplate(command(line), List.of(names))).orElseThrow();
+        return TrialConfig.of(new CommandTemplate(command(line), List.of(names)))
+                .orElseThrow();
     }
 
     private static ParameterNames constants(Map<String, Object> values) {
@@ -76,7 +77,9 @@ class TrialConfigTest {
             run {config} dir=out/lr={lr};     lr: 7
             """)
     void aValueIsWrittenUnlessAnArgumentPassesIt(String line, String expected) {
-        assertThat(config(line, "lr", "optim.wd", "steps").copy(Map.of("lr", 7L, "steps", 9L)).text())
+        assertThat(config(line, "lr", "optim.wd", "steps")
+                        .copy(Map.of("lr", 7L, "steps", 9L))
+                        .text())
                 .isEqualTo(expected + "\noptim: {wd: 2}\n");
     }
 
@@ -87,8 +90,9 @@ class TrialConfigTest {
         assertThat(CommandCheck.expand(command("run {config} {args}"), names, attempt, Path.of("/r")))
                 .containsExactly("run", "/r/blocktune-config/base.yaml", "--optim=sgd");
         assertThat(CommandCheck.expand(command("run -cn {config} {overrides}"), names, attempt, Path.of("/r")))
-                .containsExactly(Commands.words(
-                        "run --config-path /r/blocktune-config --config-name base.yaml --config-dir " + folder + " optim=sgd"));
+                .containsExactly(
+                        Commands.words("run --config-path /r/blocktune-config --config-name base.yaml --config-dir "
+                                + folder + " optim=sgd"));
     }
 
     @ParameterizedTest
@@ -109,7 +113,10 @@ class TrialConfigTest {
     void aNameIsAddedOnPurposeWhereItIsActive() {
         config = new Config("base.yaml", List.of("optim.m"), ConfigLoader.AUTO, List.of());
         check("run {config}", Map.of("optim.m", 1L));
-        assertThat(config("run {config}", "optim.m").copy(Map.of("optim.m", 0.9)).text()).contains("{wd: 2, m: 0.9}");
+        assertThat(config("run {config}", "optim.m")
+                        .copy(Map.of("optim.m", 0.9))
+                        .text())
+                .contains("{wd: 2, m: 0.9}");
         assertThat(config("run {config}", "optim.m").copy(Map.of()).text()).isEqualTo(BASE);
         assertThatThrownBy(() -> check("run {config}", Map.of("lr", 1L))).hasMessageContaining("'add' has optim.m");
     }
@@ -127,17 +134,20 @@ class TrialConfigTest {
             import omegaconf, yaml.safe_load(f); PLAIN;      "${a}"
             yaml.safe_load(f);                   OMEGACONF;  "\\\\${a}"
             """)
-    void interpolationIsEscapedOnlyForOmegaConf(String script, ConfigLoader loader, String expected) throws IOException {
+    void interpolationIsEscapedOnlyForOmegaConf(String script, ConfigLoader loader, String expected)
+            throws IOException {
         Files.writeString(folder.resolve("t.py"), script);
         config = new Config("base.yaml", List.of(), loader, List.of());
-        assertThat(config("./t.py {config}", "lr").copy(Map.of("lr", "${a}")).text()).startsWith("lr: " + expected + "\n");
+        assertThat(config("./t.py {config}", "lr").copy(Map.of("lr", "${a}")).text())
+                .startsWith("lr: " + expected + "\n");
     }
 
     @Test
     void whereTheLoaderIsUnclearInterpolationIsRefused() throws IOException {
         Files.writeString(folder.resolve("t.py"), "import omegaconf\nyaml.safe_load(f)");
         check("./t.py {config}", Map.of("lr", "plain text"));
-        assertThatThrownBy(() -> check("./t.py {config}", Map.of("lr", "${a}"))).hasMessageContaining("loader: omegaconf");
+        assertThatThrownBy(() -> check("./t.py {config}", Map.of("lr", "${a}")))
+                .hasMessageContaining("loader: omegaconf");
     }
 
     @Test
@@ -199,8 +209,10 @@ class TrialConfigTest {
         write(config("cat {config}", "lr"));
         Secrets secrets = new Secrets();
         for (ConfigSource source : List.of(
-                new ConfigSource.BaseFile(secrets), new ConfigSource.OwnCopy(trial.resolve("blocktune-config/base.yaml")))) {
-            String line = RerunLine.of(command("cat {config}"), List.of("lr"), new Attempt(0, 1, 0, Map.of("lr", 7L)), 1, source);
+                new ConfigSource.BaseFile(secrets),
+                new ConfigSource.OwnCopy(trial.resolve("blocktune-config/base.yaml")))) {
+            String line = RerunLine.of(
+                    command("cat {config}"), List.of("lr"), new Attempt(0, 1, 0, Map.of("lr", 7L)), 1, source);
             Files.writeString(base, "edited: true");
             ProcessBuilder shell = new ProcessBuilder("sh", "-c", line).directory(folder.toFile());
             shell.environment().putAll(secrets.values());

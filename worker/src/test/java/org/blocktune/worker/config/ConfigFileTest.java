@@ -55,6 +55,7 @@ class ConfigFileTest {
             toml; d = 1979-05-27T07:32:00Z¶[o]¶a = 1_0 # c¶; o.a;     d = 1979-05-27T07:32:00Z¶[o]¶a = 7 # c¶
             toml; [[l]]¶n = 0x1¶[[l]]¶n = 0x2¶;             l.1.n;    [[l]]¶n = 0x1¶[[l]]¶n = 7¶
             toml; "a.b" = 1¶c = [1, 2]¶;                    a.b;      "a.b" = 7¶c = [1, 2]¶
+            toml; a = 1¶b = ['😀', 18446744073709551615, -1e400]¶; a;  a = 7¶b = ['😀', 18446744073709551615, -1e400]¶
             toml; [o]¶a = 1e-3¶[p]¶;                        o.b;      [o]¶a = 1e-3¶b = 7¶[p]¶
             """)
     void changesOnlyTheNamedKey(String extension, String before, String name, String after) throws IOException {

@@ -18,8 +18,8 @@ import org.snakeyaml.engine.v2.common.ScalarStyle;
 
 /** Random documents with shared parts, in each layout of SnakeYAML's writer. Its own loader says what they mean. */
 class YamlEditPropertiesTest {
-    private static final List<Object> SCALARS =
-            List.of(1, 0.5, true, "word", "a, [b]: {c}", "two\nlines\n", "kept\n\n", "", "é 😀", "long ".repeat(30) + "end");
+    private static final List<Object> SCALARS = List.of(
+            1, 0.5, true, "word", "a, [b]: {c}", "two\nlines\n", "kept\n\n", "", "é 😀", "long ".repeat(30) + "end");
 
     @Property(tries = 300)
     void editingTheTextIsLikeLoadingAndSetting(@ForAll long seed) {
@@ -37,7 +37,10 @@ class YamlEditPropertiesTest {
     }
 
     private static Object load(String text) {
-        return new Load(LoadSettings.builder().setMaxAliasesForCollections(10_000).build()).loadFromString(text);
+        return new Load(LoadSettings.builder()
+                        .setMaxAliasesForCollections(10_000)
+                        .build())
+                .loadFromString(text);
     }
 
     private static Object map(Random random, int depth, List<Object> earlier) {
@@ -64,7 +67,8 @@ class YamlEditPropertiesTest {
     }
 
     /** A copy that shares nothing, in which some values are replaced and some added. Those go into {@code values}. */
-    private static Object withRandomValues(Object node, List<String> path, Random random, Map<List<String>, Object> values) {
+    private static Object withRandomValues(
+            Object node, List<String> path, Random random, Map<List<String>, Object> values) {
         if (!path.isEmpty() && random.nextInt(6) == 0) {
             values.put(path, List.of("new: #", false));
             return values.get(path);
