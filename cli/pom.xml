@@ -13,6 +13,7 @@
     <dependency><groupId>org.blocktune</groupId><artifactId>blocktune-examples</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId><version>4.7.7</version></dependency>
     <dependency><groupId>org.snakeyaml</groupId><artifactId>snakeyaml-engine</artifactId></dependency>
+    <dependency><groupId>org.xerial</groupId><artifactId>sqlite-jdbc</artifactId><version>3.53.4.0</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>runtime</scope></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-text</artifactId></dependency>

@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.blocktune.cli.asktell.AskTellCommand;
 import org.blocktune.cli.author.CheckCommand;
 import org.blocktune.cli.author.InitCommand;
+import org.blocktune.cli.importing.ImportCommand;
 import org.blocktune.cli.inspect.BestCommand;
 import org.blocktune.cli.inspect.DashboardCommand;
 import org.blocktune.cli.inspect.ReportCommand;
@@ -55,6 +56,7 @@ import picocli.CommandLine.ParseResult;
             ReportCommand.class,
             DashboardCommand.class,
             InitCommand.class,
+            ImportCommand.class,
             CheckCommand.class,
             AskTellCommand.class,
             ClasspathCommand.class,

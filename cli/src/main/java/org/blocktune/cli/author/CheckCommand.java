@@ -70,7 +70,8 @@ public final class CheckCommand implements Callable<Integer> {
         boolean isNew = stored(sweep.label()).trials().isEmpty();
         if (sweep.objective() == null) {
             sweepFile.checks().checkFirst();
-            warn("there is no objective, so this file serves ask-tell only.");
+            warn("there is no objective, so this file serves ask-tell only. To run trials, add objective: {command:"
+                    + " [python3, train.py, \"{args}\"]}, with your own script.");
         } else {
             sweepFile.checks().checkRunnable(isNew);
         }

@@ -62,6 +62,21 @@ public final class SweepFile {
         }
     }
 
+    /** The sweep of a text that is about to be written to {@code file}. Touches no file, and its errors name no line. */
+    public static SweepFile ofText(String text, Path file) {
+        String fileName = String.valueOf(file.getFileName());
+        try {
+            return new SweepFile(
+                    YamlReader.read(text, line -> fileName),
+                    fileName.replaceFirst("(?<=.)\\.[^.]*$", ""),
+                    new RootSection.Location(file.toAbsolutePath().resolveSibling(""), fileName, FileAccess.EVERYONE),
+                    List.of(),
+                    EarlierLaunches.NONE);
+        } catch (BadInputException e) {
+            throw Secrets.redactorOf(text).redact(e);
+        }
+    }
+
     /** The sweep of a {@code Sweep.document}, with markers in place of its secrets, and the settings laid over it. Touches no file. */
     public static SweepFile stored(ObjectNode document, Path folder, List<Setting> settings) {
         return new SweepFile(

@@ -1,2 +1,2 @@
-/** Writes new sweep files, for {@code init} and {@code import}. */
+/** Internal. Writes new sweep files, for {@code init} and {@code import}. */
 package org.blocktune.cli.writing;

@@ -1,0 +1,2 @@
+/** Internal. A sweep file while it is being put together from the files of another tool. */
+package org.blocktune.cli.importing.draft;

@@ -1,0 +1,2 @@
+/** Internal. The {@code import} command. */
+package org.blocktune.cli.importing;
