@@ -1,0 +1,3 @@
+_target_: torch.optim.SGD
+lr: 1e-2
+momentum: 0.9
