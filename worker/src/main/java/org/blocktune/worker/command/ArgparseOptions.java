@@ -27,6 +27,9 @@ final class ArgparseOptions {
     private static final Pattern NO_VALUE =
             Pattern.compile("store_(true|false|const)|append_const|count|(argparse\\.)?BooleanOptionalAction");
 
+    /** Stands among a call's keywords for the first of its names that has two dashes. */
+    static final String LONG_NAME = "--";
+
     private static final int LONGEST_CALL = 5000;
 
     /** By option or positional name: the code of each keyword argument. {@code **} stands for those that cannot be seen. */
@@ -129,7 +132,8 @@ final class ArgparseOptions {
                 .filter(code -> calls.containsKey(option) && !code.matches("|None|(argparse\\.)?SUPPRESS"));
     }
 
-    private String keyword(String option, String name) {
+    /** The code of one keyword argument of the option's call; empty if there is none. */
+    String keyword(String option, String name) {
         return calls.getOrDefault(option, jsonargparseCalls.getOrDefault(option, Map.of()))
                 .getOrDefault(name, "");
     }
@@ -148,8 +152,10 @@ final class ArgparseOptions {
         names.stream()
                 .filter(name -> name.startsWith("--"))
                 .findFirst()
-                .ifPresent(
-                        name -> keywords.putIfAbsent("dest", name.substring(2).replace('-', '_')));
+                .ifPresent(name -> {
+                    keywords.put(LONG_NAME, name);
+                    keywords.putIfAbsent("dest", name.substring(2).replace('-', '_'));
+                });
         names.forEach(name -> into.putIfAbsent(name, keywords));
     }
 
