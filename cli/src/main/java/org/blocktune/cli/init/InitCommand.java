@@ -1,14 +1,15 @@
-package org.blocktune.cli.author;
+package org.blocktune.cli.init;
 
-import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.blocktune.cli.sweepfile.MetricGoals;
+import org.blocktune.cli.sweepfile.SweepFile;
+import org.blocktune.cli.writing.NewFile;
+import org.blocktune.cli.writing.ParameterLine;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.secret.Secrets;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Spec;
         name = "init",
         modelTransformer = InitCommand.OptionsFirst.class,
         description = {
-            "Writes a commented sweep file around a command. Never overwrites one.",
+            "Turns a command into a sweep file that tunes its numbers and switches. Runs nothing, and overwrites no file.",
             "As in: blocktune init python3 train.py --lr 0.001 --epochs 20"
         })
 public final class InitCommand implements Callable<Integer> {
@@ -40,7 +41,7 @@ public final class InitCommand implements Callable<Integer> {
             description = "The file to write. Default: sweep.yaml.")
     private Path file = Path.of("sweep.yaml");
 
-    @Option(names = "--metric", paramLabel = "NAME", description = "What the program prints. Default: loss.")
+    @Option(names = "--metric", paramLabel = "NAME", description = "What the program reports. Default: loss.")
     private @Nullable String metric;
 
     @Option(
@@ -77,34 +78,48 @@ public final class InitCommand implements Callable<Integer> {
         if (words.isEmpty() || words.get(0).isBlank() || (metric != null && metric.isBlank())) {
             throw new BadInputException("the command or the metric is empty. Try: blocktune init python3 train.py");
         }
-        Path here = Path.of("").toAbsolutePath();
-        SweepFileTemplate template = new SweepFileTemplate(words, here);
         Goal goal = goal();
-        try {
-            Path folder = Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
-            String workdir = Files.createDirectories(
-                            folder.toFile().getCanonicalFile().toPath())
-                    .relativize(Path.of("").toRealPath())
-                    .toString();
-            String text = template.text(workdir, Objects.requireNonNullElse(metric, "loss"), goal);
-            Secrets secrets = new Secrets();
-            secrets.conceal(String.join(" ", words));
-            String mode = secrets.values().isEmpty() ? "rw-rw-rw-" : "rw-------"; // The umask applies too.
-            Files.writeString(
-                    Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))),
-                    text);
-        } catch (FileAlreadyExistsException e) {
-            throw new BadInputException(e.getFile() + " exists, and was left as it is. Name another file with -o.", e);
-        } catch (IOException e) {
-            throw new BadInputException(file + " cannot be written (" + e + "). Name another file with -o.", e);
-        }
-        String quoted = CommandCheck.quote(List.of(file.toString()));
-        spec.commandLine().getOut().println(TerminalEscaper.text("""
-                        Wrote %s, which tunes %s. Edit its space and metric, then:
-                          blocktune check %s
-                          blocktune run %s""".formatted(
-                        file, String.join(", ", template.parameters()), quoted, quoted)));
+        SweepDraft draft = SweepDraft.of(oneString ? words : withLiteralVariables(words), Path.of("").toAbsolutePath());
+        Secrets secrets = new Secrets();
+        secrets.conceal(String.join(" ", words));
+        NewFile.write(
+                file,
+                SweepFileTemplate.text(
+                        draft, NewFile.workdirFrom(file), Objects.requireNonNullElse(metric, "loss"), goal),
+                !secrets.values().isEmpty());
+        spec.commandLine().getOut().println(TerminalEscaper.text(summary(draft)));
+        warnIfRefused();
         return 0;
+    }
+
+    /** The user's shell has expanded these words, and {@code env} would expand a {@code $} in them again. */
+    private static List<String> withLiteralVariables(List<String> words) {
+        List<String> literal = new ArrayList<>(words);
+        for (int i = 0; i < words.size() - 1 && SweepDraft.VARIABLE.matcher(words.get(i)).matches(); i++) {
+            literal.set(i, words.get(i).replace("$", "$$"));
+        }
+        return literal;
+    }
+
+    private String summary(SweepDraft draft) {
+        StringBuilder text = new StringBuilder("Wrote " + file + ", which tunes:\n" + ParameterLine.text(draft.space()));
+        draft.constraints().forEach(constraint -> text.append("Only points with " + constraint + " run.\n"));
+        if (!draft.left().isEmpty()) {
+            text.append("Left as written:\n" + SweepFileTemplate.leftLines(draft, "  "));
+            text.append(SweepFileTemplate.HOW_TO_TUNE + "\n");
+        }
+        draft.notes().forEach(note -> text.append(note + "\n"));
+        String quoted = CommandCheck.quote(List.of(file.toString()));
+        return text + "Edit its space and metric, then:\n  blocktune check " + quoted + "\n  blocktune run " + quoted;
+    }
+
+    /** The file is kept all the same: the program may be installed on the cluster alone. */
+    private void warnIfRefused() {
+        try {
+            SweepFile.read(file, List.of(), SweepFile.EarlierLaunches.NONE).checks().checkRunnable(true);
+        } catch (BadInputException e) {
+            spec.commandLine().getErr().println(TerminalEscaper.text("warning: it cannot run yet. " + e.getMessage()));
+        }
     }
 
     /** Null where no metric is named: the user will change it, and the goal must then follow. */
