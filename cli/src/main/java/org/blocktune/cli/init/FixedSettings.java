@@ -49,13 +49,14 @@ final class FixedSettings {
                             + "|sampl(?:e|ing)_rate|^mean$|^std$|ids?|index|idx|year|date|name|tag|dataset$|task$|^run$|^trial$"));
 
     /** Hyperparameters whose names have a word of the kinds above. */
-    private static final Pattern TUNED_ANYWAY = SettingName.anyOf("^(?:per_(?:device|gpu)_)?train_batch_size$|lora_rank");
+    private static final Pattern TUNED_ANYWAY =
+            Pattern.compile("(.*_)?lora_rank|(per_(gpu|device)_)?(train_)?batch_size(_per_(gpu|device))?");
 
     private FixedSettings() {}
 
     /** Why the setting stays as it is, in a few words. Empty if it may be tuned. */
     static Optional<String> reason(SettingName name) {
-        if (name.lastHas(TUNED_ANYWAY) || name.whole().endsWith("lora_rank")) {
+        if (TUNED_ANYWAY.matcher(name.whole()).matches()) {
             return Optional.empty();
         }
         return KINDS.stream()

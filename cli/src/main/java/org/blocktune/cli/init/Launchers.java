@@ -32,10 +32,11 @@ final class Launchers {
             String next = i + 1 < words.size() ? words.get(i + 1) : "";
             if (isLauncher(word)) {
                 interpreted = is(INTERPRETER, word) || is(STARTS_RANKS, word);
-            } else if (!word.startsWith("-") && !isLauncher(next)) {
+            } else if (interpreted && !word.startsWith("-") && NAMES_PROGRAM.matcher(before).matches()) {
+                return i + 1;
+            } else if (!word.startsWith("-") && !is(INTERPRETER, next) && !is(STARTS_RANKS, next)) {
                 boolean isValue = before.startsWith("-") && !before.contains("=") && !before.equals("--");
                 if (SCRIPT.matcher(word).matches()
-                        || (interpreted && NAMES_PROGRAM.matcher(before).matches())
                         || (!interpreted && word.startsWith("./"))
                         || (!isValue && (i == 0 || !LAUNCHER_WORD.matcher(word).matches()))) {
                     return i + 1;
