@@ -43,7 +43,7 @@ class Optuna:
             if parameter["type"] == "choice":
                 trial.suggest_categorical(name, parameter["values"])
             else:
-                suggest = trial.suggest_int if parameter["type"] == "int" else trial.suggest_float
+                suggest: Any = trial.suggest_int if parameter["type"] == "int" else trial.suggest_float
                 suggest(name, parameter["low"], parameter["high"], step=parameter.get("step"), log=parameter["log"])
         return {"id": trial.number, "params": trial.params}
 
