@@ -71,7 +71,7 @@ class InitAndCheckTest {
         Files.writeString(file, Files.readString(file).replaceAll("(?m)^( *)# ([a-z_]+: )", "$1$2"));
         Sweep sweep =
                 SweepFile.read(file, List.of(), SweepFile.EarlierLaunches.NONE).sweep();
-        assertThat(sweep.parameters()).containsExactly("lr", "units", "solver", "decay");
+        assertThat(sweep.parameters()).containsExactly("lr", "units", "solver", "decay", "amp");
         assertThat(sweep.pruner()).isNotNull();
     }
 
