@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.blocktune.worker.command.DeclaredOptions;
 
 /**
  * One setting among a program's arguments: an option with its values, a switch, an override or a positional argument.
@@ -22,15 +23,15 @@ record Argument(String key, List<String> values, int from, boolean joined) {
     private static final Pattern WORD = Pattern.compile("[A-Za-z][\\w.-]*+");
 
     /** The arguments in the words from {@code first} on. */
-    static List<Argument> parse(List<String> words, int first) {
+    static List<Argument> parse(List<String> words, int first, DeclaredOptions declared) {
         List<Argument> arguments = new ArrayList<>();
         for (int i = first; i < words.size(); i = arguments.get(arguments.size() - 1).to()) {
-            arguments.add(at(words, i));
+            arguments.add(at(words, i, declared));
         }
         return arguments;
     }
 
-    private static Argument at(List<String> words, int index) {
+    private static Argument at(List<String> words, int index, DeclaredOptions declared) {
         String word = words.get(index);
         Matcher joined = JOINED.matcher(word);
         if (joined.matches()) {
@@ -38,7 +39,11 @@ record Argument(String key, List<String> values, int from, boolean joined) {
         }
         int end = index + 1;
         if (OPTION.matcher(word).matches()) {
-            while (end < words.size() && Numbers.isNumber(words.get(end))) {
+            if (declared.takesNoValue(word)) {
+                return new Argument(word, List.of(), index, false);
+            }
+            int limit = declared.takesOneWord(word) ? Math.min(index + 2, words.size()) : words.size();
+            while (end < limit && Numbers.isNumber(words.get(end))) {
                 end++;
             }
             if (end == index + 1 && end < words.size() && !isOption(words.get(end))) {

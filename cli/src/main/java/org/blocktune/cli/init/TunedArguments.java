@@ -35,7 +35,7 @@ final class TunedArguments {
         words.stream()
                 .filter(word -> word.matches("--?[A-Za-z][\\w-]*(=\\d+)?") && !word.matches("-[a-z]*[cm]|-jar"))
                 .forEach(word -> leave(word.replaceAll("=.*", ""), "the launcher's own"));
-        List<Argument> arguments = Argument.parse(command, first);
+        List<Argument> arguments = Argument.parse(command, first, declared);
         Map<String, Long> uses = arguments.stream().collect(Collectors.groupingBy(this::name, Collectors.counting()));
         for (Argument argument : arguments) {
             List<String> typed = command.subList(argument.from(), argument.to());
@@ -45,7 +45,8 @@ final class TunedArguments {
             } else if (isText(argument)) {
                 words.addAll(typed);
             } else {
-                Optional<String> reason = whyFixed(argument, uses.getOrDefault(name(argument), 0L));
+                Optional<String> reason = whyFixed(argument, uses.getOrDefault(name(argument), 0L))
+                        .or(() -> Optional.of("it ends the list before it").filter(why -> endsAList(argument, command)));
                 reason.ifPresent(why -> leave(argument.key().isEmpty() ? typed.get(0) : argument.key(), why));
                 words.addAll(reason.isPresent() ? typed : tune(argument));
             }
@@ -67,6 +68,14 @@ final class TunedArguments {
 
     private void leave(String key, String reason) {
         left.computeIfAbsent(reason, none -> new LinkedHashSet<>()).add(key);
+    }
+
+    /** In {@code --units 64 --amp data}, the list would take the positional argument if the switch were off. */
+    private boolean endsAList(Argument argument, List<String> command) {
+        return argument.values().isEmpty()
+                && argument.to() < command.size()
+                && !command.get(argument.to()).startsWith("-")
+                && command.subList(0, argument.from()).stream().anyMatch(declared::takesSeveralValues);
     }
 
     private static boolean isText(Argument argument) {
@@ -109,6 +118,9 @@ final class TunedArguments {
         }
         if (uses > 1) {
             return Optional.of("given more than once");
+        }
+        if (declared.isAlwaysOn(key) && !declared.hasNegation(key)) {
+            return Optional.of("on by the script's default too");
         }
         if (argument.values().isEmpty()) {
             return Optional.of("a short switch, whose meaning is unknown")
@@ -168,9 +180,7 @@ final class TunedArguments {
         List<String> values = argument.values();
         List<String> numbers = numbers(argument);
         if (values.isEmpty()) {
-            ParameterLine flag = ParameterLine.flag(name);
-            boolean usualWord = argument.key().equals("--" + name);
-            return List.of(add((usualWord ? flag : flag.with("on", argument.key())).with("default", true)));
+            return List.of(add(flag(name, argument.key()).with("default", true)));
         }
         if (isBoolean(argument)) {
             return argument.wordsWith(List.of(add(trueOrFalse(name, values.get(0)))));
@@ -191,6 +201,15 @@ final class TunedArguments {
             items.add(add(around(argument, unused(name + "_" + (items.size() + 1)), number)));
         }
         return argument.wordsWith(inOneWord ? List.of(Numbers.withItems(values.get(0), items)) : items);
+    }
+
+    private ParameterLine flag(String name, String option) {
+        ParameterLine flag = ParameterLine.flag(name);
+        if (declared.hasNegation(option)) {
+            return flag.with("on", option)
+                    .with("off", "--no-" + declared.longName(option).substring(2));
+        }
+        return option.equals("--" + name) ? flag : flag.with("on", option);
     }
 
     private ParameterLine around(Argument argument, String name, String number) {

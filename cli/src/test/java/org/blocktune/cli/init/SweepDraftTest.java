@@ -140,6 +140,21 @@ class SweepDraftTest {
     }
 
     @Test
+    void tellsPositionalArgumentsFromValuesWhereTheScriptDeclaresItsOptions() throws IOException {
+        write("train.py", """
+                parser.add_argument("--amp", action="store_true")
+                parser.add_argument("--ema", action=argparse.BooleanOptionalAction, default=True)
+                parser.add_argument("--shuffle", action="store_true", default=True)
+                parser.add_argument("--layers", type=int)
+                parser.add_argument("--units", type=int, nargs="+")
+                """);
+        SweepDraft draft = draft("python train.py --amp data --layers 4 10 --ema --shuffle");
+        assertThat(draft.words()).endsWith("{amp}", "data", "--layers", "{layers}", "10", "{ema}", "--shuffle");
+        assertThat(draft.space().get(2).keys()).containsEntry("off", "--no-ema");
+        assertThat(draft("python train.py --units 8 4 --amp data").words()).endsWith("{units}", "--amp", "data");
+    }
+
+    @Test
     void understandsHydrasOverrides() throws IOException {
         write("src/app.py", "@hydra.main(config_path='../configs')\ndef main(config): ...\n");
         write("configs/model/50.yaml", "");
