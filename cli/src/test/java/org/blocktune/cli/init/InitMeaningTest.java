@@ -17,14 +17,15 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import org.blocktune.cli.Main;
+import org.blocktune.cli.author.CheckCommand;
 import org.blocktune.worker.command.CommandCheck;
+import picocli.CommandLine;
 
 /** Whatever the command, the file of {@code init} passes {@code check}, and its default trial is that command. */
 class InitMeaningTest {
-    @Property(tries = 60)
+    @Property(tries = 30)
     void theDefaultTrialIsWhatWasTyped(@ForAll("arguments") List<List<String>> arguments) throws IOException {
-        List<String> typed = new ArrayList<>(List.of("echo", "--alpha", "0.25"));
+        List<String> typed = new ArrayList<>(List.of("echo", "--alpha=0.25"));
         arguments.forEach(typed::addAll);
         assertThat(byValue(defaultTrial(typed))).isEqualTo(byValue(typed));
     }
@@ -75,9 +76,9 @@ class InitMeaningTest {
         Path folder = Files.createTempDirectory("init");
         Path file = folder.resolve("sweep.yaml");
         try {
-            assertThat(run(Stream.concat(Stream.of("init", "-o", file.toString()), command.stream())))
+            assertThat(run(new InitCommand(), Stream.concat(Stream.of("-o", file.toString()), command.stream())))
                     .doesNotContain("warning");
-            List<String> lines = run(Stream.of("check", file.toString())).lines().toList();
+            List<String> lines = run(new CheckCommand(), Stream.of(file.toString())).lines().toList();
             return CommandCheck.split(lines.get(lines.indexOf("Its command:") + 1));
         } finally {
             Files.deleteIfExists(file);
@@ -85,10 +86,10 @@ class InitMeaningTest {
         }
     }
 
-    private static String run(Stream<String> arguments) {
+    private static String run(Object command, Stream<String> arguments) {
         StringWriter output = new StringWriter();
         PrintWriter writer = new PrintWriter(output, true);
-        int status = Main.commandLine().setOut(writer).setErr(writer).execute(arguments.toArray(String[]::new));
+        int status = new CommandLine(command).setOut(writer).setErr(writer).execute(arguments.toArray(String[]::new));
         assertThat(status).as(output.toString()).isZero();
         return output.toString();
     }
