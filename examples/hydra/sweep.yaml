@@ -2,7 +2,6 @@ label: hydra
 objective:
   command: [python3, train.py, "{overrides}", "seed={seed}", "hydra.run.dir={trial_dir}"]
   read: "{trial_dir}/logs/version_*/metrics.csv"   # a trial that is interrupted goes on in version_1
-  step: epoch
 metric: val/loss
 record: [val/acc, test/acc]
 space:

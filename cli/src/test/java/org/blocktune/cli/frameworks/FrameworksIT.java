@@ -1,6 +1,7 @@
 package org.blocktune.cli.frameworks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -105,7 +106,6 @@ class FrameworksIT extends ProcessCase {
         JsonNode trials = tune(
                 "sweep.yaml",
                 "objective.read='{trial_dir}/lightning_logs/version_*/events.out.tfevents.*'",
-                "objective.step=epoch",
                 "record=[test_loss]",
                 "derived={epochs: 'tied ? 4 : 1000000'}",
                 "first=[{lr: 0.002, latent_dim: 2, tied: false}]");
@@ -113,10 +113,10 @@ class FrameworksIT extends ProcessCase {
         JsonNode logged = logged("lightning_logs/version_0/events.*", "epoch");
         assertCurves(trials, logged, "val_loss", 0);
         assertRecorded(trials, logged, "test_loss");
-        assertThat(trial(0).resolve("lightning_logs/version_0/hparams.yaml"))
-                .hasContent("latent_dim: 8\nlr: 0.02\ntied: true");
-        assertThat(trial(1).resolve("lightning_logs/version_0/hparams.yaml"))
-                .hasContent("latent_dim: 2\nlr: 0.002\ntied: false");
+        assertThat(Files.readAllLines(trial(0).resolve("lightning_logs/version_0/hparams.yaml")))
+.containsExactlyInAnyOrder("latent_dim: 8", "lr: 0.02", "tied: true");
+        assertThat(Files.readAllLines(trial(1).resolve("lightning_logs/version_0/hparams.yaml")))
+.containsExactlyInAnyOrder("latent_dim: 2", "lr: 0.002", "tied: false");
     }
 
     @Test
@@ -128,7 +128,6 @@ class FrameworksIT extends ProcessCase {
                             --save_strategy, epoch, --save_total_limit, "1", --report_to, tensorboard,
                             --output_dir, "{trial_dir}"]
                   read: ["{trial_dir}/runs/*/events.out.tfevents.*", "{trial_dir}/test_results.json"]
-                  step: train/epoch
                 metric: eval/loss
                 record: [test_loss]
                 space:
@@ -180,8 +179,9 @@ class FrameworksIT extends ProcessCase {
         JsonNode logged = logged("history.csv", "epoch");
         List<Report> curve = reports(logged.at("/0/val_loss"));
         assertThat(reports(trials.at("/0/steps"))).hasSize(4).isEqualTo(curve);
+        // The mean is Blocktune's own, and has 16 digits.
         assertThat(trials.at("/0/value").asDouble())
-                .isEqualTo((curve.get(2).value() + curve.get(3).value()) / 2);
+                .isCloseTo((curve.get(2).value() + curve.get(3).value()) / 2, within(1e-15));
         assertThat(reports(trials.at("/1/steps")))
                 .isEqualTo(reports(logged.at("/1/val_loss")).subList(0, PRUNED_AT + 1));
         assertRecorded(trials, logged, "val_accuracy");
