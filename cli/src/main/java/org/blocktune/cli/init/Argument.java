@@ -25,7 +25,9 @@ record Argument(String key, List<String> values, int from, boolean joined) {
     /** The arguments in the words from {@code first} on. */
     static List<Argument> parse(List<String> words, int first, DeclaredOptions declared) {
         List<Argument> arguments = new ArrayList<>();
-        for (int i = first; i < words.size(); i = arguments.get(arguments.size() - 1).to()) {
+        for (int i = first;
+                i < words.size();
+                i = arguments.get(arguments.size() - 1).to()) {
             arguments.add(at(words, i, declared));
         }
         return arguments;

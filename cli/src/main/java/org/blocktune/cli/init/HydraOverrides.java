@@ -46,6 +46,7 @@ final class HydraOverrides {
                 || configFolders.stream()
                         .map(folder -> new File(folder, group).list())
                         .filter(Objects::nonNull)
-                        .anyMatch(files -> List.of(files).contains(override.values().get(0) + ".yaml"));
+                        .anyMatch(files ->
+                                List.of(files).contains(override.values().get(0) + ".yaml"));
     }
 }

@@ -79,7 +79,8 @@ public final class InitCommand implements Callable<Integer> {
             throw new BadInputException("the command or the metric is empty. Try: blocktune init python3 train.py");
         }
         Goal goal = goal();
-        SweepDraft draft = SweepDraft.of(oneString ? words : withLiteralVariables(words), Path.of("").toAbsolutePath());
+        SweepDraft draft = SweepDraft.of(
+                oneString ? words : withLiteralVariables(words), Path.of("").toAbsolutePath());
         Secrets secrets = new Secrets();
         secrets.conceal(String.join(" ", words));
         NewFile.write(
@@ -95,14 +96,18 @@ public final class InitCommand implements Callable<Integer> {
     /** The user's shell has expanded these words, and {@code env} would expand a {@code $} in them again. */
     private static List<String> withLiteralVariables(List<String> words) {
         List<String> literal = new ArrayList<>(words);
-        for (int i = 0; i < words.size() - 1 && SweepDraft.VARIABLE.matcher(words.get(i)).matches(); i++) {
+        for (int i = 0;
+                i < words.size() - 1
+                        && SweepDraft.VARIABLE.matcher(words.get(i)).matches();
+                i++) {
             literal.set(i, words.get(i).replace("$", "$$"));
         }
         return literal;
     }
 
     private String summary(SweepDraft draft) {
-        StringBuilder text = new StringBuilder("Wrote " + file + ", which tunes:\n" + ParameterLine.text(draft.space()));
+        StringBuilder text =
+                new StringBuilder("Wrote " + file + ", which tunes:\n" + ParameterLine.text(draft.space()));
         draft.constraints().forEach(constraint -> text.append("Only points with " + constraint + " run.\n"));
         if (!draft.left().isEmpty()) {
             text.append("Left as written:\n" + SweepFileTemplate.leftLines(draft, "  "));
@@ -116,7 +121,9 @@ public final class InitCommand implements Callable<Integer> {
     /** The file is kept all the same: the program may be installed on the cluster alone. */
     private void warnIfRefused() {
         try {
-            SweepFile.read(file, List.of(), SweepFile.EarlierLaunches.NONE).checks().checkRunnable(true);
+            SweepFile.read(file, List.of(), SweepFile.EarlierLaunches.NONE)
+                    .checks()
+                    .checkRunnable(true);
         } catch (BadInputException e) {
             spec.commandLine().getErr().println(TerminalEscaper.text("warning: it cannot run yet. " + e.getMessage()));
         }

@@ -32,7 +32,9 @@ final class Launchers {
             String next = i + 1 < words.size() ? words.get(i + 1) : "";
             if (isLauncher(word)) {
                 interpreted = is(INTERPRETER, word) || is(STARTS_RANKS, word);
-            } else if (interpreted && !word.startsWith("-") && NAMES_PROGRAM.matcher(before).matches()) {
+            } else if (interpreted
+                    && !word.startsWith("-")
+                    && NAMES_PROGRAM.matcher(before).matches()) {
                 return i + 1;
             } else if (!word.startsWith("-") && !is(INTERPRETER, next) && !is(STARTS_RANKS, next)) {
                 boolean isValue = before.startsWith("-") && !before.contains("=") && !before.equals("--");

@@ -11,7 +11,8 @@ final class Numbers {
     static final Pattern NUMBER =
             Pattern.compile("-?(?:(?:0|[1-9]\\d{0,29}+)(?:\\.\\d{0,30}+)?|\\.\\d{1,30}+)(?:[eE][-+]?\\d{1,3}+)?");
 
-    private static final Pattern LIST = Pattern.compile("\\[[^\\[\\]()]*+]|\\([^\\[\\]()]*+\\)|[^\\[\\]()]*,[^\\[\\]()]*+");
+    private static final Pattern LIST =
+            Pattern.compile("\\[[^\\[\\]()]*+]|\\([^\\[\\]()]*+\\)|[^\\[\\]()]*,[^\\[\\]()]*+");
 
     private Numbers() {}
 
@@ -30,8 +31,7 @@ final class Numbers {
             return Optional.empty();
         }
         List<String> items = List.of(word.replaceAll("[\\[\\]()]", "").strip().split(" *, *"));
-        return Optional.of(items)
-                .filter(all -> !all.isEmpty() && all.stream().allMatch(Numbers::isNumber));
+        return Optional.of(items).filter(all -> !all.isEmpty() && all.stream().allMatch(Numbers::isNumber));
     }
 
     /** The word that {@link #inList} has read, with other items between its brackets and commas. */

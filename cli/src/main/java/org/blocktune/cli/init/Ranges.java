@@ -72,7 +72,9 @@ final class Ranges {
     /** The list halved, as it is, and doubled. Its length and the order of its items stay. */
     static List<List<Long>> scaled(List<Long> items) {
         return Stream.of(
-                        items.stream().map(item -> item / 2 == 0 ? item : item / 2).toList(),
+                        items.stream()
+                                .map(item -> item / 2 == 0 ? item : item / 2)
+                                .toList(),
                         items,
                         items.stream().map(item -> item * 2).toList())
                 .distinct()

@@ -88,9 +88,8 @@ record SweepDraft(
                     + "=VALUE. If the program has no such setting, put one that it has in the space.");
         }
         List<String> tunedNames = space.stream().map(ParameterLine::name).toList();
-        result.replaceAll(word -> FORMAT_FIELD
-                .matcher(word)
-                .replaceAll(field -> tunedNames.contains(field.group(1)) ? "{$0}" : "$0"));
+        result.replaceAll(word ->
+                FORMAT_FIELD.matcher(word).replaceAll(field -> tunedNames.contains(field.group(1)) ? "{$0}" : "$0"));
         return new SweepDraft(result, env, space, headsDivideWidth(space), tuned.left(), notes);
     }
 
@@ -141,7 +140,8 @@ record SweepDraft(
 
     private static List<ParameterLine> wholeNumbers(List<ParameterLine> space, Pattern names) {
         return space.stream()
-                .filter(line -> names.matcher(SettingName.of(line.name()).last()).matches())
+                .filter(line ->
+                        names.matcher(SettingName.of(line.name()).last()).matches())
                 .filter(line -> line.keys().get("default") instanceof Long value && value > 0)
                 .toList();
     }

@@ -46,24 +46,25 @@ final class SweepFileTemplate {
                 # trial_timeout: 20m
                 # pruning: asha       # stops poor trials early, if the program reports its epochs or steps
                 """.formatted(
-                        Installation.schema().toUri(),
-                        YamlText.value(draft.words()),
-                        workdir.isEmpty() ? "" : "  workdir: " + YamlText.value(workdir) + "\n",
-                        draft.env().isEmpty() ? "" : "  env: " + YamlText.value(draft.env()) + "\n",
-                        YamlText.value(metric),
-                        goal == null
-                                ? "# goal: minimize   # follows from a name such as loss or accuracy; any other name needs it"
-                                : "goal: " + Formats.goal(goal),
-                        draft.hasDefaults() ? " The defaults are today's values, and the first trial." : "",
-                        ParameterLine.text(draft.space()),
-                        draft.constraints().isEmpty() ? "" : "constraints: " + YamlText.value(draft.constraints()) + "\n",
-                        leftAsWritten(draft));
+                Installation.schema().toUri(),
+                YamlText.value(draft.words()),
+                workdir.isEmpty() ? "" : "  workdir: " + YamlText.value(workdir) + "\n",
+                draft.env().isEmpty() ? "" : "  env: " + YamlText.value(draft.env()) + "\n",
+                YamlText.value(metric),
+                goal == null
+                        ? "# goal: minimize   # follows from a name such as loss or accuracy; any other name needs it"
+                        : "goal: " + Formats.goal(goal),
+                draft.hasDefaults() ? " The defaults are today's values, and the first trial." : "",
+                ParameterLine.text(draft.space()),
+                draft.constraints().isEmpty() ? "" : "constraints: " + YamlText.value(draft.constraints()) + "\n",
+                leftAsWritten(draft));
     }
 
     /** A line for each reason, such as {@code --seed (a seed or a fold)}. */
     static String leftLines(SweepDraft draft, String indent) {
         return draft.left().entrySet().stream()
-                .map(left -> indent + YamlText.inComment(String.join(", ", left.getValue())) + " (" + left.getKey() + ")\n")
+                .map(left ->
+                        indent + YamlText.inComment(String.join(", ", left.getValue())) + " (" + left.getKey() + ")\n")
                 .collect(Collectors.joining());
     }
 

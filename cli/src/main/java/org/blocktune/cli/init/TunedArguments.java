@@ -46,7 +46,8 @@ final class TunedArguments {
                 words.addAll(typed);
             } else {
                 Optional<String> reason = whyFixed(argument, uses.getOrDefault(name(argument), 0L))
-                        .or(() -> Optional.of("it ends the list before it").filter(why -> endsAList(argument, command)));
+                        .or(() ->
+                                Optional.of("it ends the list before it").filter(why -> endsAList(argument, command)));
                 reason.ifPresent(why -> leave(argument.key().isEmpty() ? typed.get(0) : argument.key(), why));
                 words.addAll(reason.isPresent() ? typed : tune(argument));
             }
@@ -126,8 +127,7 @@ final class TunedArguments {
             return Optional.of("a short switch, whose meaning is unknown")
                     .filter(why -> !declared.longName(key).startsWith("--"));
         }
-        if (declared.readsTextAsTrue(key)
-                && !argument.values().get(0).equalsIgnoreCase("true")) {
+        if (declared.readsTextAsTrue(key) && !argument.values().get(0).equalsIgnoreCase("true")) {
             return Optional.of("declared with type=bool, so the script reads this value as true");
         }
         if (declared.choices(key).isPresent() && declaredChoices(argument).size() < 2) {

@@ -102,7 +102,8 @@ class FrameworksIT extends ProcessCase {
         blocktune(("init --metric val_loss python3 -u train.py --lr 0.02 --latent_dim=8 --tied --max_epochs 4 --seed 7"
                         + " --default_root_dir logs")
                 .split(" "));
-        write(Files.readString(folder.resolve("sweep.yaml")).replace("--max_epochs, \"4\"", "--max_epochs, \"{epochs}\""));
+        write(Files.readString(folder.resolve("sweep.yaml"))
+                .replace("--max_epochs, \"4\"", "--max_epochs, \"{epochs}\""));
         JsonNode trials = tune(
                 "sweep.yaml",
                 "objective.read='{trial_dir}/lightning_logs/version_*/events.out.tfevents.*'",
@@ -114,9 +115,9 @@ class FrameworksIT extends ProcessCase {
         assertCurves(trials, logged, "val_loss", 0);
         assertRecorded(trials, logged, "test_loss");
         assertThat(Files.readAllLines(trial(0).resolve("lightning_logs/version_0/hparams.yaml")))
-.containsExactlyInAnyOrder("latent_dim: 8", "lr: 0.02", "tied: true");
+                .containsExactlyInAnyOrder("latent_dim: 8", "lr: 0.02", "tied: true");
         assertThat(Files.readAllLines(trial(1).resolve("lightning_logs/version_0/hparams.yaml")))
-.containsExactlyInAnyOrder("latent_dim: 2", "lr: 0.002", "tied: false");
+                .containsExactlyInAnyOrder("latent_dim: 2", "lr: 0.002", "tied: false");
     }
 
     @Test
@@ -225,7 +226,8 @@ class FrameworksIT extends ProcessCase {
     /** What the argparse program says that it was given. */
     private void assertSettings(int trial, String expected) throws IOException {
         JsonNode given = Cli.json(trial(trial).resolve("settings.json"));
-        assertThat(given.properties()).containsAll(Json.MAPPER.readTree(expected).properties());
+        assertThat(given.properties())
+                .containsAll(Json.MAPPER.readTree(expected).properties());
     }
 
     /** For each trial, the curves that its framework logged, by name. */

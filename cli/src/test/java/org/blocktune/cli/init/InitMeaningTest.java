@@ -49,9 +49,10 @@ class InitMeaningTest {
                         + " overrides default")
                 .split(" "));
         Arbitrary<String> number = Arbitraries.oneOf(
-                Arbitraries.of(("0 1 2 3 -1 -2 -0 64 100 9999999 0.0 1.0 1. .5 0.8 0.99 0.9999999999999999 -0.5 1e-8 1E-3"
-                                + " 1e3 2.5e+2 1e-25 1e-400 1e400 0.10000000000000000001 12345678901234567890 007")
-                        .split(" ")),
+                Arbitraries.of(
+                        ("0 1 2 3 -1 -2 -0 64 100 9999999 0.0 1.0 1. .5 0.8 0.99 0.9999999999999999 -0.5 1e-8 1E-3"
+                                        + " 1e3 2.5e+2 1e-25 1e-400 1e400 0.10000000000000000001 12345678901234567890 007")
+                                .split(" ")),
                 Arbitraries.doubles().between(-3, 3).ofScale(4).map(String::valueOf));
         Arbitrary<List<String>> numbers = number.list().ofMinSize(1).ofMaxSize(3);
         Arbitrary<String> value = Arbitraries.oneOf(
@@ -78,7 +79,8 @@ class InitMeaningTest {
         try {
             assertThat(run(new InitCommand(), Stream.concat(Stream.of("-o", file.toString()), command.stream())))
                     .doesNotContain("warning");
-            List<String> lines = run(new CheckCommand(), Stream.of(file.toString())).lines().toList();
+            List<String> lines =
+                    run(new CheckCommand(), Stream.of(file.toString())).lines().toList();
             return CommandCheck.split(lines.get(lines.indexOf("Its command:") + 1));
         } finally {
             Files.deleteIfExists(file);

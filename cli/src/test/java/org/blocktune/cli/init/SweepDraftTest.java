@@ -69,15 +69,54 @@ class SweepDraftTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "--seed 42", "--data_seed=1", "--fold 2", "--epochs 20", "--num_train_epochs 0.5", "--max-steps 1000",
-        "--total_timesteps 1e6", "--n_iter 5", "trainer.max_epochs=3", "--master_port 29500", "--num-workers 4", "-j 8",
-        "--gpus 0 1", "--gpu_ids 0,1", "trainer.devices=[0]", "--local_rank 0", "--precision 16", "--log-interval 10",
-        "--save_total_limit 2", "--eval_steps 50", "--print-freq 20", "--num_classes 10", "--vocab_size 50257",
-        "--per_device_eval_batch_size 8", "--test-size 0.2", "--verbose", "-v", "--do_train", "--do_eval", "--resume",
-        "--overwrite_output_dir", "--push_to_hub", "--no-cuda", "--save-model", "--dry-run", "--help", "--debug=true",
-        "--top_k -1", "--x 1e300", "--x 20240131", "--x 0 0", "--x 0.1 0.2 0.3 0.2 0.2", "--x 1 --x 2", "10", "~a.lr=0.1"
-    })
+    @ValueSource(
+            strings = {
+                "--seed 42",
+                "--data_seed=1",
+                "--fold 2",
+                "--epochs 20",
+                "--num_train_epochs 0.5",
+                "--max-steps 1000",
+                "--total_timesteps 1e6",
+                "--n_iter 5",
+                "trainer.max_epochs=3",
+                "--master_port 29500",
+                "--num-workers 4",
+                "-j 8",
+                "--gpus 0 1",
+                "--gpu_ids 0,1",
+                "trainer.devices=[0]",
+                "--local_rank 0",
+                "--precision 16",
+                "--log-interval 10",
+                "--save_total_limit 2",
+                "--eval_steps 50",
+                "--print-freq 20",
+                "--num_classes 10",
+                "--vocab_size 50257",
+                "--per_device_eval_batch_size 8",
+                "--test-size 0.2",
+                "--verbose",
+                "-v",
+                "--do_train",
+                "--do_eval",
+                "--resume",
+                "--overwrite_output_dir",
+                "--push_to_hub",
+                "--no-cuda",
+                "--save-model",
+                "--dry-run",
+                "--help",
+                "--debug=true",
+                "--top_k -1",
+                "--x 1e300",
+                "--x 20240131",
+                "--x 0 0",
+                "--x 0.1 0.2 0.3 0.2 0.2",
+                "--x 1 --x 2",
+                "10",
+                "~a.lr=0.1"
+            })
     void leavesWhatMustNotBeTunedAndSaysSo(String typed) {
         SweepDraft draft = draft("./train " + typed + " --lr 0.1");
         assertThat(String.join(" ", draft.words())).isEqualTo("./train " + typed + " --lr {lr}");
@@ -85,25 +124,45 @@ class SweepDraftTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "--per_device_train_batch_size 8", "--batch_size_per_gpu 8", "--lora_rank 8", "--label_smoothing 0.1",
-        "--warmup_ratio 0.1", "--step_size 0.01", "--min_samples_leaf 4", "--max_depth 6", "--log_std_init -0.5",
-        "--n_estimators 100", "--max_grad_norm 1.0", "--skip-connections", "--nesterov"
-    })
+    @ValueSource(
+            strings = {
+                "--per_device_train_batch_size 8",
+                "--batch_size_per_gpu 8",
+                "--lora_rank 8",
+                "--label_smoothing 0.1",
+                "--warmup_ratio 0.1",
+                "--step_size 0.01",
+                "--min_samples_leaf 4",
+                "--max_depth 6",
+                "--log_std_init -0.5",
+                "--n_estimators 100",
+                "--max_grad_norm 1.0",
+                "--skip-connections",
+                "--nesterov"
+            })
     void tunesHyperparametersWithSimilarNames(String typed) {
         assertThat(draft("./train " + typed).hasDefaults()).isTrue();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "python -u -m pkg.train", "python3.11 -W ignore -X dev train.py", "python -um pkg", "python -c 'import a'",
-        "torchrun --standalone --nproc_per_node 2 --max_restarts=3 train.py",
-        "python -m torch.distributed.run --nproc-per-node=2 --use-env train.py",
-        "accelerate launch --multi_gpu --num_machines 2 train.py", "srun -c 4 --mem 8 --exclusive ./train",
-        "conda run -p ./env --live-stream python -u train.py", "uv run train", "timeout 2h nice -n 5 Rscript --vanilla fit.R",
-        "apptainer exec --nv image.sif python -u train.py", "java -Xmx4g --enable-preview -jar app.jar", "julia -t 4 fit.jl",
-        "bash -c 'python train.py \"$@\"' bash"
-    })
+    @ValueSource(
+            strings = {
+                "python -u -m pkg.train",
+                "python3.11 -W ignore -X dev train.py",
+                "python -um pkg",
+                "python -c 'import a'",
+                "torchrun --standalone --nproc_per_node 2 --max_restarts=3 train.py",
+                "python -m torch.distributed.run --nproc-per-node=2 --use-env train.py",
+                "accelerate launch --multi_gpu --num_machines 2 train.py",
+                "srun -c 4 --mem 8 --exclusive ./train",
+                "conda run -p ./env --live-stream python -u train.py",
+                "uv run train",
+                "timeout 2h nice -n 5 Rscript --vanilla fit.R",
+                "apptainer exec --nv image.sif python -u train.py",
+                "java -Xmx4g --enable-preview -jar app.jar",
+                "julia -t 4 fit.jl",
+                "bash -c 'python train.py \"$@\"' bash"
+            })
     void leavesTheLaunchersOwnOptions(String launcher) {
         SweepDraft draft = draft(launcher + " --alpha 2 --amp");
         assertThat(draft.words()).isEqualTo(CommandCheck.split(launcher + " --alpha {alpha} {amp}"));
