@@ -79,9 +79,11 @@ class InterruptedCurvesTest {
             }
             texts.add(opening(saved) + whole.substring(checkpoints.get(saved)));
             ReadingRules rules = new ReadingRules(
+                    List.of(),
                     null,
                     null,
                     printer.reduceBest,
+                    !printer.reduceBest && seed % 2 == 0 ? 3 : 0,
                     printer.folds == Printer.Folds.UNNAMED ? Restarts.MEAN : Restarts.AUTO);
             String got = read(new Outputs(texts, keepsCheckpoint, false), rules);
             String expected = read(new Outputs(List.of(whole), false, false), rules);
@@ -104,6 +106,8 @@ class InterruptedCurvesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '#', textBlock = """
         loss=9/loss=2/loss=5/|loss=6/loss=7/ # loss=9/loss=2/loss=5/loss=6/loss=7/ # AUTO
+        acc=7/epoch=1 loss=9/epoch=2 loss=5/|epoch=2 loss=4/ # acc=7/epoch=1 loss=9/epoch=2 loss=4/ # AUTO
+        epoch=1 loss=9/acc=0.5/epoch=2 loss=5/acc=0.|epoch=3 loss=4/ # epoch=1 loss=9/acc=0.5/epoch=2 loss=5/epoch=3 loss=4/ # AUTO
         loss=9/loss=0.|loss=0.5/ # loss=9/loss=0.5/ # AUTO
         epoch=1 loss=9/epoch=2 loss=5|done/ # epoch=1 loss=9/epoch=2 loss=5/ # AUTO
         epoch=1 loss=9/epoch=2 loss=5/final loss=1/|epoch=3 loss=4/final loss=3/ # epoch=1 loss=9/epoch=2 loss=5/epoch=3 loss=4/final loss=3/ # AUTO
@@ -124,8 +128,9 @@ class InterruptedCurvesTest {
     void theseAttemptsReadAsThisRun(String attempts, String undisturbed, Restarts restarts) {
         List<String> texts =
                 List.of(attempts.replace('/', '\n').replace("~", "").split("\\|"));
-        for (boolean best : List.of(false, true)) {
-            ReadingRules rules = new ReadingRules(null, null, best, restarts);
+        for (String reduce : List.of("last", "best", "mean")) {
+            ReadingRules rules = new ReadingRules(
+                    List.of(), null, null, reduce.equals("best"), reduce.equals("mean") ? 2 : 0, restarts);
             assertThat(read(new Outputs(texts, true, attempts.contains("~")), rules))
                     .isEqualTo(read(new Outputs(List.of(undisturbed.replace('/', '\n')), false, false), rules))
                     .startsWith("COMPLETE");

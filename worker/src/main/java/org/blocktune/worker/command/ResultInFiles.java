@@ -98,6 +98,9 @@ final class ResultInFiles implements ResultReader, MetricFiles.Listener {
                 return;
             }
         }
+        if (problem == null && !hasSucceeded && !context.stop().isDone()) {
+            files.poll();
+        }
         if (problem == null) {
             long deadline = System.nanoTime() + LONGEST_USUAL_PAUSE;
             files.keep(directory, place.access(), place.shared(), () -> System.nanoTime() - deadline > 0);

@@ -110,7 +110,7 @@ final class FileTail {
             Stamp now = stampNow();
             RowParser.State state = parser == null ? parserState : parser.state();
             long left = Math.max(0, now.size() - position.offset());
-            if (left > USUAL_READ || isEvents()) {
+            if (left > USUAL_READ || stamp.equals(Stamp.NONE)) {
                 byte[] tail = read(in, Math.max(0, now.size() - WINDOW), now.size());
                 return new Bookmark(
                         now,

@@ -100,6 +100,10 @@ final class PointCollector {
     }
 
     private void addMetric(Row row, String key, Place here) {
+        String cell = row.texts().getOrDefault(key, "");
+        if (!cell.isEmpty() && Character.isLetter(cell.charAt(0)) && points(names.metric).isEmpty()) {
+            return; // A setting, such as "loss": "mse".
+        }
         Set<String> filled = new HashSet<>(row.numbers().keySet());
         row.texts().forEach((name, text) -> {
             if (!text.isEmpty()) {

@@ -15,10 +15,14 @@ final class Transcript implements MetricReader.Listener {
     final List<String> reports = new ArrayList<>();
     final MetricReader reader;
     private final LineSplitter lines;
-    private StepValue latest;
+    StepValue latest;
 
     Transcript(String metric, boolean maximize, ReadingRules rules) {
-        reader = new MetricReader(metric, maximize, rules, Redactor.NONE, this);
+        this(new WantedMetrics(metric, maximize, rules, List.of()));
+    }
+
+    Transcript(WantedMetrics wanted) {
+        reader = new MetricReader(wanted, Redactor.NONE, this);
         lines = new LineSplitter(reader::accept);
     }
 
