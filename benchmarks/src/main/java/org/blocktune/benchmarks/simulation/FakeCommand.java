@@ -1,6 +1,5 @@
 package org.blocktune.benchmarks.simulation;
 
-import org.blocktune.worker.output.WantedMetrics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +17,7 @@ import org.blocktune.worker.output.ContinuedReader;
 import org.blocktune.worker.output.EarlierOutput;
 import org.blocktune.worker.output.MetricReader;
 import org.blocktune.worker.output.OutputLine;
+import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.StepTracker;
 import org.blocktune.worker.runner.StepValue;
 

@@ -1,10 +1,5 @@
 package org.blocktune.cli.author;
 
-import org.blocktune.worker.metricfile.MetricPaths;
-import org.blocktune.worker.metricfile.MetricFiles;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import org.blocktune.worker.output.WantedMetrics;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -14,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
@@ -24,11 +20,15 @@ import org.blocktune.model.secret.Redactor;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.report.format.Formats;
 import org.blocktune.storage.file.JsonFile;
+import org.blocktune.worker.metricfile.MetricFiles;
+import org.blocktune.worker.metricfile.MetricPaths;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.MetricReader;
 import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.output.OutputTail;
+import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.StepValue;
+import org.jspecify.annotations.Nullable;
 
 /** {@code check --log}: shows the steps and the value that a trial would read from an old log or metric file. */
 final class LogCheck implements MetricReader.Listener, MetricFiles.Listener {

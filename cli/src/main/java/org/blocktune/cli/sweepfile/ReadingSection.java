@@ -25,7 +25,8 @@ final class ReadingSection {
         if (pattern != null && !files.isEmpty()) {
             throw objective
                     .at("pattern")
-                    .problem("it finds the metric in the output, but with 'read' the metric comes from files. Remove one.");
+                    .problem(
+                            "it finds the metric in the output, but with 'read' the metric comes from files. Remove one.");
         } else if (pattern != null) {
             objective.at("pattern").locateErrors(() -> UserPattern.compile(pattern));
         }
@@ -69,7 +70,9 @@ final class ReadingSection {
     private static Object reduce(KeyedNode field) {
         String example = "{" + MEAN_OF_LAST + ": 5}";
         if (!(field.node() instanceof YamlNode.Mapping)) {
-            if (field.scalar("last, best or " + example).toLowerCase(Locale.ROOT).contains("mean")) {
+            if (field.scalar("last, best or " + example)
+                    .toLowerCase(Locale.ROOT)
+                    .contains("mean")) {
                 throw field.expected("last, best or, with the braces, " + example);
             }
             return field.keyword("last", "best");

@@ -1,11 +1,9 @@
 package org.blocktune.cli.defaults;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import org.blocktune.cli.Cli;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -18,15 +16,20 @@ class MetricFilesIT extends UserFolder {
     /** The poor trials never end by themselves. */
     @Test
     void aGrowingFilePrunesItsTrialAndRecordedValuesReachTheTables() throws IOException {
-        script("""
+        script(
+                """
                 file=$BLOCKTUNE_TRIAL_DIR/m.csv
-                echo "loss=9 size=${1}77"
-                until grep -q size "$BLOCKTUNE_TRIAL_DIR/rank-0.log"; do sleep 0.05; done
+                echo loss=9
+                echo "{\\"size\\": ${1}77}" >"$BLOCKTUNE_TRIAL_DIR/info.json"
                 echo epoch,loss,test_acc >"$file"
                 for epoch in 1 2 3; do echo "$epoch,0.$1$epoch," >>"$file"; done
                 [ "$1" = 1 ] || sleep 1000
                 echo 4,,0.987654 >>"$file"
-                """, READ, "pruning: asha", "record: [size, test_acc, tset_loss]", upTo(3));
+                """,
+                "read: [\"{trial_dir}/m.csv\", \"{trial_dir}/*.json\"]",
+                "pruning: asha",
+                "record: [size, test_acc, tset_loss]",
+                upTo(3));
         Cli run = run().exits(0);
         assertThat(run.out()).contains("read from: m.csv, line 4");
         assertThat(run.err()).containsOnlyOnce("tset_loss");
@@ -36,8 +39,14 @@ class MetricFilesIT extends UserFolder {
         assertThat(blocktune("trials", "runs/s").exits(0).out()).contains("test_acc", "0.98765", "377");
         blocktune("report", "runs/s").exits(0);
         assertThat(filesWith("0.987654")).anyMatch(name -> name.endsWith(".html"));
-        assertThat(blocktune("check", "s.yaml", "--log", "runs/s/trials/0/m.csv").exits(0).out())
-                .contains("step 2: loss=0.12", "Its result: loss=0.13 at step 3", "test_acc = 0.987654", "It has no size");
+        assertThat(blocktune("check", "s.yaml", "--log", "runs/s/trials/0/m.csv")
+                        .exits(0)
+                        .out())
+                .contains(
+                        "step 2: loss=0.12",
+                        "Its result: loss=0.13 at step 3",
+                        "test_acc = 0.987654",
+                        "It has no size");
     }
 
     @Test
@@ -54,9 +63,9 @@ class MetricFilesIT extends UserFolder {
                 """;
         String objective = READ + ", reduce: {mean_of_last: 3}";
         script(script, objective);
-        Cli first = run();
-        await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(folder.resolve("ready")));
-        SIGNAL
+        Cli first = run().runsUntil(() -> Files.exists(folder.resolve("ready")));
+        Cli.signal("TERM", first.process().pid());
+        first.exit();
         script(script, objective, "record: [size]");
         run().exits(0);
         assertThat(column("/value")).containsExactly("0.5");

@@ -2,7 +2,6 @@ package org.blocktune.cli.reading;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.blocktune.worker.output.WantedMetrics;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,6 +21,7 @@ import org.blocktune.worker.output.EarlierOutput;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.MetricReader;
 import org.blocktune.worker.output.OutputLine;
+import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.StepTracker;
 import org.blocktune.worker.runner.StepValue;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -16,7 +16,6 @@ import java.util.function.BooleanSupplier;
 import org.blocktune.model.Threads;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.secret.Redactor;
-import org.blocktune.worker.output.ContinuedReader;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.OutputTail;
 import org.blocktune.worker.output.SignalNotice;

@@ -1,17 +1,15 @@
 package org.blocktune.worker.command;
 
-import org.blocktune.model.host.HomeFolder;
-import java.util.function.UnaryOperator;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.host.HomeFolder;
 import org.blocktune.model.objective.ObjectiveSpec.Allowance;
 import org.blocktune.model.objective.ObjectiveSpec.Command;
 import org.blocktune.worker.metricfile.MetricPaths;
@@ -19,7 +17,8 @@ import org.blocktune.worker.metricfile.MetricPaths;
 /** The paths of {@code objective.read}, with their placeholders. A {@link BadInputException} gives the cause and the fix. */
 public final class ReadPaths {
     /** The placeholders that differ between any two trials. */
-    private static final Set<String> OWN = Set.of(CommandTemplate.TRIAL, CommandTemplate.TRIAL_DIR, CommandTemplate.SEED);
+    private static final Set<String> OWN =
+            Set.of(CommandTemplate.TRIAL, CommandTemplate.TRIAL_DIR, CommandTemplate.SEED);
 
     private ReadPaths() {}
 
@@ -40,14 +39,16 @@ public final class ReadPaths {
         try {
             Objects.requireNonNull(new MetricPaths(List.of(path), text -> text, Path.of("/"), Path.of("/")));
         } catch (PatternSyntaxException e) {
-            throw new BadInputException("this is no valid glob: " + e.getDescription() + ". Write [[] for a bracket", e);
+            throw new BadInputException(
+                    "this is no valid glob: " + e.getDescription() + ". Write [[] for a bracket", e);
         }
     }
 
     /** Refuses a path at which one trial could read what another writes. */
     public static void checkOwn(Command command, String path, List<String> parameters) {
         if (!command.start().allowed().contains(Allowance.SHARED_OUTPUT) && isShared(command, path, parameters)) {
-            throw new BadInputException("every trial would read " + path + ", so one could take another's result. Have the"
+            throw new BadInputException("every trial would read " + path
+                    + ", so one could take another's result. Have the"
                     + " script write into {trial_dir}, and write read: \"{trial_dir}/" + new File(path).getName()
                     + "\"; or, if it writes to its working directory, add workdir: \"{trial_dir}\". If only one trial runs"
                     + " at a time, you may add allow: [shared_output]");

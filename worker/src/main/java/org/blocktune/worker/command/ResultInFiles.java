@@ -63,7 +63,11 @@ final class ResultInFiles implements ResultReader, MetricFiles.Listener {
             });
         }
         files = new MetricFiles(
-                place.paths(), wanted, printed::values, () -> !succeeded && context.stop().isDone(), this);
+                place.paths(),
+                wanted,
+                printed::values,
+                () -> !succeeded && context.stop().isDone(),
+                this);
         files.begin(context.attempt(), directory, place.access(), place.shared());
     }
 

@@ -81,12 +81,16 @@ final class FileCurve {
             List<Pass> passes = new ArrayList<>();
             passesOfFold.put(fold, passes);
             for (int i = 0; i < own.size(); i++) {
-                boolean resumes = i > 0 && own.get(i - 1).source().attempt() < own.get(i).source().attempt();
+                boolean resumes = i > 0
+                        && own.get(i - 1).source().attempt()
+                                < own.get(i).source().attempt();
                 add(passes, own.get(i), resumes);
             }
         });
         List<Pass> unnamed = passesOfFold.getOrDefault(-1, List.of());
-        if (passesOfFold.size() > 1 && unnamed.size() == 1 && unnamed.get(0).points.size() == 1) {
+        if (passesOfFold.size() > 1
+                && unnamed.size() == 1
+                && unnamed.get(0).points.size() == 1) {
             summaries.clear();
             summaries.add(new Segment(unnamed.get(0).source(), unnamed.get(0).points));
             passesOfFold.remove(-1);
@@ -105,7 +109,8 @@ final class FileCurve {
         List<FileCurve> curves = new ArrayList<>();
         filesBySplit.forEach((split, all) -> {
             all.sort(Comparator.comparing(segments -> segments.get(0), FileCurve::compareFiles));
-            curves.add(new FileCurve(split, restarts, all.stream().flatMap(List::stream).toList()));
+            curves.add(new FileCurve(
+                    split, restarts, all.stream().flatMap(List::stream).toList()));
         });
         return curves;
     }
@@ -220,7 +225,9 @@ final class FileCurve {
         if (repeated >= 0) {
             passes.subList(repeated + 1, passes.size()).clear();
             passes.get(repeated).join(0, next);
-        } else if (!next.first().hasPosition() && isSameRun(pass, next) && !next.source().rewritten()) {
+        } else if (!next.first().hasPosition()
+                && isSameRun(pass, next)
+                && !next.source().rewritten()) {
             pass.join(pass.points.size(), next);
         } else if (fromStart && isNextPass(passes, next)) {
             startPass(passes, next);
@@ -241,7 +248,8 @@ final class FileCurve {
             boolean overwritten = next.source().rewritten()
                     && (!counted || pass.points.size() == 1)
                     && pass.source().file().equals(next.source().file());
-            boolean byChance = counted && next.points().size() == 1 && (isSameRun(pass, next) || restarts == Restarts.MEAN);
+            boolean byChance =
+                    counted && next.points().size() == 1 && (isSameRun(pass, next) || restarts == Restarts.MEAN);
             if (overwritten || (!byChance && FilePoint.agree(pass.points, next.points()))) {
                 return i;
             }
@@ -257,7 +265,8 @@ final class FileCurve {
     }
 
     private static boolean isSameRun(Pass pass, Segment next) {
-        return PathWords.run(next.source().file()).equals(PathWords.run(pass.source().file()));
+        return PathWords.run(next.source().file())
+                .equals(PathWords.run(pass.source().file()));
     }
 
     private void addSummary(Pass pass, Segment summary) {
@@ -265,9 +274,11 @@ final class FileCurve {
             pass.join(pass.points.size(), summary);
             return;
         }
-        summaries.removeIf(other -> other.source().file().equals(summary.source().file())
-                || other.source().attempt() < summary.source().attempt()
-                || (float) other.first().value() == (float) summary.first().value());
+        summaries.removeIf(
+                other -> other.source().file().equals(summary.source().file())
+                        || other.source().attempt() < summary.source().attempt()
+                        || (float) other.first().value()
+                                == (float) summary.first().value());
         summaries.add(summary);
     }
 

@@ -60,7 +60,8 @@ final class FileResult {
     }
 
     private Outcome of(Segment summary) {
-        return of(summary.first(), summary.first().hasPosition() ? summary.first().counter() : null, summary.source());
+        return of(
+                summary.first(), summary.first().hasPosition() ? summary.first().counter() : null, summary.source());
     }
 
     private Outcome of(Pass pass) {
@@ -137,7 +138,8 @@ final class FileResult {
         }
         int usual = pass.points.stream().mapToInt(FilePoint::gap).max().orElse(0);
         for (FileValues file : files) {
-            boolean follows = file.attempt() > source.attempt() && file.of(names.metric).isEmpty();
+            boolean follows =
+                    file.attempt() > source.attempt() && file.of(names.metric).isEmpty();
             List<BlankRows> blanks = file.blanks().stream()
                     .filter(rows -> source.lastNames().containsAll(rows.names()))
                     .toList();
@@ -165,8 +167,8 @@ final class FileResult {
     private Outcome of(FilePoint point, @Nullable Double step, FileValues source) {
         String place = place(source, point.line());
         if (point.text() != null) {
-            return Outcome.failed("its " + names.metric + " is \"" + point.text() + "\", which is not a number, in " + place
-                    + ". Write it with a decimal point, and nothing else");
+            return Outcome.failed("its " + names.metric + " is \"" + point.text() + "\", which is not a number, in "
+                    + place + ". Write it with a decimal point, and nothing else");
         } else if (!Double.isFinite(point.value())) {
             return Outcome.failed("its " + names.metric + " is " + point.value() + ", not a finite number, in " + place)
                     .withMetrics(point.others());

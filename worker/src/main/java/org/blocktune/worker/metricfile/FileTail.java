@@ -113,13 +113,13 @@ final class FileTail {
             if (left > USUAL_READ || stamp.equals(Stamp.NONE)) {
                 byte[] tail = read(in, Math.max(0, now.size() - WINDOW), now.size());
                 return new Bookmark(
-                        now,
-                        new Position(now.size(), crc(read(in, 0, tail.length)), crc(tail), 0, 0),
-                        state);
+                        now, new Position(now.size(), crc(read(in, 0, tail.length)), crc(tail), 0, 0), state);
             }
             byte[] cut = read(in, position.offset(), position.offset() + left);
             return new Bookmark(
-                    now, new Position(position.offset(), position.head(), position.tail(), cut.length, crc(cut)), state);
+                    now,
+                    new Position(position.offset(), position.head(), position.tail(), cut.length, crc(cut)),
+                    state);
         }
     }
 
@@ -159,8 +159,9 @@ final class FileTail {
             if (atEnd || progress.end() > before) {
                 return !atEnd;
             } else if (most == LARGEST_RECORD) {
-                throw new ReadingLimitException(file + " has no whole record in 32 MiB, which is the limit for a line or a"
-                        + " JSON value. Write the metrics to a file of their own, as JSON Lines or CSV");
+                throw new ReadingLimitException(
+                        file + " has no whole record in 32 MiB, which is the limit for a line or a"
+                                + " JSON value. Write the metrics to a file of their own, as JSON Lines or CSV");
             }
         }
     }
@@ -192,7 +193,8 @@ final class FileTail {
     private @Nullable RowParser parser(RandomAccessFile in, boolean last) throws IOException {
         if (parser == null || position.offset() == 0) {
             byte[] head = read(in, 0, FileFormat.HEAD_BYTES);
-            parser = FileFormat.parser(name(), head, last, parserState, isCounter).orElse(null);
+            parser = FileFormat.parser(name(), head, last, parserState, isCounter)
+                    .orElse(null);
         }
         return parser;
     }

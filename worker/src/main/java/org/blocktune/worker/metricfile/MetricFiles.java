@@ -52,7 +52,10 @@ public final class MetricFiles {
         this.printed = printed;
         this.stopped = stopped;
         names = new WantedNames(
-                wanted.metric(), wanted.maximize(), wanted.recorded(), wanted.rules().step());
+                wanted.metric(),
+                wanted.maximize(),
+                wanted.recorded(),
+                wanted.rules().step());
         files = new TrialFiles(paths, names);
         reporter = new FileReporter(names, listener, printed);
     }

@@ -68,7 +68,8 @@ public final class MetricPaths {
     /** Only this file, or the files in this folder, whatever characters the name has. */
     public static MetricPaths of(Path path) {
         Path whole = path.toAbsolutePath().normalize();
-        Path folder = Files.isDirectory(whole) ? whole : whole.resolveSibling(".").normalize();
+        Path folder =
+                Files.isDirectory(whole) ? whole : whole.resolveSibling(".").normalize();
         return new MetricPaths(List.of("{file}"), name -> whole.toString(), folder, folder);
     }
 
@@ -148,7 +149,8 @@ public final class MetricPaths {
                     .append(wildcard.group());
         }
         glob.append(escaped(fill.apply(part.substring(end))));
-        return new Segment(fill.apply(part), end == 0 ? null : FileSystems.getDefault().getPathMatcher("glob:" + glob));
+        return new Segment(
+                fill.apply(part), end == 0 ? null : FileSystems.getDefault().getPathMatcher("glob:" + glob));
     }
 
     private static String escaped(String text) {
@@ -160,7 +162,8 @@ public final class MetricPaths {
         Matcher right = DIGITS_OR_NOT.matcher(other);
         while (left.find() && right.find()) {
             if (!left.group().equals(right.group())) {
-                boolean numbers = isDigit(left.group().charAt(0)) && isDigit(right.group().charAt(0));
+                boolean numbers =
+                        isDigit(left.group().charAt(0)) && isDigit(right.group().charAt(0));
                 int byNumber = numbers ? new BigInteger(left.group()).compareTo(new BigInteger(right.group())) : 0;
                 return byNumber != 0 ? byNumber : left.group().compareTo(right.group());
             }

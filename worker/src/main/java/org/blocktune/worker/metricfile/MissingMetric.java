@@ -1,11 +1,11 @@
 package org.blocktune.worker.metricfile;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.blocktune.model.Spelling;
 
@@ -67,7 +67,9 @@ final class MissingMetric {
     }
 
     private static String letters(String name) {
-        return name.substring(0, Math.min(name.length(), 200)).toLowerCase(Locale.ROOT).replaceAll("[-_./ ]", "");
+        return name.substring(0, Math.min(name.length(), 200))
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[-_./ ]", "");
     }
 
     static String listed(List<String> all, int most) {

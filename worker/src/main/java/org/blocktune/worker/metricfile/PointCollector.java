@@ -101,7 +101,9 @@ final class PointCollector {
 
     private void addMetric(Row row, String key, Place here) {
         String cell = row.texts().getOrDefault(key, "");
-        if (!cell.isEmpty() && Character.isLetter(cell.charAt(0)) && points(names.metric).isEmpty()) {
+        if (!cell.isEmpty()
+                && Character.isLetter(cell.charAt(0))
+                && points(names.metric).isEmpty()) {
             return; // A setting, such as "loss": "mse".
         }
         Set<String> filled = new HashSet<>(row.numbers().keySet());
@@ -159,8 +161,9 @@ final class PointCollector {
     }
 
     static ReadingLimitException tooMany(String file) {
-        return new ReadingLimitException("with " + file + ", its files have more than 1,000,000 values of the metric and"
-                + " the recorded names, which is the limit. Log less often");
+        return new ReadingLimitException(
+                "with " + file + ", its files have more than 1,000,000 values of the metric and"
+                        + " the recorded names, which is the limit. Log less often");
     }
 
     private Place placeOf(Row row, String key) {

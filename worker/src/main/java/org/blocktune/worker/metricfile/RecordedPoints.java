@@ -22,7 +22,8 @@ final class RecordedPoints {
             for (int i = 0; i < files.size(); i++) {
                 FileValues file = files.get(i);
                 for (FilePoint point : file.of(name)) {
-                    boolean inOrder = lastFile < 0 || lastFile == i || files.get(lastFile).attempt() < file.attempt();
+                    boolean inOrder =
+                            lastFile < 0 || lastFile == i || files.get(lastFile).attempt() < file.attempt();
                     if ((upTo == null || point.comparePosition(upTo) <= 0) && replaces(point, last, inOrder)) {
                         last = point;
                         lastFile = i;

@@ -11,14 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class WantedNames {
     private static final List<String> EPOCHS = List.of("epoch", "Epoch", "train/epoch", "trainer/epoch");
     private static final List<String> STEPS = List.of(
-            "step",
-            "Step",
-            "global_step",
-            "train/global_step",
-            "trainer/global_step",
-            "_step",
-            "iteration",
-            "iter");
+            "step", "Step", "global_step", "train/global_step", "trainer/global_step", "_step", "iteration", "iter");
 
     final String metric;
     final boolean maximize;

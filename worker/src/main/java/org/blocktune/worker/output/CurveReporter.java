@@ -1,9 +1,9 @@
 package org.blocktune.worker.output;
 
-import java.util.function.Supplier;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Arrays;
+import java.util.function.Supplier;
 import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
 
@@ -68,14 +68,16 @@ final class CurveReporter implements MetricCurve.PointListener {
         series = of;
         underHeading = reading.counters().isEmpty();
         Map<String, Double> sofar = recorded.get();
-        Supplier<Map<String, Double>> metrics = sofar.isEmpty() ? reading.others() : () -> {
-            Map<String, Double> all = new LinkedHashMap<>(reading.others().get());
-            all.putAll(sofar);
-            return all;
-        };
+        Supplier<Map<String, Double>> metrics = sofar.isEmpty()
+                ? reading.others()
+                : () -> {
+                    Map<String, Double> all =
+                            new LinkedHashMap<>(reading.others().get());
+                    all.putAll(sofar);
+                    return all;
+                };
         listener.valueRead(
-                new StepValue(
-                        of, step, reading.value().number(), () -> replaced || reading.isPartial(), metrics),
+                new StepValue(of, step, reading.value().number(), () -> replaced || reading.isPartial(), metrics),
                 reading.line());
         if (underHeading && StepCounters.showsFinishedEpoch(reading.line())) {
             listener.stepEnded();

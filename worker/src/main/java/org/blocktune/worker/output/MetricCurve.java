@@ -74,7 +74,8 @@ final class MetricCurve {
         }
         Double step = byEpoch ? epoch : own.step();
         if (startsPass(reading, step)) {
-            pass = new CurvePass(reading, maximize, meanOfLast, ++passes <= MOST_PASSES && phaseAnnounced.getAsBoolean());
+            pass = new CurvePass(
+                    reading, maximize, meanOfLast, ++passes <= MOST_PASSES && phaseAnnounced.getAsBoolean());
             if (keptPasses.size() > MOST_PASSES) {
                 keptPasses.remove(keptPasses.size() - 1);
             }

@@ -152,7 +152,9 @@ public final class MetricReader {
         return Outcome.of(
                 result.value(),
                 reading.others().get(),
-                averaged ? DecimalMean.describe(result.averaged(), explanations.quote(reading)) : explanations.quote(reading),
+                averaged
+                        ? DecimalMean.describe(result.averaged(), explanations.quote(reading))
+                        : explanations.quote(reading),
                 new Readout(hasStep ? point.step() : null, averaged ? null : value.printed(), split(curve)));
     }
 

@@ -1,7 +1,5 @@
 package org.blocktune.worker.output;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -79,7 +77,8 @@ final class Reduction {
 
     private Reduced reduce(MetricCurve curve) {
         List<CurvePass> passes = curve.keptPasses();
-        List<PassValue> values = passes.stream().map(pass -> valueOf(pass, curve)).toList();
+        List<PassValue> values =
+                passes.stream().map(pass -> valueOf(pass, curve)).toList();
         if (passes.size() == 1) {
             return new Single(values.get(0), curve);
         }

@@ -1,12 +1,12 @@
 package org.blocktune.worker.output;
 
-import java.util.stream.Stream;
-import java.util.List;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,8 @@ public final class RelevantLines implements Predicate<OutputLine> {
     public RelevantLines(WantedMetrics wanted) {
         ReadingRules rules = wanted.rules();
         lastNames = Stream.concat(
-                        rules.pattern() == null ? Stream.of(wanted.metric()) : Stream.empty(), wanted.recorded().stream())
+                        rules.pattern() == null ? Stream.of(wanted.metric()) : Stream.empty(),
+                        wanted.recorded().stream())
                 .map(LineParser::lastName)
                 .toList();
         stepName = rules.step();

@@ -2,7 +2,6 @@ package org.blocktune.worker.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.blocktune.worker.output.WantedMetrics;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +18,7 @@ import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.output.RelevantLines;
+import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.CappedLog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

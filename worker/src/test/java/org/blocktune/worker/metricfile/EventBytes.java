@@ -14,10 +14,15 @@ final class EventBytes {
     static byte[] scalar(String tag, long step, double value) {
         UnknownFieldSet entry = UnknownFieldSet.newBuilder()
                 .addField(1, bytes(ByteString.copyFromUtf8(tag)))
-                .addField(2, Field.newBuilder().addFixed32(Float.floatToIntBits((float) value)).build())
+                .addField(
+                        2,
+                        Field.newBuilder()
+                                .addFixed32(Float.floatToIntBits((float) value))
+                                .build())
                 .build();
-        UnknownFieldSet summary =
-                UnknownFieldSet.newBuilder().addField(1, bytes(entry.toByteString())).build();
+        UnknownFieldSet summary = UnknownFieldSet.newBuilder()
+                .addField(1, bytes(entry.toByteString()))
+                .build();
         return record(UnknownFieldSet.newBuilder()
                 .addField(2, Field.newBuilder().addVarint(step).build())
                 .addField(5, bytes(summary.toByteString()))

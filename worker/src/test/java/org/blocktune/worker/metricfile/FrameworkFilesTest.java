@@ -37,7 +37,8 @@ class FrameworkFilesTest {
                 byte[] bytes = Files.readAllBytes(file);
                 for (int at = 0; at < bytes.length; at += PIECE) {
                     byte[] piece = Arrays.copyOfRange(bytes, at, Math.min(bytes.length, at + PIECE));
-                    trial.write(FIXTURES.relativize(file).toString(), piece, true).poll();
+                    trial.write(FIXTURES.relativize(file).toString(), piece, true)
+                            .poll();
                 }
             }
         }
@@ -63,7 +64,8 @@ class FrameworkFilesTest {
                 .get(tag);
         FileTrial trial = replay(fixture, metric, "step");
         Outcome outcome = trial.end();
-        assertThat(outcome.value()).isEqualTo(expected.get(expected.size() - 1).get(1).doubleValue());
+        assertThat(outcome.value())
+                .isEqualTo(expected.get(expected.size() - 1).get(1).doubleValue());
         assertThat(outcome.metrics()).doesNotContainKeys("vector", "note", "weights");
         assertThat(trial.steps())
                 .isEqualTo(expected.valueStream()

@@ -47,8 +47,10 @@ class InterruptedFilesTest {
             out.writeBytes((switch (this) {
                         case CSV -> epoch + "," + loss + "," + (1 - loss) + "\r\n";
                         case SPARSE_CSV ->
-                            epoch + "," + (step - 5) + ",,,0.1\n" + epoch + "," + step + "," + loss + "," + (1 - loss) + ",\n";
-                        case JSON_LINES -> "{\"epoch\": " + epoch + ", \"loss\": " + loss + ", \"acc\": " + (1 - loss) + "}\n";
+                            epoch + "," + (step - 5) + ",,,0.1\n" + epoch + "," + step + "," + loss + "," + (1 - loss)
+                                    + ",\n";
+                        case JSON_LINES ->
+                            "{\"epoch\": " + epoch + ", \"loss\": " + loss + ", \"acc\": " + (1 - loss) + "}\n";
                         case EVENTS -> "";
                     })
                     .getBytes(StandardCharsets.UTF_8));
@@ -88,7 +90,8 @@ class InterruptedFilesTest {
                 }
                 int first = resuming == Resuming.REWRITES ? 0 : saved;
                 write(trial, file, epochs(format, truth, first, next), random);
-                byte[] unsaved = epochs(format, deterministic ? truth : losses(random), next, Math.min(next + 2, EPOCHS));
+                byte[] unsaved =
+                        epochs(format, deterministic ? truth : losses(random), next, Math.min(next + 2, EPOCHS));
                 write(trial, file, Arrays.copyOf(unsaved, random.nextInt(unsaved.length + 1)), random);
                 if (attempt < stops && random.nextBoolean()) {
                     trial.stop();

@@ -154,7 +154,8 @@ class MetricFilesTest {
         byte[] json = "\uFEFF{\"é\": 1}\r\n{\"n\": 12}\r\n".getBytes(Charset.forName(charset));
         for (int i = 0; i < csv.length; i++) {
             trial.write("m.csv", Arrays.copyOfRange(csv, i, i + 1), true);
-            trial.write("m.json", Arrays.copyOfRange(json, Math.min(i, json.length), Math.min(i + 1, json.length)), true);
+            trial.write(
+                    "m.json", Arrays.copyOfRange(json, Math.min(i, json.length), Math.min(i + 1, json.length)), true);
             assertThat("1:0.25 2:0.125 ").startsWith((trial.poll().steps() + " ").stripLeading());
         }
         Outcome outcome = trial.end();
@@ -165,7 +166,8 @@ class MetricFilesTest {
     @Test
     void aFileThatIsWrittenAgainIsReadAgain() {
         trial.start().write("m.csv", "epoch,loss\n0,3\n1,2\n").poll();
-        assertThat(trial.write("m.csv", "acc,epoch,loss\n,0,3\n").poll().steps()).isEqualTo("0:3.0 1:2.0");
+        assertThat(trial.write("m.csv", "acc,epoch,loss\n,0,3\n").poll().steps())
+                .isEqualTo("0:3.0 1:2.0");
         assertThat(trial.append("m.csv", ",1,2\n0.5,1,\n,2,1\n").poll().steps()).isEqualTo("0:3.0 1:2.0 2:1.0");
         assertThat(trial.write("m.csv", "epoch,loss\n0,7\n").poll().steps()).isEqualTo("0:7.0");
         assertThat(trial.write("m.csv", "epoch,loss\n0,8\n").result()).isEqualTo("8.0");
@@ -175,7 +177,10 @@ class MetricFilesTest {
     void aFileWithOnlyTheLatestStepGivesACurveThatAStopKeeps() {
         trial.best = true;
         trial.start().write("m.json", "{\"epoch\": 1, \"loss\": 1}").poll();
-        trial.write("m.json", "").poll().write("m.json", "{\"epoch\": 2, \"loss\": 5}").poll();
+        trial.write("m.json", "")
+                .poll()
+                .write("m.json", "{\"epoch\": 2, \"loss\": 5}")
+                .poll();
         trial.stop().start().write("m.json", "{\"epoch\": 3, \"loss\": 4}");
         assertThat(trial.result()).isEqualTo("1.0");
         assertThat(trial.steps()).isEqualTo("1:1.0 2:5.0 3:4.0");
@@ -201,7 +206,11 @@ class MetricFilesTest {
         trial.best = true;
         trial.write("m.csv", "epoch,loss\n1,0.1\n2,0.1\n").write("old/m.json", "{\"loss\": 0}");
         assertThat(trial.start().result()).contains("What m.csv, old/m.json held before the trial started is not read");
-        assertThat(trial.start().append("m.csv", "1,5\n").start().append("m.csv", "2,4\n").result())
+        assertThat(trial.start()
+                        .append("m.csv", "1,5\n")
+                        .start()
+                        .append("m.csv", "2,4\n")
+                        .result())
                 .isEqualTo("4.0");
         assertThat(trial.steps()).isEqualTo("1:5.0 2:4.0");
         assertThat(trial.start(false).append("m.csv", "3,6\n").result()).isEqualTo("6.0");
@@ -211,13 +220,19 @@ class MetricFilesTest {
     void trialsThatTakeTurnsAtOneFileEachGetTheirOwnValues() {
         trial.shared = true;
         trial.best = true;
-        assertThat(trial.start(false).write("m.json", "[{\"loss\": 1}]").result()).isEqualTo("1.0");
-        assertThat(trial.start(false).write("m.json", "[{\"loss\": 1}]").result()).isEqualTo("1.0");
-        assertThat(trial.start(false).write("m.json", "[{\"loss\": 1}, {\"loss\": 7}]").result())
+        assertThat(trial.start(false).write("m.json", "[{\"loss\": 1}]").result())
+                .isEqualTo("1.0");
+        assertThat(trial.start(false).write("m.json", "[{\"loss\": 1}]").result())
+                .isEqualTo("1.0");
+        assertThat(trial.start(false)
+                        .write("m.json", "[{\"loss\": 1}, {\"loss\": 7}]")
+                        .result())
                 .isEqualTo("7.0");
         trial.start(false).write("m.json", "{\"epoch\": 1, \"loss\": 5}\n").stop();
         trial.append("m.json", "{\"epoch\": 2, \"loss\": 0}\n");
-        assertThat(trial.start().append("m.json", "{\"epoch\": 3, \"loss\": 6}\n").result())
+        assertThat(trial.start()
+                        .append("m.json", "{\"epoch\": 3, \"loss\": 6}\n")
+                        .result())
                 .isEqualTo("5.0");
     }
 
@@ -241,9 +256,13 @@ class MetricFilesTest {
     void aValueWaitsForTheEpochThatFollowsItInAnEventFile() {
         String name = "events.out.tfevents.1";
         trial.start().write(name, EventBytes.scalar("hp_metric", 0, -1), true);
-        assertThat(trial.write(name, EventBytes.scalar("loss", 49, 3), true).poll().steps())
+        assertThat(trial.write(name, EventBytes.scalar("loss", 49, 3), true)
+                        .poll()
+                        .steps())
                 .isEmpty();
-        assertThat(trial.write(name, EventBytes.scalar("epoch", 49, 0), true).poll().steps())
+        assertThat(trial.write(name, EventBytes.scalar("epoch", 49, 0), true)
+                        .poll()
+                        .steps())
                 .isEqualTo("0:3.0");
         trial.write(name, EventBytes.record(new byte[5 << 20]), true);
         trial.write(name, EventBytes.scalar("loss", 99, 2), true).write(name, EventBytes.scalar("epoch", 99, 1), true);
@@ -272,7 +291,8 @@ class MetricFilesTest {
     @CsvSource({"40, has no whole record in 32 MiB", "1025, is larger than 1 GiB"})
     void aFilePastALimitEndsTheTrialAtOnce(long mebibytes, String error) throws IOException {
         trial.start().write("m.json", "{\"loss\": 1}\n{\"loss\": ");
-        try (RandomAccessFile file = new RandomAccessFile(trial.directory.resolve("m.json").toFile(), "rw")) {
+        try (RandomAccessFile file =
+                new RandomAccessFile(trial.directory.resolve("m.json").toFile(), "rw")) {
             file.setLength(mebibytes << 20);
         }
         assertThat(trial.poll().files.pastLimit()).contains(error);

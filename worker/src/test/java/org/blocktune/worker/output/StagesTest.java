@@ -72,7 +72,8 @@ class StagesTest {
     }
 
     private static MetricCurve curve(MetricCurve.PointListener listener, MetricReading... readings) {
-        MetricCurve curve = new MetricCurve(readings[0], new WantedMetrics("loss", false, ReadingRules.DEFAULT, List.of()), () -> false, listener);
+        MetricCurve curve = new MetricCurve(
+                readings[0], new WantedMetrics("loss", false, ReadingRules.DEFAULT, List.of()), () -> false, listener);
         Stream.of(readings).forEach(curve::add);
         return curve;
     }

@@ -70,7 +70,9 @@ final class CsvRowParser implements RowParser {
         }
         List<String> cells = cells(line.group());
         boolean whole = line.group().isBlank()
-                || (header != null && cells.size() == names.size() && !cells.get(0).isEmpty());
+                || (header != null
+                        && cells.size() == names.size()
+                        && !cells.get(0).isEmpty());
         return whole ? Start.RECORD : Start.NO_RECORD;
     }
 
@@ -131,7 +133,11 @@ final class CsvRowParser implements RowParser {
 
     /** A script that appends to its file may write the header again. */
     private boolean isHeader(CSVRecord cells) {
-        return 2 * cells.stream().map(encoding::text).filter(cell -> !cell.isEmpty() && names.contains(cell)).count()
+        return 2
+                        * cells.stream()
+                                .map(encoding::text)
+                                .filter(cell -> !cell.isEmpty() && names.contains(cell))
+                                .count()
                 > names.size();
     }
 

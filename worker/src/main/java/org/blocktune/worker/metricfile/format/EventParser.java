@@ -49,7 +49,8 @@ final class EventParser implements RowParser {
         }
         boolean cut = last && progress.problem() == null && (progress.end() < bytes.length || toSkip > 0);
         return cut
-                ? new Progress(progress.end(), "ends in the middle of an event. Close the writer before the script ends")
+                ? new Progress(
+                        progress.end(), "ends in the middle of an event. Close the writer before the script ends")
                 : progress;
     }
 

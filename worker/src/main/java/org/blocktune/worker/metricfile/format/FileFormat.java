@@ -35,14 +35,15 @@ public enum FileFormat {
     public static Optional<RowParser> parser(
             String name, byte[] head, boolean last, RowParser.State state, Predicate<String> isCounter) {
         Encoding encoding = Encoding.of(head);
-        String text = encoding.decode(head, encoding.markLength(head), head.length).stripLeading();
+        String text =
+                encoding.decode(head, encoding.markLength(head), head.length).stripLeading();
         Optional<FileFormat> named = ofName(name);
         boolean tooFew = named.isPresent() ? head.length < 3 : head.length < EventParser.HEADER_BYTES || text.isEmpty();
         if (tooFew && !last && head.length < HEAD_BYTES) {
             return Optional.empty();
         }
-        FileFormat format = named.orElseGet(
-                () -> EventParser.hasHeader(head, 0) ? EVENTS : text.startsWith("{") || text.startsWith("[") ? JSON : CSV);
+        FileFormat format = named.orElseGet(() ->
+                EventParser.hasHeader(head, 0) ? EVENTS : text.startsWith("{") || text.startsWith("[") ? JSON : CSV);
         return Optional.of(
                 switch (format) {
                     case JSON -> new JsonRowParser(encoding, state);
