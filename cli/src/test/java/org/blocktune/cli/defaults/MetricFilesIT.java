@@ -35,7 +35,7 @@ class MetricFilesIT extends UserFolder {
         assertThat(run.err()).containsOnlyOnce("tset_loss");
         assertThat(column("/state")).containsExactly("complete", "pruned", "pruned");
         assertThat(column("/value")).containsExactly("0.13", "0.21", "0.31");
-        assertThat(column("/metrics/size")).containsExactly("177", "277", "377");
+        assertThat(column("/metrics/size")).containsExactly("177.0", "277.0", "377.0");
         assertThat(blocktune("trials", "runs/s").exits(0).out()).contains("test_acc", "0.98765", "377");
         blocktune("report", "runs/s").exits(0);
         assertThat(filesWith("0.987654")).anyMatch(name -> name.endsWith(".html"));
@@ -69,7 +69,7 @@ class MetricFilesIT extends UserFolder {
         script(script, objective, "record: [size]");
         run().exits(0);
         assertThat(column("/value")).containsExactly("0.5");
-        assertThat(column("/metrics/size")).containsExactly("7");
+        assertThat(column("/metrics/size")).containsExactly("7.0");
         assertThat(history().at("/trials/0/steps")).hasSize(3);
     }
 

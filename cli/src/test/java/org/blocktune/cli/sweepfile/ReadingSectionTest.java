@@ -66,7 +66,7 @@ class ReadingSectionTest {
         read: "{trial_dir}/*.{csv,json}" # # Give a list of paths
         read: "$OUT/{trial}/m.csv" # # $NAME is not expanded
         read: "{trial_dir}/[z-a].csv" # # this is no valid glob
-        read: {trial_dir} # # a path, in quotes
+        read: {file: m.csv} # # a path, in quotes
         read: [] # # give from 1 to 100 paths
         reduce: mean_of_last # # with the braces, {mean_of_last: 5}
         reduce: {mean_of_last: 0} # # objective.reduce.mean_of_last: found '0'. Give a whole number from 1 to 10000
@@ -89,6 +89,7 @@ class ReadingSectionTest {
                 "read: m.csv; workdir: \"{trial_dir}\"",
                 "read: \"out/{trial}/m.csv\"",
                 "read: \"out/{x}-{y}/m.csv\"",
+                "read: {trial_dir}",
                 "read: m.csv; allow: [shared_output]"
             })
     void acceptsAPathThatIsATrialsOwnOrIsAllowed(String objective) {

@@ -37,7 +37,7 @@ public final class ReadPaths {
             throw new BadInputException("a glob here has no {a,b}. Give a list of paths");
         }
         try {
-            Objects.requireNonNull(new MetricPaths(List.of(path), text -> text, Path.of("/"), Path.of("/")));
+            MetricPaths.checkGlob(path);
         } catch (PatternSyntaxException e) {
             throw new BadInputException(
                     "this is no valid glob: " + e.getDescription() + ". Write [[] for a bracket", e);

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.blocktune.model.attempt.Split;
 import org.blocktune.worker.metricfile.FileCurve.Pass;
 import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ final class FileReporter {
             return;
         }
         List<FilePoint> points = steps(curve.passes().get(0));
-        int next = 2 * curve.split.ordinal() + (Double.isNaN(points.get(0).epoch()) ? 0 : 1);
+        int next = series(curve.split, points.get(0));
         boolean agree = next == series && FilePoint.agree(sent, points);
         // A curve that has only shrunk is being written again.
         if (next < series || (agree && points.size() <= sent.size() && (!last || points.size() == sent.size()))) {
@@ -57,6 +58,17 @@ final class FileReporter {
                     () -> partial,
                     () -> latest != null ? latest : metrics(point, files, alsoPrinted)));
         }
+    }
+
+    /** Higher for a more telling curve; see {@code StepReport}. Journals store it. */
+    private static int series(Split split, FilePoint first) {
+        int rank = switch (split) {
+            case TRAINING -> 0;
+            case UNSTATED -> 1;
+            case TEST -> 2;
+            case VALIDATION -> 3;
+        };
+        return 2 * rank + (Double.isNaN(first.epoch()) ? 0 : 1);
     }
 
     private Map<String, Double> metrics(FilePoint point, List<FileValues> files, Map<String, Double> alsoPrinted) {

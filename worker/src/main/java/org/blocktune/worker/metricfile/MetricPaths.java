@@ -73,8 +73,13 @@ public final class MetricPaths {
         return new MetricPaths(List.of("{file}"), name -> whole.toString(), folder, folder);
     }
 
+    /** Throws {@link java.util.regex.PatternSyntaxException} if the wildcards make no glob. */
+    public static void checkGlob(String pattern) {
+        SEPARATOR.splitAsStream(pattern).forEach(part -> segment(part, UnaryOperator.identity()));
+    }
+
     /** Each path or glob, absolute. */
-    public List<String> texts() {
+    List<String> texts() {
         return globs.stream()
                 .map(glob -> glob.segments().stream()
                         .map(Segment::text)

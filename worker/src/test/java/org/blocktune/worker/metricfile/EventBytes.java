@@ -5,10 +5,14 @@ import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.UnknownFieldSet.Field;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
 
 /** Writes TensorBoard events for the tests that cut them at random. The real files are in {@code FrameworkFilesTest}. */
 final class EventBytes {
+    /** Every real event has its time, so a writer never repeats the bytes of another. */
+    private static final AtomicLong CLOCK = new AtomicLong();
+
     private EventBytes() {}
 
     static byte[] scalar(String tag, long step, double value) {
@@ -23,7 +27,9 @@ final class EventBytes {
         UnknownFieldSet summary = UnknownFieldSet.newBuilder()
                 .addField(1, bytes(entry.toByteString()))
                 .build();
+        long time = Double.doubleToLongBits((double) CLOCK.incrementAndGet());
         return record(UnknownFieldSet.newBuilder()
+                .addField(1, Field.newBuilder().addFixed64(time).build())
                 .addField(2, Field.newBuilder().addVarint(step).build())
                 .addField(5, bytes(summary.toByteString()))
                 .build()
