@@ -395,6 +395,34 @@ record OptimizerContractTest(String type) {
         assertResumesExactly(finite, 3, 35, cut -> cut % 4 == 0);
     }
 
+    /** Some are at an end of their range, one is inactive at the others, and some parameters have none. */
+    @Test
+    void resumesExactlyWithDefaults() {
+        Space space = MIXED.withDefaults(Map.of("lr", 0.2, "width", 1, "solver", "adam", "momentum", 0.9));
+        assertResumesExactly(space, 3, 24, cut -> cut % 2 == 0);
+    }
+
+    @Test
+    void defaultsHideNoPointAndBreakNoConstraint() {
+        Space space = SIX.withDefaults(Map.of("a", "y", "b", 3));
+        assertThat(run(create(space), 2, 100, point -> point.real("b")))
+                .hasSize(6)
+                .doesNotHaveDuplicates();
+        Space refusingDefaults = space.where(point -> point.integer("b") < 3);
+        assertThat(run(create(refusingDefaults), 2, 100, point -> point.real("b")))
+                .hasSize(4)
+                .doesNotHaveDuplicates()
+                .allMatch(refusingDefaults::containsAllowed);
+    }
+
+    @Test
+    void onlyTheSearchesThatLearnUseDefaults() {
+        List<Point> points = create(MIXED.withDefaults(Map.of("dropout", 0.1))).ask(12);
+        boolean learns = type.equals("bayesian") || type.equals("genetic");
+        assertThat(points.equals(create(MIXED).ask(12))).isEqualTo(!learns);
+        assertThat(points.get(0).real("dropout") == 0.1).isEqualTo(learns);
+    }
+
     /** The Bayesian search bounds its points from 192 results, and refits there only every 32. */
     @Test
     void resumesExactlyInALongSearch() {

@@ -1,6 +1,7 @@
 package org.blocktune.optimizer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.blocktune.optimizer.SearchFixtures.MIXED;
 import static org.blocktune.optimizer.SearchFixtures.best;
 import static org.blocktune.optimizer.SearchFixtures.box;
@@ -10,6 +11,7 @@ import static org.blocktune.optimizer.space.Parameter.real;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import org.blocktune.optimizer.space.Point;
@@ -182,6 +184,29 @@ record SearchQualityTest(long seed) {
                     point, Math.pow(Math.log(point.real("batch") / 256), 2) + Math.pow(point.real("x") - 0.3, 2));
         }
         assertThat(optimizer.ask().orElseThrow().integer("batch")).isEqualTo(256);
+    }
+
+    /** The defaults are in the corner farthest from the bowl's bottom. */
+    @Test
+    void poorDefaultsDoNotHoldTheSearchBack() {
+        Space space = box(4).withDefaults(Map.of("x0", 1, "x1", 1, "x2", 1, "x3", 1));
+        assertThat(best(
+                        run(Optimizers.bayesian(space, Goal.MINIMIZE, seed), 4, 40, SearchFixtures::bowl),
+                        SearchFixtures::bowl))
+                .isLessThan(0.003);
+    }
+
+    /** The loss does not depend on x1, so only the prior can tell its values apart. Uniform ones average 0.5. */
+    @Test
+    void theModelsSuggestionsStayNearADefaultThatNoResultSpeaksAgainst() {
+        for (double value : new double[] {0.1, 0.9}) {
+            Space space = box(2).withDefaults(Map.of("x1", value));
+            Optimizer optimizer = Optimizers.bayesian(space, Goal.MINIMIZE, seed);
+            Optimizers.sobol(box(2), seed)
+                    .ask(8)
+                    .forEach(point -> optimizer.tell(point, Math.pow(point.real("x0") - 0.3, 2)));
+            assertThat(optimizer.ask().orElseThrow().real("x1")).isCloseTo(value, within(0.3));
+        }
     }
 
     /** Sobol points get to about 0.04. */

@@ -3,6 +3,7 @@ package org.blocktune.benchmarks.search;
 import java.util.List;
 import org.blocktune.coordinator.scheduler.SerialScheduler;
 import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
@@ -33,8 +34,13 @@ interface Searcher {
 
     /** The same optimizer, behind the scheduler that a sweep and {@code ask-tell} use. */
     static Searcher ours(String name, Space space, long seed) {
+        return ours(name, space, seed, List.of());
+    }
+
+    /** The same, with points that run before any suggestion. */
+    static Searcher ours(String name, Space space, long seed, List<Point> first) {
         SerialScheduler scheduler = new SerialScheduler(
-                SweepSettings.of(name, "loss", Goal.MINIMIZE, space, seed, null),
+                SweepSettings.of(name, "loss", Goal.MINIMIZE, space, seed, null).with(SpaceRules.NONE, first),
                 () -> optimizer(name, space, seed),
                 List.of());
         return new Searcher() {

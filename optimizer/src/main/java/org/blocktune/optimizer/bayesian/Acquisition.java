@@ -9,7 +9,7 @@ import org.blocktune.optimizer.gp.Posterior.Prediction;
 import org.blocktune.optimizer.search.Observations;
 
 /**
- * Scores candidates by the log of their expected improvement.
+ * Scores candidates by the log of their expected improvement, times priors whose weights fade.
  *
  * @param running the running points, from which candidates keep a distance
  */
@@ -29,6 +29,9 @@ record Acquisition(Observations observations, Posterior posterior, Inputs runnin
     /** With this many results, each number at an end of its range divides the expected improvement by e. */
     private static final double BOUNDARY_PRIOR = 20;
 
+    /** The density of the defaults' prior is raised to this power, over the number of results: πBO's β. */
+    private static final double DEFAULTS_PRIOR = 3;
+
     /** Scores each point. A point that is taken, refused or outside the region scores minus infinity. */
     double[] score(List<double[]> points, double threshold, Predicate<double[]> region) {
         Prediction prediction = posterior.predict(points);
@@ -37,13 +40,16 @@ record Acquisition(Observations observations, Posterior posterior, Inputs runnin
         double spacing = Math.min(0.012, 0.24 / results);
         double deviationScale =
                 1 + MAX_EXTRA_DEVIATION * Math.min(1, posterior.covariance().noise() / HIGH_NOISE);
+        double trust = observations.trustInDefaults();
+        double defaultsWeight = DEFAULTS_PRIOR * trust * trust / results;
         double[] scores = new double[points.size()];
         for (int i = 0; i < scores.length; i++) {
             double[] x = points.get(i);
             double deviation = deviationScale * prediction.deviations()[i];
             scores[i] = Math.log(deviation)
                     + Normal.logExpectedImprovement((threshold - prediction.means()[i]) / deviation)
-                    - BOUNDARY_PRIOR / results * boundaryCount(x);
+                    - BOUNDARY_PRIOR / results * boundaryCount(x)
+                    + defaultsWeight * observations.prior().logDensity(x);
             if (observations.isTaken(x)
                     || !region.test(x)
                     || !observations.cube().allows(x)) {
@@ -57,12 +63,13 @@ record Acquisition(Observations observations, Posterior posterior, Inputs runnin
 
     /**
      * About how many numbers are at an end of their range. The model's uncertainty is greatest in the corners, yet
-     * people choose ranges that hold the optimum. This is a prior whose weight fades (Hvarfner et al. 2022).
+     * people choose ranges that hold the optimum. This is a prior whose weight fades (Hvarfner et al. 2022). A default
+     * says more of where the optimum is than a range does, so its prior takes the place of this one.
      */
     private double boundaryCount(double[] x) {
         double sum = 0;
         for (int j = 0; j < x.length; j++) {
-            if (!observations.cube().isUnordered(j) && !Double.isNaN(x[j])) {
+            if (!observations.cube().isUnordered(j) && !observations.prior().hasDefault(j) && !Double.isNaN(x[j])) {
                 double square = (2 * x[j] - 1) * (2 * x[j] - 1);
                 sum += square * square;
             }

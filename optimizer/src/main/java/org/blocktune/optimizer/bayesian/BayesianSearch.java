@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.optimizer.gp.Posterior;
+import org.blocktune.optimizer.search.InitialDesign;
 import org.blocktune.optimizer.search.Observation;
 import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.SobolSearch;
@@ -18,7 +19,7 @@ import org.blocktune.optimizer.search.UnitCube;
 import org.blocktune.optimizer.space.Point;
 import org.jspecify.annotations.Nullable;
 
-/** Suggests the centre, then Sobol points until a model can be fitted, then the {@link PointSelector}'s points. */
+/** Suggests the {@link InitialDesign} until a model can be fitted, then the {@link PointSelector}'s points. */
 public final class BayesianSearch implements Strategy {
     private static final int MIN_DESIGN = 5;
     private static final int MAX_DESIGN = 10;
@@ -27,7 +28,8 @@ public final class BayesianSearch implements Strategy {
 
     private final Observations observations;
     private final UnitCube cube;
-    private final SobolSearch design;
+    private final SobolSearch sobol;
+    private final InitialDesign design;
     private final TrainingSet trainingSet;
     private final Surrogate surrogate;
 
@@ -39,7 +41,8 @@ public final class BayesianSearch implements Strategy {
     public BayesianSearch(Observations observations) {
         this.observations = observations;
         cube = observations.cube();
-        design = new SobolSearch(observations);
+        sobol = new SobolSearch(observations);
+        design = new InitialDesign(observations, sobol, true);
         trainingSet = new TrainingSet(cube.unordered());
         surrogate = new Surrogate(cube.unordered());
     }
@@ -51,13 +54,10 @@ public final class BayesianSearch implements Strategy {
             policy = buildPolicy(trainingSet.select(observations.results()));
         }
         if (policy == null) {
-            return observations.taken() == 0 ? orDesignPoint(cube.select(j -> 0.5), random) : design.next(random);
+            return design.next(random);
         }
-        return orDesignPoint(cube.decode(policy.apply(random)), random);
-    }
-
-    private Optional<Point> orDesignPoint(Point point, SplittableRandom random) {
-        return observations.canSuggest(point) ? Optional.of(point) : design.next(random);
+        Point point = cube.decode(policy.apply(random));
+        return observations.canSuggest(point) ? Optional.of(point) : sobol.next(random);
     }
 
     /** Returns null while the results are too few, or too alike, to model. */
@@ -68,7 +68,9 @@ public final class BayesianSearch implements Strategy {
                 .distinct()
                 .limit(MAX_DESIGN)
                 .count();
-        if (points < Math.max(MIN_DESIGN, Math.min(MAX_DESIGN, cube.dimensions() + 1))) {
+        // A default stands in for one point of the design.
+        int withoutDefault = cube.dimensions() - cube.space().defaults().size();
+        if (points < Math.max(MIN_DESIGN, Math.min(MAX_DESIGN, withoutDefault + 1))) {
             return null;
         }
         FailureModel failures = new FailureModel(cube.unordered(), training);

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import org.blocktune.optimizer.gp.Inputs;
+import org.blocktune.optimizer.search.InitialDesign;
 import org.blocktune.optimizer.search.Observation;
 import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.SobolSearch;
@@ -41,7 +42,7 @@ public final class GeneticSearch implements Strategy {
     /** How far past its parents a blend may lie, in gaps between them. */
     private static final double BLEND_EXTENSION = 0.25;
 
-    /** Suggestions are Sobol points until this share of the population has results. */
+    /** Suggestions come from the {@link InitialDesign} until this share of the population has results. */
     private static final double INITIAL_SHARE = 0.5;
 
     /** A child is dropped if its squared distance to a failure is under this many times that to the population. */
@@ -69,6 +70,7 @@ public final class GeneticSearch implements Strategy {
     private final UnitCube cube;
     private final int size;
     private final SobolSearch sobol;
+    private final InitialDesign design;
     private final Selector<DoubleGene, Fitness> survivorSelector = new TruncationSelector<>();
     private final Selector<DoubleGene, Fitness> parentSelector = new TournamentSelector<>(TOURNAMENT);
     private final Alterer<DoubleGene, Fitness> numberCrossover = new IntermediateCrossover<>(1, BLEND_EXTENSION);
@@ -88,12 +90,16 @@ public final class GeneticSearch implements Strategy {
         this.size = size;
         cube = observations.cube();
         sobol = new SobolSearch(observations);
+        design = new InitialDesign(observations, sobol, false);
     }
 
     @Override
     public Optional<Point> next(SplittableRandom random) {
         updatePopulation();
-        if (population.size() < Math.max(2, size * INITIAL_SHARE) || random.nextDouble() < SOBOL_SHARE) {
+        if (population.size() < Math.max(2, size * INITIAL_SHARE)) {
+            return design.next(random);
+        }
+        if (random.nextDouble() < SOBOL_SHARE) {
             return sobol.next(random);
         }
         Mutation mutation = new Mutation(cube, members, random);

@@ -62,6 +62,8 @@ public class Observations {
     private final UnitCube cube;
     private final long seed;
     private final AllowedRegion region;
+    private final Prior prior;
+    private final DefaultsStanding defaultsStanding;
     private final List<Observation> results = new ArrayList<>();
     private final Map<PointKey, TakenPoint> taken = new HashMap<>();
     private final NavigableMap<Long, double[]> runningLatestFirst = new TreeMap<>(Comparator.reverseOrder());
@@ -72,7 +74,18 @@ public class Observations {
     public Observations(UnitCube cube, long seed) {
         this.cube = cube;
         this.seed = seed;
+        prior = new Prior(cube);
+        defaultsStanding = new DefaultsStanding(prior);
         region = new AllowedRegion(cube, random(seed, REGION_STREAM));
+    }
+
+    public Prior prior() {
+        return prior;
+    }
+
+    /** From 1, while no result beats the one at the defaults, towards 0, when all others do. */
+    public double trustInDefaults() {
+        return prior.isUniform() ? 0 : defaultsStanding.among(results);
     }
 
     public AllowedRegion region() {

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import org.apache.commons.math3.random.SobolSequenceGenerator;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
@@ -19,6 +21,7 @@ public final class SobolSearch implements Strategy {
     private static final int BITS = 32;
 
     private final Observations observations;
+    private final Function<IntToDoubleFunction, Point> select;
     private final Strategy fallback;
     private final SobolSequenceGenerator sequence;
 
@@ -32,6 +35,12 @@ public final class SobolSearch implements Strategy {
     private int tested;
 
     public SobolSearch(Observations observations) {
+        this(observations, observations.cube()::select);
+    }
+
+    /** {@code select} turns a uniform number for each coordinate into a point. */
+    SobolSearch(Observations observations, Function<IntToDoubleFunction, Point> select) {
+        this.select = select;
         this.observations = observations;
         Space space = observations.cube().space();
         maxTested = space.isConstrained() ? AllowedPointFinder.maxDraws(space) : 0;
@@ -70,7 +79,7 @@ public final class SobolSearch implements Strategy {
 
     private Point pointAt(int index) {
         double[] plain = sequence.skipTo(index);
-        return observations.cube().select(j -> scrambled(plain[j], scrambles[j]));
+        return select.apply(j -> scrambled(plain[j], scrambles[j]));
     }
 
     private static double scrambled(double plain, int[] scramble) {
