@@ -151,7 +151,9 @@ final class EventLoop {
         TrialRecord best = state.best();
         return new SweepListener.Progress(
                 Math.max(0, state.finished() - untold),
-                state.settings().orElseThrow().expectedTrials(state.finished() + core.running()),
+                state.settings()
+                        .orElseThrow()
+                        .expectedTrials(state.finished() + (core.isSearching() ? core.running() : 0)),
                 core.running(),
                 core.blocks(),
                 best == null ? null : state.ranking().view(best));

@@ -37,6 +37,7 @@ final class SettingsChanges {
                 earlier.goal().name().toLowerCase(Locale.ROOT),
                 now.goal().name().toLowerCase(Locale.ROOT),
                 changes);
+        compare("repeats", earlier.plan().repeats(), now.plan().repeats(), changes);
         compare("block_size", earlier.blockSize(), now.blockSize(), changes);
         return changes;
     }

@@ -1,12 +1,12 @@
 package org.blocktune.coordinator;
 
+import org.blocktune.model.objective.ObjectiveSpec.Command;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -16,6 +16,7 @@ import org.blocktune.model.FileAccess;
 import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
@@ -64,14 +65,15 @@ public record Sweep(
      * How points are chosen, and how many.
      *
      * @param optimizer makes a new optimizer for this space, goal and seed
-     * @param budget null for a grid that runs to its end
+     * @param budget null for a grid that runs to its end, and where only {@code gpu_hours} is given
      * @param grid null for any other search
      */
     public record Search(
             String type,
             Supplier<Optimizer> optimizer,
             @Nullable Integer budget,
-            @Nullable Grid grid) {}
+            @Nullable Grid grid,
+            SearchPlan plan) {}
 
     /**
      * @param points how many values a real with no step takes
@@ -135,6 +137,7 @@ public record Sweep(
                 seed,
                 search.budget(),
                 plannedTrials(sofar, code),
+                search.plan(),
                 timeLimit == null ? null : timeLimit.toMillis(),
                 first.stream().map(Point::values).toList(),
                 new SweepSettings.Location(
@@ -156,12 +159,14 @@ public record Sweep(
 
     /** The budget or, if that is less, the trials so far, the first points and the rest of the grid. */
     private int plannedTrials(List<TrialRecord> sofar, CodeVersions code) {
-        int budget = Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE);
+        int repeats = search.plan().repeats();
+        int budget = search.budget() == null ? SweepSettings.UNPLANNED : search.budget() / repeats * repeats;
         Grid grid = search.grid();
         if (grid == null) {
             return budget;
         }
         List<TrialRecord> counted = sofar.stream()
+                .filter(trial -> trial.pointId() == trial.id())
                 .filter(trial -> trial.state().finished() || space.containsAllowed(trial.point()))
                 .toList();
         Set<Point> taken = counted.stream()
@@ -178,6 +183,7 @@ public record Sweep(
                 .count();
         return grid.size()
                 .add(BigInteger.valueOf(trials - onGrid))
+                .multiply(BigInteger.valueOf(repeats))
                 .min(BigInteger.valueOf(budget))
                 .intValueExact();
     }

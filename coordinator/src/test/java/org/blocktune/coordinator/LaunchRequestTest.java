@@ -17,6 +17,7 @@ import org.blocktune.model.SweepLayout;
 import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.storage.StoredSweep;
@@ -52,7 +53,7 @@ class LaunchRequestTest {
                 Goal.MINIMIZE,
                 CoreHarness.SPACE,
                 SpaceRules.NONE,
-                new Sweep.Search("random", () -> Optimizers.random(CoreHarness.SPACE, 1), 2, null),
+                new Sweep.Search("random", () -> Optimizers.random(CoreHarness.SPACE, 1), 2, null, SearchPlan.DEFAULT),
                 null,
                 1,
                 null,

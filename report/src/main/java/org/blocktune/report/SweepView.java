@@ -90,7 +90,7 @@ public record SweepView(
         Importance importance = analysis.importance();
         if (importance == null) {
             int needed = Importance.resultsNeeded(history.parameters().size());
-            long results = history.trials().stream()
+            long results = history.pointResults().stream()
                     .filter(history.ranking()::isComparable)
                     .count();
             return results < needed
@@ -129,7 +129,11 @@ public record SweepView(
         return Optional.of(
                 trial.value() == null
                         ? "not ranked: it has no " + history.metric() + " for this goal"
-                        : "not ranked: other code gave " + Formats.number(trial.value()));
+                        : "not ranked: "
+                                + (history.ranking().code().isCurrent(trial.code())
+                                        ? "another number of repeats"
+                                        : "other code")
+                                + " gave " + Formats.number(trial.value()));
     }
 
     public int count(TrialState wanted) {

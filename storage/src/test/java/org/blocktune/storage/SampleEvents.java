@@ -103,7 +103,7 @@ final class SampleEvents {
                 .orElse(state.trials().size());
         trialOnBlock.put(block, id);
         add(new Event.Started(
-                now, id, Map.of("x", id / 100.0), block, List.of(block + 1), List.of("host"), List.of(), null));
+                now, id, Map.of("x", id / 100.0), null, block, List.of(block + 1), List.of("host"), List.of(), null));
     }
 
     private SampleEvents add(Event event) {

@@ -144,7 +144,7 @@ class SnapshotTest {
                 .<ObjectNode>valueToTree(state.settings().orElseThrow())
                 .put("goal", "MAXIMIZE");
         state.apply(new Event.Launched(later, Json.MAPPER.treeToValue(maximizing, SweepSettings.class), null, null));
-        state.apply(new Event.Started(later, 2, Map.of("x", 0.5), 0, List.of(), List.of(), List.of(), null));
+        state.apply(new Event.Started(later, 2, Map.of("x", 0.5), null, 0, List.of(), List.of(), List.of(), null));
         state.apply(new Event.Finished(
                 later, 2, TrialState.COMPLETE, Map.of("loss", 7.0), null, 1, state.batches(), Readout.UNKNOWN));
         new SnapshotWriter(folder, FileAccess.EVERYONE, Term.proposed(1)).finish(state.snapshot());

@@ -31,6 +31,11 @@ record RunningTrial(
     }
 
     @Override
+    public int repeat() {
+        return context.attempt().repeat();
+    }
+
+    @Override
     public Path directory() {
         reports.keepOnDisk();
         return context.directory();

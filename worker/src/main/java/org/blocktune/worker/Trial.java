@@ -11,8 +11,13 @@ public interface Trial {
     /** 1 at first, and one more each time the trial runs again after an interruption. */
     int attempt();
 
-    /** From the sweep's seed and the trial's id: the same on every rank, and in every attempt. */
+    /** From the sweep's seed and the trial's id: the same on every rank, and in every attempt. With {@code repeats}, every point gets the same seeds. */
     long seed();
+
+    /** Which of its point's {@code repeats} the trial is, from 0, so it can choose a fold. */
+    default int repeat() {
+        return 0;
+    }
 
     /** The trial's own folder, which exists, and still holds what earlier attempts wrote. */
     Path directory();

@@ -91,6 +91,7 @@ class SoakAuditTest {
                 TrialState.COMPLETE,
                 Map.of(),
                 null,
+                null,
                 0,
                 CodeVersions.UNKNOWN,
                 new TrialResult("loss", Map.of("loss", 0.5), Readout.UNKNOWN, null),

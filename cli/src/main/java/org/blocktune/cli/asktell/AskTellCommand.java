@@ -77,6 +77,10 @@ public final class AskTellCommand implements Callable<Integer> {
         if (out != null) {
             sweepFile.checks().checkNoSecrets();
         }
+        if (!sweep.search().plan().equals(sweep.search().plan().withoutEnd())) {
+            note(
+                    "warning: ask-tell leaves it to you to end the search, so it does not use gpu_hours, stop_after_no_gain or confirm.");
+        }
         List<WarmStartResult> warmStart = sweepFile.checks().warmStartAfter(stored.state(), this::note);
         try (AskTellSweep launch = new AskTellSweep(
                 sweep, out, stored, acceptChanges, warmStart, warning -> note("warning: " + warning))) {

@@ -67,10 +67,13 @@ final class AskTellProtocol {
             return error("the space is exhausted: every point has been handed out.")
                     .put("exhausted", true);
         }
-        return Json.MAPPER
+        ObjectNode answer = Json.MAPPER
                 .createObjectNode()
                 .put("id", trial.trial())
                 .set("params", Json.MAPPER.valueToTree(trial.params()));
+        return scheduler.state().trial(trial.trial()).repeat() == null
+                ? answer
+                : answer.put("repeat", trial.repeat()).put("seed", trial.seed());
     }
 
     private ObjectNode report(JsonNode request) {

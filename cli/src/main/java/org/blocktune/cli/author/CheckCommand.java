@@ -21,6 +21,7 @@ import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Optimizers;
+import org.blocktune.report.format.Budgets;
 import org.blocktune.report.format.Formats;
 import org.blocktune.storage.StoredSweep;
 import org.blocktune.worker.command.CommandCheck;
@@ -84,12 +85,13 @@ public final class CheckCommand implements Callable<Integer> {
                 .formatted(
                         file,
                         sweep.label(),
-                        Formats.count(sweep.plannedTrials(), "trial"),
+                        Budgets.describe(sweep.plannedTrials(), sweep.search().plan()),
                         sweep.search().type(),
                         Formats.count(sweep.parameters().size(), "parameter"),
                         Formats.goal(sweep.goal()),
                         sweep.metric())));
         sweep.gridSize().ifPresent(size -> out.println(String.format(Locale.ROOT, "The grid has %,d points.", size)));
+        Budgets.explain(sweep.plannedTrials(), sweep.search().plan()).forEach(out::println);
         notes.forEach(note -> out.println(TerminalEscaper.line(note)));
         Map<String, Object> sample = sweep.first().stream()
                 .findFirst()

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.blocktune.cli.console.ConsoleWriter.Colour;
 import org.blocktune.cli.launch.SupervisorLink;
 import org.blocktune.cli.output.FileTypes;
@@ -15,10 +16,13 @@ import org.blocktune.coordinator.SweepListener;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.attempt.Split;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Repeat;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
+import org.blocktune.report.format.BestResult;
+import org.blocktune.report.format.Budgets;
 import org.blocktune.report.format.Formats;
 import org.blocktune.worker.command.CommandCheck;
 import org.jspecify.annotations.Nullable;
@@ -70,9 +74,13 @@ public final class ConsoleListener implements SweepListener {
     public void launched(SweepSettings settings, SweepListener.Progress progress) {
         launched = nanos.getAsLong();
         finishedBefore = progress.finished();
-        String budget = finishedBefore == 0
-                ? Formats.count(progress.expected(), "trial")
-                : "going on from " + finishedBefore + " of " + Formats.count(progress.expected(), "trial");
+        String budget = (finishedBefore == 0
+                        ? ""
+                        : "going on from "
+                                + (isPlanned(progress)
+                                        ? finishedBefore + " of "
+                                        : Formats.count(finishedBefore, "trial") + " of "))
+                + Budgets.describe(progress.expected(), settings.plan());
         writer.print(TerminalEscaper.line("Sweep %s: %s, %s search, %s of %s, to %s %s"
                         .formatted(
                                 sweep.label(),
@@ -130,12 +138,12 @@ public final class ConsoleListener implements SweepListener {
                         again == 0 ? "" : ", " + again + " to run again",
                         Formats.duration(history.usage().wallSeconds())));
         text.append(history.best()
-                .map(best -> "Best: " + result(best) + ", from trial " + best.id() + "\n"
-                        + Formats.paramLines(best.params()))
+                .map(best -> "Best: " + BestResult.brief(history, best) + "\n" + Formats.paramLines(best.params()))
                 .orElse(history.unranked().isEmpty() ? "No trial has succeeded.\n" : ""));
-        Formats.gain(history).ifPresent(gain -> text.append(gain).append('\n'));
+
         Formats.unranked(history).ifPresent(note -> text.append(note).append('\n'));
-        Formats.tie(history).ifPresent(tie -> text.append(tie).append('\n'));
+        Stream.concat(BestResult.notes(history).stream(), Budgets.spent(history).stream())
+                .forEach(note -> text.append(note).append('\n'));
         String place = TerminalEscaper.line(CommandCheck.quote(List.of(directory.toString())));
         text.append("Files: ")
                 .append(TerminalEscaper.line(directory
@@ -162,16 +170,37 @@ public final class ConsoleListener implements SweepListener {
         };
         TrialRecord best = progress.best();
         String bestSoFar = "";
-        if (best != null) {
+        if (best != null && !trial.confirms()) {
             bestSoFar = ", "
-                    + (best.id() == trial.id()
+                    + (best.id() == trial.pointId()
                             ? writer.inColour(Colour.GREEN, "new best")
+                                    + (trial.repeat() == null ? "" : " mean " + value(best))
                             : "best " + value(best) + " in trial " + best.id());
         }
         return "trial " + trial.id() + " " + outcome + "  " + TerminalEscaper.line(Formats.params(trial.params()))
                 + "  ["
-                + Formats.duration(trial.seconds()) + ", " + progress.finished() + "/" + progress.expected() + bestSoFar
-                + "]";
+                + Formats.duration(trial.seconds()) + ", " + run(trial) + (trial.confirms() ? "" : count(progress))
+                + bestSoFar + "]";
+    }
+
+    private static String run(TrialRecord trial) {
+        Repeat repeat = trial.repeat();
+        return repeat == null
+                ? ""
+                : switch (repeat.purpose()) {
+                    case SEARCH -> "run " + (repeat.index() + 1) + " of " + repeat.of() + ", ";
+                    case RACE -> "breaking the tie of trial " + repeat.point();
+                    case CONFIRM ->
+                        "confirming trial " + repeat.point() + ", seed " + (repeat.index() + 1) + " of " + repeat.of();
+                };
+    }
+
+    private static String count(SweepListener.Progress progress) {
+        return progress.finished() + (isPlanned(progress) ? "/" + progress.expected() : " finished");
+    }
+
+    private static boolean isPlanned(SweepListener.Progress progress) {
+        return progress.expected() != SweepSettings.UNPLANNED;
     }
 
     private String details(TrialRecord trial) {
@@ -189,10 +218,11 @@ public final class ConsoleListener implements SweepListener {
     private String bar(SweepListener.Progress progress, double elapsed) {
         int filled =
                 (int) Math.min(BAR_CELLS, (long) BAR_CELLS * progress.finished() / Math.max(1, progress.expected()));
-        StringBuilder bar = new StringBuilder("[" + "#".repeat(filled) + "-".repeat(BAR_CELLS - filled) + "] ")
-                .append(progress.finished() + "/" + progress.expected());
+        StringBuilder bar = new StringBuilder(
+                        isPlanned(progress) ? "[" + "#".repeat(filled) + "-".repeat(BAR_CELLS - filled) + "] " : "")
+                .append(count(progress));
         int done = progress.finished() - finishedBefore;
-        if (done > 0) {
+        if (done > 0 && isPlanned(progress)) {
             double left = elapsed / done * (progress.expected() - progress.finished());
             Duration limit = sweep.timeLimit();
             if (limit != null) {

@@ -14,6 +14,7 @@ import org.blocktune.model.secret.Secrets;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.report.SweepView;
+import org.blocktune.report.format.BestResult;
 import org.blocktune.report.format.Formats;
 import org.blocktune.report.text.JsonOutput;
 import org.blocktune.storage.history.HistoryJson;
@@ -70,17 +71,17 @@ public final class BestCommand implements Callable<Integer> {
                                 + " in the environment.");
             }
         } else if (best != null) {
-            out.print(Formats.bestResult(view.history(), best) + "\n" + Formats.paramLines(best.params()));
+            out.print(BestResult.exact(view.history(), best) + "\n" + Formats.paramLines(best.params()));
             Map<String, Object> fixed = new LinkedHashMap<>(view.history()
                     .settingsOf(best)
                     .map(settings -> settings.valuesOf(best.params()))
                     .orElse(Map.of()));
             fixed.keySet().removeAll(best.params().keySet());
-            Formats.gain(view.history()).ifPresent(out::println);
+            BestResult.notes(view.history()).forEach(out::println);
             if (!fixed.isEmpty()) {
                 out.print("It was also given:\n" + Formats.paramLines(fixed));
             }
-            Formats.tie(view.history()).ifPresent(out::println);
+
             if (best.seed() != null) {
                 out.println("Its seed: " + best.seed());
             }

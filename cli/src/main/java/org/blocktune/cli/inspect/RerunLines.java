@@ -55,7 +55,14 @@ final class RerunLines {
                 command,
                 settings.valueNames(),
                 new Attempt(
-                        trial.id(), 1, Objects.requireNonNullElse(trial.seed(), 0L), settings.valuesOf(trial.params())),
+                        trial.id(),
+                        1,
+                        Objects.requireNonNullElse(trial.seed(), 0L),
+                        trial.repeat() == null
+                                ? 0
+                                : trial.repeat().fold(settings.plan().repeats()),
+                        settings.valuesOf(trial.params()),
+                        false),
                 Math.max(1, trial.ranks().size()),
                 ownCopy(settings, trial)
                         .<ConfigSource>map(ConfigSource.OwnCopy::new)

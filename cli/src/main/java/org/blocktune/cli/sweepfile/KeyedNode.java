@@ -116,7 +116,11 @@ record KeyedNode(String key, YamlNode node) {
     }
 
     int atLeast(int least) {
-        return (int) whole(least, Integer.MAX_VALUE, "a whole number from " + least + " to " + Integer.MAX_VALUE);
+        return between(least, Integer.MAX_VALUE);
+    }
+
+    int between(int least, int most) {
+        return (int) whole(least, most, "a whole number from " + least + " to " + most);
     }
 
     private long whole(long least, long most, String wanted) {

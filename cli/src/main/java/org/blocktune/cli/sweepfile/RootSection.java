@@ -40,6 +40,10 @@ final class RootSection {
             "constraints",
             "optimizer",
             "trials",
+            "gpu_hours",
+            "stop_after_no_gain",
+            "repeats",
+            "confirm",
             "block_size",
             "seed",
             "target",
@@ -105,7 +109,10 @@ final class RootSection {
         ReadingSection.readRecord(root);
         space.keepIn(root);
         long seed = root.withDefault("seed", KeyedNode::whole, DEFAULT_SEED);
-        Sweep.Search search = SearchSections.search(root, settings, space.space(), goal, seed);
+        Double gpusPerRank = root.optional("gpus_per_rank", RootSection::gpus);
+        Sweep.Search search =
+                SearchSections.search(root, settings, space.space(), goal, seed, PlanKeys.read(root, gpusPerRank));
+        PlanKeys.checkBudget(root, search);
         List<Point> first = first();
         Integer blockSize = root.optional("block_size", field -> field.atLeast(1));
         Double target = root.optional("target", KeyedNode::real);
@@ -114,7 +121,7 @@ final class RootSection {
         Duration heartbeatTimeout = heartbeatTimeout();
         Supplier<Pruner> pruner = SearchSections.pruning(
                 root, goal, first.size(), Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE));
-        Double gpusPerRank = root.optional("gpus_per_rank", RootSection::gpus);
+
         boolean prefetch = root.unlessDefault("prefetch", field -> field.keyword("auto true", "off false"), "auto")
                 .equals("auto");
         warmStart = new WarmStartSection(root, folder);

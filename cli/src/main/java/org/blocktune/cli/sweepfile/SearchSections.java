@@ -3,9 +3,11 @@ package org.blocktune.cli.sweepfile;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.blocktune.coordinator.Sweep;
+import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
@@ -22,7 +24,8 @@ final class SearchSections {
 
     private SearchSections() {}
 
-    static Sweep.Search search(Section root, List<Setting> settings, Space space, Goal goal, long seed) {
+    static Sweep.Search search(
+            Section root, List<Setting> settings, Space space, Goal goal, long seed, SearchPlan plan) {
         Section section = Section.typed(
                         root.find("optimizer")
                                 .orElse(new KeyedNode("optimizer", new YamlNode.Scalar("bayesian", false, ""))),
@@ -42,9 +45,9 @@ final class SearchSections {
                 optimizer = () -> Optimizers.genetic(space, goal, seed, population);
                 if (section.find("generations").isPresent()) {
                     KeyedNode generations = section.at("generations");
-                    budget = (long) population * generations.atLeast(1);
+                    budget = (long) capped((long) population * generations.atLeast(1)) * plan.repeats();
                     if (generationsRule(root, generations, settings)) {
-                        return new Sweep.Search(type, optimizer, root.keep("trials", capped(budget)), null);
+                        return new Sweep.Search(type, optimizer, root.keep("trials", capped(budget)), null, plan);
                     }
                 }
             }
@@ -60,14 +63,17 @@ final class SearchSections {
                         type,
                         () -> Optimizers.grid(space, points),
                         root.optional("trials", field -> field.atLeast(1)),
-                        new Sweep.Grid(points, size));
+                        new Sweep.Grid(points, size),
+                        plan);
             }
             case "random" -> optimizer = () -> Optimizers.random(space, seed);
             case "sobol" -> optimizer = () -> Optimizers.sobol(space, seed);
             default -> optimizer = () -> Optimizers.bayesian(space, goal, seed);
         }
-        return new Sweep.Search(
-                type, optimizer, root.withDefault("trials", field -> field.atLeast(1), capped(budget)), null);
+        Integer trials = plan.gpuHours() == null
+                ? root.<Integer>withDefault("trials", field -> field.atLeast(1), capped(budget))
+                : root.<Integer>optional("trials", field -> field.atLeast(1));
+        return new Sweep.Search(type, optimizer, trials, null, plan);
     }
 
     /** Whether {@code generations} gives the budget. A setting beats the file, and of two settings, trials wins. */
@@ -88,7 +94,9 @@ final class SearchSections {
     /** Refuses a huge grid that has no budget. */
     static void checkGridSize(Section root, Sweep sweep) {
         BigInteger size = sweep.gridSize().orElse(BigInteger.ZERO);
-        if (sweep.search().budget() == null && size.compareTo(MAX_WHOLE_GRID) > 0) {
+        if (sweep.search().budget() == null
+                && sweep.search().plan().gpuHours() == null
+                && size.compareTo(MAX_WHOLE_GRID) > 0) {
             throw root.at("optimizer")
                     .problem(String.format(
                             Locale.ROOT,
@@ -102,12 +110,15 @@ final class SearchSections {
     static Optional<String> partOfGrid(Sweep sweep) {
         Integer budget = sweep.search().budget();
         return sweep.gridSize()
-                .filter(size -> budget != null && size.compareTo(BigInteger.valueOf(budget)) > 0)
+                .filter(size -> budget != null
+                        && size.compareTo(BigInteger.valueOf(
+                                        budget / sweep.search().plan().repeats()))
+                                > 0)
                 .map(size -> String.format(
                         Locale.ROOT,
                         "the grid has %,d points, and `trials` ends it after %,d. They run in order, so the later values of the first parameter are not tried. Remove `trials` to run them all.",
                         size,
-                        budget));
+                        Objects.requireNonNull(budget) / sweep.search().plan().repeats()));
     }
 
     private static int capped(long budget) {

@@ -24,6 +24,7 @@ import org.blocktune.model.state.Snapshot;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
@@ -159,6 +160,7 @@ class Format2FixtureTest {
                 3,
                 6,
                 6,
+                SearchPlan.DEFAULT,
                 3_600_000L,
                 List.of(Map.of("x", 0.125, "solver", "adam")),
                 new SweepSettings.Location("/srv/sweep", "s.yaml", "/srv/sweep/runs/s"),
@@ -172,7 +174,15 @@ class Format2FixtureTest {
     private static Event started(int second, int trial, int block, OptimizerState optimizer) {
         Map<String, Object> params = Map.of("x", (trial + 1) / 8.0, "solver", "adam");
         return new Event.Started(
-                at(second), trial, params, block, List.of(block + 1), List.of("node" + block), List.of("0"), optimizer);
+                at(second),
+                trial,
+                params,
+                null,
+                block,
+                List.of(block + 1),
+                List.of("node" + block),
+                List.of("0"),
+                optimizer);
     }
 
     private static Event reported(int trial, double value) {

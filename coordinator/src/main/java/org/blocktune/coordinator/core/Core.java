@@ -32,6 +32,7 @@ public final class Core {
     private final DeadlineEstimator estimator;
     private final SuggestionDelay suggestionDelay;
     private final Comparability comparability;
+    private final EqualRuns equalRuns;
     private final SavedResultLookups lookups;
     private final Attempts attempts;
     private final CodeWatcher codeWatcher;
@@ -54,7 +55,7 @@ public final class Core {
         changeCode(settings.code());
         codeWatcher = new CodeWatcher(context);
         registry = new BlockRegistry(settings.heartbeatTimeout(), now);
-        scheduler = new Scheduler(context, settings.prefetch(), settings.pruner());
+        scheduler = new Scheduler(context, settings.prefetch(), settings.pruner(), settings.target());
         recover(new CrashRecovery(state));
         FailureRate rate = new FailureRate(state.results());
         attribution = new FailureAttribution(context, scheduler, registry.blocks(), rate);
@@ -62,6 +63,7 @@ public final class Core {
         estimator = new DeadlineEstimator(settings.deadline(), state.results());
         suggestionDelay = new SuggestionDelay(context);
         comparability = new Comparability(state);
+        equalRuns = new EqualRuns(context);
         lookups = new SavedResultLookups(state, scheduler, comparability);
         attempts = new Attempts(
                 context, scheduler, attribution, sweepWide, comparability, lookups, settings.pruner() != null);
@@ -90,7 +92,7 @@ public final class Core {
         attribution.review(halt != null || (draining && scheduler.running() == 0));
         sweepWide.review();
         List<Notice> notices = new ArrayList<>(context.takeNotices());
-        notices.forEach(this::noteLength);
+        notices.forEach(this::noteResult);
         if (halt == null) {
             dispatch();
         }
@@ -124,6 +126,11 @@ public final class Core {
     /** How many trials are running. */
     public int running() {
         return scheduler.running();
+    }
+
+    /** Whether the trials that run are those of the search, and not of {@code confirm}. */
+    public boolean isSearching() {
+        return scheduler.searchEnd().isEmpty();
     }
 
     /** How many blocks have joined, and not left. */
@@ -166,9 +173,10 @@ public final class Core {
         }
     }
 
-    private void noteLength(Notice notice) {
+    private void noteResult(Notice notice) {
         if (notice instanceof Notice.TrialFinished finished) {
             estimator.finished(finished.trial());
+            equalRuns.finished(finished.trial());
         }
     }
 
@@ -231,7 +239,11 @@ public final class Core {
 
     private void dispatch() {
         int waiting = 0;
-        if (!draining && !lookups.anyUnanswered() && !targetMet() && !comparability.areIdentical()) {
+        if (!draining
+                && !lookups.anyUnanswered()
+                && !isOverAtTarget()
+                && !comparability.areIdentical()
+                && !equalRuns.stopSweep(false)) {
             List<BlockState> probes = new ArrayList<>();
             boolean anyIdle = false;
             for (BlockState block : registry.blocks()) {
@@ -267,9 +279,9 @@ public final class Core {
         return attempts.start(block);
     }
 
-    private boolean targetMet() {
-        TrialRecord best = state.best();
-        return settings.target() != null && best != null && state.ranking().reaches(best, settings.target());
+    /** Whether the target is met, and no run of {@code confirm} is to start. */
+    private boolean isOverAtTarget() {
+        return scheduler.isTargetMet() && !scheduler.hasWork();
     }
 
     private Optional<StopReason> reasonToStop() {
@@ -278,20 +290,25 @@ public final class Core {
                 .filter(block -> block.worthWaitingFor(context.now()))
                 .toList();
         boolean hasTime = left.stream().anyMatch(block -> estimator.hasTimeFor(block, context.now()));
+        Optional<StopReason> done = scheduler.searchEnd().filter(reason -> !scheduler.hasWork());
         if (halt == StopReason.AMBIGUOUS_OUTPUT) {
             return Optional.of(halt);
-        } else if (sweepWide.awaitsControl() && !stopping && hasTime && !targetMet() && !comparability.areIdentical()) {
+        } else if (sweepWide.awaitsControl()
+                && !stopping
+                && hasTime
+                && !isOverAtTarget()
+                && !comparability.areIdentical()) {
             return Optional.empty();
-        } else if (sweepWide.isBroken(scheduler.isBudgetSpent() || scheduler.isExhausted())) {
+        } else if (sweepWide.isBroken(done.isPresent())) {
             return Optional.of(StopReason.FAILURES);
-        } else if (targetMet()) {
+        } else if (equalRuns.stopSweep(done.isPresent())) {
+            return Optional.of(StopReason.EQUAL_RUNS);
+        } else if (isOverAtTarget()) {
             return Optional.of(StopReason.TARGET);
         } else if (comparability.areIdentical()) {
             return Optional.of(StopReason.IDENTICAL_RESULTS);
-        } else if (scheduler.isBudgetSpent()) {
-            return Optional.of(StopReason.BUDGET);
-        } else if (scheduler.isExhausted()) {
-            return Optional.of(StopReason.EXHAUSTED);
+        } else if (done.isPresent()) {
+            return done;
         } else if (stopping) {
             return Optional.of(halt == null ? StopReason.INTERRUPTED : halt);
         } else if (left.isEmpty()) {

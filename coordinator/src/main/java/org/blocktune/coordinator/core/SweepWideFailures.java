@@ -163,7 +163,9 @@ final class SweepWideFailures {
                 SweepLayout.CONTROL_TRIAL,
                 1,
                 Objects.requireNonNull(trial.seed()),
-                context.state().settings().orElseThrow().valuesOf(trial.params())));
+                trial.repeat() == null ? 0 : trial.repeat().index(),
+                context.state().settings().orElseThrow().valuesOf(trial.params()),
+                false));
     }
 
     /** A control that has lasted twice as long as any of the failures has passed, and need not run to its end. */

@@ -33,7 +33,7 @@ record FirstPoints(List<Point> toRun, List<Integer> failed, List<Integer> answer
                 : launches.get(launches.size() - 2).settings().first();
         Set<Map<String, Object>> wanted = new HashSet<>(listed);
         Map<Map<String, Object>, List<TrialRecord>> trialsAt = state.trials().stream()
-                .filter(trial -> !wanted.isEmpty() && wanted.contains(trial.params()))
+                .filter(trial -> !wanted.isEmpty() && !trial.confirms() && wanted.contains(trial.params()))
                 .collect(Collectors.groupingBy(TrialRecord::params));
         FirstPoints points = new FirstPoints(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (Map<String, Object> params : new LinkedHashSet<>(listed)) {

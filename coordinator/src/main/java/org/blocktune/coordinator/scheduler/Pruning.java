@@ -130,6 +130,7 @@ final class Pruning {
 
     private boolean belongs(TrialRecord trial) {
         return !trial.steps().isEmpty()
+                && trial.pointId() == trial.id()
                 && state.ranking().hasCurve(trial)
                 && state.code().version(trial.code()).equals(version);
     }

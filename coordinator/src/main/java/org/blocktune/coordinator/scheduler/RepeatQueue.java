@@ -1,110 +1,75 @@
 package org.blocktune.coordinator.scheduler;
 
-import java.util.Collection;
-import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 import org.blocktune.model.state.SweepState;
-import org.blocktune.model.sweep.Ranking;
+import org.blocktune.model.sweep.Repeat;
 import org.blocktune.model.sweep.TrialRecord;
-import org.blocktune.optimizer.space.Point;
-import org.blocktune.optimizer.space.Space;
+import org.blocktune.model.sweep.TrialState;
 import org.jspecify.annotations.Nullable;
 
-/** The points that run again because their results no longer count: the best one at once, and the others when the space has no new ones. */
+/** The runs that the points under way are still owed. A point that has failed or been pruned is owed none. */
 final class RepeatQueue {
     private final SweepState state;
-    private final Space space;
-    private final Consumer<OptimizerCommand> optimizer;
-    private final Set<Point> outdated = new LinkedHashSet<>();
-    /** Whether more points may have become outdated since those were listed. */
-    private boolean moreOutdated = true;
+    private final int repeats;
+    /** With pruning, a point's other runs wait for its first, so that a poor point costs one short trial. */
+    private final boolean waitForFirst;
 
-    private BestPointRepeat plan = BestPointRepeat.NONE;
-    /** The point of that plan, until its trial starts. The optimizer counts it as running. */
-    private @Nullable Point best;
+    private final Map<Integer, Integer> owedByPoint = new HashMap<>();
+    private final NavigableSet<Integer> ready = new TreeSet<>();
+    private int owed;
 
-    RepeatQueue(SweepState state, Space space, Consumer<OptimizerCommand> optimizer) {
+    RepeatQueue(SweepState state, int repeats, boolean waitForFirst) {
         this.state = state;
-        this.space = space;
-        this.optimizer = optimizer;
+        this.repeats = repeats;
+        this.waitForFirst = waitForFirst;
     }
 
-    BestPointRepeat plan() {
-        return plan;
-    }
-
+    /** What a new point's first trial is; null where a point runs once. */
     @Nullable
-    Point best() {
-        return best;
+    Repeat first(int id) {
+        return repeats == 1 ? null : new Repeat(id, Repeat.Purpose.SEARCH, 0, repeats);
     }
 
-    /** Chooses the best point anew. One that is among {@code first} runs anyway. */
-    void replan(Collection<Point> first) {
-        plan = BestPointRepeat.of(state, space);
-        if (best != null) {
-            optimizer.accept(new OptimizerCommand.Withdraw(List.of(best)));
-        }
-        best = plan.point() == null || first.contains(plan.point()) ? null : plan.point();
-        if (best != null) {
-            optimizer.accept(new OptimizerCommand.Start(best));
-        }
-    }
-
-    Point takeBest() {
-        Point point = Objects.requireNonNull(best);
-        best = null;
-        return point;
-    }
-
+    /** Null if no run can start. */
     @Nullable
-    Point takeOther() {
-        Point point = others().stream().findFirst().orElse(null);
-        if (point != null) {
-            optimizer.accept(new OptimizerCommand.Start(point));
+    Repeat next() {
+        return ready.isEmpty()
+                ? null
+                : new Repeat(
+                        ready.first(),
+                        Repeat.Purpose.SEARCH,
+                        state.runsOfPoint(ready.first()).size(),
+                        repeats);
+    }
+
+    /** Call it whenever a trial starts, finishes or is taken back. */
+    void update(TrialRecord trial) {
+        if (repeats == 1 || trial.confirms() || trial.repeatsOfPoint() != repeats) {
+            return;
         }
-        return point;
-    }
-
-    boolean isEmpty() {
-        return best == null && others().isEmpty();
-    }
-
-    void started(TrialRecord trial) {
-        outdated.remove(trial.point());
-    }
-
-    void finished(TrialRecord trial) {
-        moreOutdated |= !state.code().isCurrent(trial.code());
-    }
-
-    void codeChanged() {
-        outdated.clear();
-        moreOutdated = true;
-    }
-
-    /** The points that only other code has run, the most promising first. */
-    private Set<Point> others() {
-        if (outdated.isEmpty() && moreOutdated) {
-            moreOutdated = false;
-            Ranking ranking = state.ranking();
-            Set<Point> covered = state.trials().stream()
-                    .filter(trial -> !trial.state().finished() || state.code().isCurrent(trial.code()))
-                    .map(TrialRecord::point)
-                    .collect(Collectors.toSet());
-            Stream.concat(
-                            state.results().stream()
-                                    .filter(trial -> ranking.value(trial) != null)
-                                    .sorted(ranking.bestFirst()),
-                            state.results().stream())
-                    .map(TrialRecord::point)
-                    .filter(point -> !covered.contains(point) && space.containsAllowed(point))
-                    .forEach(outdated::add);
+        int point = trial.pointId();
+        int missing = state.resultOfPoint(point) == null
+                ? repeats - state.runsOfPoint(point).size()
+                : 0;
+        owed += missing - Objects.requireNonNullElse(owedByPoint.remove(point), 0);
+        ready.remove(point);
+        if (missing > 0) {
+            owedByPoint.put(point, missing);
+            if (!waitForFirst || state.trial(point).state() == TrialState.COMPLETE) {
+                ready.add(point);
+            }
         }
-        return outdated;
+    }
+
+    int owed() {
+        return owed;
+    }
+
+    boolean isOwed(int point) {
+        return owedByPoint.containsKey(point);
     }
 }

@@ -87,7 +87,7 @@ public final class SerialScheduler {
         this.output = output;
         context = new StepContext(state, launch.at());
         context.journal(launch);
-        scheduler = new Scheduler(context, Prefetch.OFF, pruner);
+        scheduler = new Scheduler(context, Prefetch.OFF, pruner, null);
         driver = new OptimizerDriver(optimizer, state.warmStart(), () -> 0);
         endStep();
     }

@@ -22,11 +22,13 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.attempt.StepReport;
 import org.blocktune.model.expression.SpaceRules;
+import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.CodeFiles;
 import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
@@ -59,6 +61,8 @@ public final class CoreHarness {
 
     Space space = SPACE;
     SpaceRules rules = SpaceRules.NONE;
+    SearchPlan plan = SearchPlan.DEFAULT;
+    ObjectiveSpec.Command command;
     String metric = "loss";
     Goal goal = Goal.MINIMIZE;
     Supplier<Optimizer> optimizer = () -> Optimizers.random(space, 1);
@@ -89,7 +93,7 @@ public final class CoreHarness {
         CodeVersions versions = state.code().seeing(files());
         core = new Core(
                 new CoreSettings(
-                        SweepSettings.of("s", metric, goal, space, 0, budget).with(rules, first),
+                        settings(budget),
                         acceptEdit ? versions.accepted() : versions,
                         target,
                         timeLimit == 0 ? Long.MAX_VALUE : now + timeLimit,
@@ -102,6 +106,27 @@ public final class CoreHarness {
                 now);
         driver = new OptimizerDriver(optimizer, List.of(), () -> 0);
         return join(IntStream.range(0, blockCount).toArray());
+    }
+
+    private SweepSettings settings(int budget) {
+        SweepSettings plain = SweepSettings.of("s", metric, goal, space, 0, budget);
+        return new SweepSettings(
+                "s",
+                metric,
+                goal,
+                plain.space(),
+                rules,
+                command,
+                "",
+                1,
+                0,
+                budget,
+                budget,
+                plan,
+                null,
+                first.stream().map(Point::values).toList(),
+                plain.location(),
+                plain.document());
     }
 
     CoreHarness join(int... ids) {

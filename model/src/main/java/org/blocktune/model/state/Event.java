@@ -8,6 +8,7 @@ import org.blocktune.model.attempt.CurveShape;
 import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.Step;
 import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.Repeat;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialState;
@@ -72,6 +73,7 @@ public sealed interface Event {
             long at,
             int trial,
             Map<String, Object> params,
+            @Nullable Repeat repeat,
             int block,
             List<Integer> ranks,
             List<String> hosts,

@@ -89,10 +89,14 @@ public record Snapshot(
     public void validate() {
         require(!List.copyOf(launches).isEmpty(), "it has no launch");
         Objects.requireNonNull(code);
+        launches.forEach(launch -> launch.settings().evaluator());
         for (int id = 0; id < trials.size(); id++) {
             TrialRecord trial = trials.get(id);
             require(trial.id() == id, "trial " + id + " is missing");
             require(trial.launch() >= 0 && trial.launch() < launches.size(), "trial " + id + " is of no launch");
+            require(
+                    trial.repeat() == null || (trial.pointId() >= 0 && trial.pointId() <= id),
+                    "trial " + id + " repeats no trial");
             require(
                     trial.point().values().values().stream()
                             .allMatch(value -> !(value instanceof Double real) || Double.isFinite(real)),

@@ -33,9 +33,10 @@ public final class SweepState {
     private final List<List<Integer>> batches = new ArrayList<>();
     private final Map<Integer, Integer> ranksLost = new TreeMap<>();
     private final Set<Integer> refunded = new TreeSet<>();
+    private final SearchProgress progress = new SearchProgress(trials, log.launches());
     private CodeVersions code = CodeVersions.NONE;
     private @Nullable Ranking ranking;
-    private @Nullable TrialRecord best;
+
     private @Nullable String loaded;
     private @Nullable OptimizerState optimizer;
     private double optimizerSeconds;
@@ -106,7 +107,27 @@ public final class SweepState {
 
     /** How much of the budget is used. */
     public int finished() {
-        return finishOrder.size();
+        return progress.finished();
+    }
+
+    /** What the search's attempts that have ended cost, over all launches. */
+    public double gpuHours() {
+        return progress.gpuHours();
+    }
+
+    /** How many trials have finished since the best result last improved. */
+    public int finishedSinceGain() {
+        return progress.finishedSinceGain();
+    }
+
+    /** The search's runs of the trial's point, in order; none for a run of {@code confirm}. */
+    public List<TrialRecord> runsOfPoint(int trial) {
+        return progress.runsOfPoint(trials.get(trial));
+    }
+
+    /** What the search has learnt of the trial's point, if that is settled; see {@link PointResults}. */
+    public @Nullable TrialRecord resultOfPoint(int trial) {
+        return progress.resultOfPoint(trials.get(trial));
     }
 
     public int batches() {
@@ -133,8 +154,9 @@ public final class SweepState {
         return Objects.requireNonNull(ranking, "the sweep has had no launch");
     }
 
+    /** The best point of the search; see {@link PointResults}. */
     public @Nullable TrialRecord best() {
-        return best;
+        return progress.best();
     }
 
     public @Nullable OptimizerState optimizer() {
@@ -194,7 +216,7 @@ public final class SweepState {
         log.restore(snapshot);
         loaded = snapshot.loaded();
         code = snapshot.code();
-        trials.addAll(snapshot.trials());
+        snapshot.trials().forEach(this::put);
         finishOrder.addAll(snapshot.finishOrder());
         batches.addAll(snapshot.batches());
         ranksLost.putAll(snapshot.ranksLost());
@@ -219,7 +241,10 @@ public final class SweepState {
                 id,
                 TrialState.RUNNING,
                 event.params(),
-                TrialRecord.seedOf(settings.seed(), id),
+                event.repeat(),
+                event.repeat() == null
+                        ? TrialRecord.seedOf(settings.seed(), id)
+                        : event.repeat().seed(settings.seed()),
                 launches().size() - 1,
                 before != null && keepsCurve ? before.code() : code.current(),
                 TrialResult.none(settings.metric(), null),
@@ -255,7 +280,7 @@ public final class SweepState {
                 batches.set(event.batch(), with(batches.get(event.batch()), trial.id()));
             }
         }
-        best = ranking().better(best, trial);
+        progress.finished(trial, ranking());
         log.advance(event.at(), null);
     }
 
@@ -284,14 +309,15 @@ public final class SweepState {
     private void put(TrialRecord trial) {
         if (trial.id() == trials.size()) {
             trials.add(trial);
+            progress.changed(null, trial);
         } else {
-            trials.set(trial.id(), trial);
+            progress.changed(trials.set(trial.id(), trial), trial);
         }
     }
 
     private void rank() {
         ranking = Ranking.of(launches(), code);
-        best = ranking.best(trials).orElse(null);
+        progress.rank(results(), ranking);
     }
 
     private static TrialRecord interrupted(TrialRecord old, String why, double seconds) {

@@ -52,15 +52,50 @@ public record History(
         return latestLaunch().map(Launch::stopReason).orElse(null);
     }
 
+    /** The first trial at the best point. Where that has run several times, its metrics are the means that {@link #estimate} is of. */
     public Optional<TrialRecord> best() {
-        return ranking.best(trials);
+        return winner().map(Finalists.Finalist::confirmed).or(() -> ranking.best(trials));
+    }
+
+    /** The best point's mean and standard error, where it has run several times. */
+    public Optional<Estimate> estimate() {
+        return finalists()
+                .flatMap(finalists -> finalists.ranked().stream().findFirst().map(finalists::estimate))
+                .or(() -> ranking.best(trials)
+                        .filter(best -> best.repeat() != null)
+                        .map(best -> Estimate.ofRepeats(PointResults.values(
+                                trials.stream()
+                                        .filter(trial -> trial.pointId() == best.id() && !trial.confirms())
+                                        .toList(),
+                                metric()))));
+    }
+
+    /** Empty until {@code confirm} has run to its end. */
+    public Optional<Finalists> finalists() {
+        return Confirmation.of(trials, launches, ranking).flatMap(Confirmation::finalists);
+    }
+
+    /** The search's results, one for each point; see {@link PointResults}. */
+    public List<TrialRecord> pointResults() {
+        return PointResults.of(trials);
+    }
+
+    /** What a trial's attempts that have ended cost. */
+    public double gpuHours(TrialRecord trial) {
+        return settingsOf(trial)
+                .map(settings -> settings.gpuHours(trial.totalSeconds()))
+                .orElse(0.0);
+    }
+
+    private Optional<Finalists.Finalist> winner() {
+        return finalists().flatMap(finalists -> finalists.ranked().stream().findFirst());
     }
 
     /** The latest finished trial at the point of the defaults that means what a new one would. */
     public Optional<TrialRecord> defaultTrial() {
         return settings()
                 .flatMap(SweepSettings::defaultPoint)
-                .flatMap(point -> trials.stream()
+                .flatMap(point -> pointResults().stream()
                         .filter(trial -> trial.params().equals(point)
                                 && (ranking.counts(trial)
                                         || (trial.state() == TrialState.FAILED
@@ -68,10 +103,10 @@ public record History(
                         .reduce((earlier, later) -> later));
     }
 
-    /** The complete trials that cannot be the best, since they are of other code or lack the metric. */
+    /** The complete trials that cannot be the best, since they are of other code or another number of repeats, or lack the metric. */
     public List<TrialRecord> unranked() {
         return trials.stream()
-                .filter(trial -> trial.state() == TrialState.COMPLETE && !ranking.counts(trial))
+                .filter(trial -> trial.state() == TrialState.COMPLETE && !trial.confirms() && !ranking.counts(trial))
                 .toList();
     }
 
@@ -80,7 +115,8 @@ public record History(
         Optional<Space> space = settings().map(settings -> settings.evaluator().space());
         return trials.stream()
                 .filter(trial -> trial.state() == TrialState.INTERRUPTED
-                        && space.map(now -> now.containsAllowed(trial.point())).orElse(true))
+                        && space.map(now -> settings().orElseThrow().wants(trial, now))
+                                .orElse(true))
                 .toList();
     }
 
@@ -100,7 +136,9 @@ public record History(
 
     /** How much of the budget is used. */
     public int finished() {
-        return (int) trials.stream().filter(trial -> trial.state().finished()).count();
+        return (int) trials.stream()
+                .filter(trial -> trial.state().finished() && !trial.confirms())
+                .count();
     }
 
     private Optional<Launch> latestLaunch() {

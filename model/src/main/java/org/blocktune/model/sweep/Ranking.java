@@ -13,11 +13,11 @@ import org.blocktune.optimizer.Goal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which results count, and which of two is better. Only results that mean the same are ranked together: those of the sweep's present metric, goal and code.
+ * Says which results count, and which of two is better. Only results that mean the same are ranked together: those of the sweep's present metric, goal, code and number of repeats.
  *
  * @param oppositeLaunches the launches whose values are each trial's best under the opposite goal
  */
-public record Ranking(String metric, Goal goal, CodeVersions code, Set<Integer> oppositeLaunches) {
+public record Ranking(String metric, Goal goal, CodeVersions code, int repeats, Set<Integer> oppositeLaunches) {
 
     /** The ranking of the last of these launches. */
     public static Ranking of(List<Launch> launches, CodeVersions code) {
@@ -29,12 +29,12 @@ public record Ranking(String metric, Goal goal, CodeVersions code, Set<Integer> 
                 })
                 .boxed()
                 .collect(Collectors.toUnmodifiableSet());
-        return new Ranking(now.metric(), now.goal(), code, opposite);
+        return new Ranking(now.metric(), now.goal(), code, now.plan().repeats(), opposite);
     }
 
     /** For results that all have one meaning. */
     public static Ranking of(String metric, Goal goal) {
-        return new Ranking(metric, goal, CodeVersions.NONE, Set.of());
+        return new Ranking(metric, goal, CodeVersions.NONE, 1, Set.of());
     }
 
     /** The trial's value of the present metric, which it may have given beside the one that it was run for. */
@@ -46,19 +46,22 @@ public record Ranking(String metric, Goal goal, CodeVersions code, Set<Integer> 
 
     /** Whether the trial, complete or pruned, has a value that means what a new trial's would. */
     public boolean isComparable(TrialRecord trial) {
-        return value(trial) != null && code.isCurrent(trial.code());
+        return value(trial) != null
+                && code.isCurrent(trial.code())
+                && (trial.confirms() || trial.repeatsOfPoint() == repeats);
     }
 
-    /** Whether the trial can be the best. */
+    /** Whether the trial is a result of the search that can be the best, or part of its mean. */
     public boolean counts(TrialRecord trial) {
-        return trial.state() == TrialState.COMPLETE && isComparable(trial);
+        return trial.state() == TrialState.COMPLETE && !trial.confirms() && isComparable(trial);
     }
 
     /** Whether the optimizer is told of the trial. Results of earlier code still show where to look. */
     public boolean guides(TrialRecord trial) {
-        return trial.state() == TrialState.FAILED
-                || value(trial) != null
-                || (trial.state() == TrialState.PRUNED && trial.value() == null && hasCurve(trial));
+        return !trial.confirms()
+                && (trial.state() == TrialState.FAILED
+                        || value(trial) != null
+                        || (trial.state() == TrialState.PRUNED && trial.value() == null && hasCurve(trial)));
     }
 
     /** Whether the trial's steps are values of the present metric. */
@@ -71,8 +74,9 @@ public record Ranking(String metric, Goal goal, CodeVersions code, Set<Integer> 
         return Comparator.comparingDouble(this::loss).thenComparingInt(TrialRecord::id);
     }
 
+    /** The best point of the search; see {@link PointResults}. */
     public Optional<TrialRecord> best(Collection<TrialRecord> trials) {
-        return trials.stream().filter(this::counts).min(bestFirst());
+        return PointResults.of(trials).stream().filter(this::counts).min(bestFirst());
     }
 
     /** The better of the best trial so far and another trial. */
@@ -103,7 +107,7 @@ public record Ranking(String metric, Goal goal, CodeVersions code, Set<Integer> 
                 .withCurve(hasCurve(trial) ? trial.curve() : Curve.EMPTY, trial.code());
     }
 
-    private double loss(TrialRecord trial) {
+    double loss(TrialRecord trial) {
         return goal.loss(Objects.requireNonNull(value(trial)));
     }
 }

@@ -7,6 +7,8 @@ import java.util.Locale;
 public enum StopReason {
     BUDGET,
     TARGET,
+    GPU_HOURS,
+    NO_GAIN,
     EXHAUSTED,
     TIME_LIMIT,
     INTERRUPTED,
@@ -15,6 +17,7 @@ public enum StopReason {
     STORAGE,
     AMBIGUOUS_OUTPUT,
     IDENTICAL_RESULTS,
+    EQUAL_RUNS,
     /** Of {@code ask-tell}, whose caller decides when to stop. */
     INPUT_ENDED;
 
@@ -25,7 +28,11 @@ public enum StopReason {
 
     /** Whether the user has a cause to look into before the sweep goes on. */
     public boolean needsFix() {
-        return this == FAILURES || this == STORAGE || this == AMBIGUOUS_OUTPUT || this == IDENTICAL_RESULTS;
+        return this == FAILURES
+                || this == STORAGE
+                || this == AMBIGUOUS_OUTPUT
+                || this == IDENTICAL_RESULTS
+                || this == EQUAL_RUNS;
     }
 
     @JsonValue

@@ -40,6 +40,7 @@ public record SweepSettings(
         long seed,
         @Nullable Integer budget,
         int plannedTrials,
+        SearchPlan plan,
         @Nullable Long timeLimitMillis,
         List<Map<String, Object>> first,
         Location location,
@@ -63,7 +64,8 @@ public record SweepSettings(
     }
 
     public SweepSettings {
-        Stream.of(label, metric, goal, rules, optimizer, location, document).forEach(Objects::requireNonNull);
+        Stream.of(label, metric, goal, rules, optimizer, plan, location, document)
+                .forEach(Objects::requireNonNull);
         space = Space.of(space).parameters();
         first = List.copyOf(first);
     }
@@ -83,6 +85,7 @@ public record SweepSettings(
                 seed,
                 budget,
                 Objects.requireNonNullElse(budget, UNPLANNED),
+                SearchPlan.DEFAULT,
                 null,
                 List.of(),
                 new Location("/", null, null),
@@ -90,6 +93,10 @@ public record SweepSettings(
     }
 
     public SweepSettings with(SpaceRules newRules, List<Point> firstPoints) {
+        return with(newRules, firstPoints, plan);
+    }
+
+    public SweepSettings with(SpaceRules newRules, List<Point> firstPoints, SearchPlan newPlan) {
         return new SweepSettings(
                 label,
                 metric,
@@ -102,6 +109,7 @@ public record SweepSettings(
                 seed,
                 budget,
                 plannedTrials,
+                newPlan,
                 timeLimitMillis,
                 firstPoints.stream().map(Point::values).toList(),
                 location,
@@ -111,8 +119,22 @@ public record SweepSettings(
     /** For a caller that keeps the budget itself. */
     public SweepSettings withoutBudget() {
         return new SweepSettings(
-                label, metric, goal, space, rules, command, optimizer, blockSize, seed, null, UNPLANNED, null, first,
-                location, document);
+                label,
+                metric,
+                goal,
+                space,
+                rules,
+                command,
+                optimizer,
+                blockSize,
+                seed,
+                null,
+                UNPLANNED,
+                plan.withoutEnd(),
+                null,
+                first,
+                location,
+                document);
     }
 
     public List<String> parameters() {
@@ -153,9 +175,27 @@ public record SweepSettings(
         return document.path("record").valueStream().map(JsonNode::asText).toList();
     }
 
+    /** Whether an interrupted trial runs again under these settings, whose space with its constraints is {@code allowed}. */
+    public boolean wants(TrialRecord trial, Space allowed) {
+        return allowed.containsAllowed(trial.point())
+                && (trial.confirms() ? plan.confirm() != null : trial.repeatsOfPoint() == plan.repeats());
+    }
+
     /** How many trials the sweep should end with. A point that runs again can take it past its plan. */
     public int expectedTrials(int finished) {
         return Math.max(plannedTrials, finished);
+    }
+
+    /** What so many seconds of one trial cost. */
+    public double gpuHours(double seconds) {
+        return seconds * blockSize * plan.gpusPerRank() / 3600;
+    }
+
+    public boolean runsSameCommandAs(SweepSettings other) {
+        return command == null
+                || other.command == null
+                || (command.words().equals(other.command.words())
+                        && command.env().equals(other.command.env()));
     }
 
     /** Whether a trial's value is the best that it printed, and so depends on the goal. */

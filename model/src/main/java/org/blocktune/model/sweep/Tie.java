@@ -16,8 +16,12 @@ public record Tie(List<Integer> trials, @Nullable String rounded) {
     private static final int MANY_DIGITS = 7;
 
     public static Tie of(History history, TrialRecord best) {
-        List<TrialRecord> complete =
-                history.trials().stream().filter(history.ranking()::counts).toList();
+        if (history.estimate().filter(Estimate::confirmed).isPresent()) {
+            return new Tie(List.of(best.id()), null);
+        }
+        List<TrialRecord> complete = history.pointResults().stream()
+                .filter(history.ranking()::counts)
+                .toList();
         List<Integer> tied = complete.stream()
                 .filter(trial -> history.ranking().ties(trial, best))
                 .map(TrialRecord::id)

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A trial. It is known by its id: several trials may have the same parameters.
  *
+ * @param repeat null for the only run of its point in the search
  * @param seed null where the file does not say
  * @param launch the index of the launch that started its latest attempt
  * @param code the fingerprint of the code that its curve began under; see {@link CodeVersions}
@@ -24,6 +25,7 @@ public record TrialRecord(
         int id,
         TrialState state,
         Map<String, Object> params,
+        @Nullable Repeat repeat,
         @Nullable Long seed,
         int launch,
         String code,
@@ -50,15 +52,35 @@ public record TrialRecord(
 
     public TrialRecord withResult(TrialState newState, TrialResult newResult, double seconds) {
         return new TrialRecord(
-                id, newState, params, seed, launch, code, newResult, curve, attempt.lasting(seconds), earlier);
+                id, newState, params, repeat, seed, launch, code, newResult, curve, attempt.lasting(seconds), earlier);
     }
 
     public TrialRecord withCurve(Curve newCurve, String newCode) {
-        return new TrialRecord(id, state, params, seed, launch, newCode, result, newCurve, attempt, earlier);
+        return new TrialRecord(id, state, params, repeat, seed, launch, newCode, result, newCurve, attempt, earlier);
     }
 
     public TrialRecord withParams(Map<String, Object> newParams) {
-        return new TrialRecord(id, state, newParams, seed, launch, code, result, curve, attempt, earlier);
+        return new TrialRecord(id, state, newParams, repeat, seed, launch, code, result, curve, attempt, earlier);
+    }
+
+    /** The id of the first of the trials that are run as one point. */
+    public int pointId() {
+        return repeat == null ? id : repeat.point();
+    }
+
+    /** The {@code repeats} that a trial of the search was started under. */
+    public int repeatsOfPoint() {
+        return repeat == null ? 1 : repeat.of();
+    }
+
+    /** Whether it is a run of {@code confirm}, which uses no budget and teaches the search nothing. */
+    public boolean confirms() {
+        return repeat != null && repeat.purpose() != Repeat.Purpose.SEARCH;
+    }
+
+    /** The time of all its attempts that have ended. */
+    public double totalSeconds() {
+        return seconds() + earlier.stream().mapToDouble(Span::seconds).sum();
     }
 
     public Point point() {

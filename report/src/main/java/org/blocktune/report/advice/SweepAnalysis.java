@@ -42,7 +42,7 @@ public record SweepAnalysis(
     /** Fits the importance model, which takes up to a second. */
     public static SweepAnalysis of(History history, List<Parameter> parameters) {
         // A pruned trial counts with its last report. Without them the model would see only the trials that went well.
-        List<TrialRecord> measured = history.trials().stream()
+        List<TrialRecord> measured = history.pointResults().stream()
                 .filter(history.ranking()::isComparable)
                 .toList();
         List<TrialRecord> ranked = measured.stream()
@@ -81,8 +81,8 @@ public record SweepAnalysis(
     /** The finished trials, less those of earlier code, and less the results that lack the present metric. */
     List<TrialRecord> finished() {
         Ranking ranking = history.ranking();
-        return history.trials().stream()
-                .filter(trial -> trial.state().finished() && ranking.code().isCurrent(trial.code()))
+        return history.pointResults().stream()
+                .filter(trial -> ranking.code().isCurrent(trial.code()))
                 .filter(trial -> trial.state() == TrialState.FAILED
                         || trial.value() != null
                         || (trial.state() == TrialState.PRUNED && !trial.steps().isEmpty()))

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -17,13 +16,11 @@ import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.Split;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.StopReason;
-import org.blocktune.model.sweep.Tie;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Goal;
 
 /** Numbers, times and outcomes as people read them. The results may hold users' text: see {@link TerminalEscaper}. */
 public final class Formats {
-    private static final int MOST_TIED = 8;
 
     private Formats() {}
 
@@ -116,54 +113,14 @@ public final class Formats {
                 : ", " + readout.split().describe();
     }
 
-    /** As in "loss=0.25, from trial 3 at step 20", safe for a terminal. */
-    public static String bestResult(History history, TrialRecord best) {
-        return TerminalEscaper.line(history.metric()) + "=" + exact(Objects.requireNonNull(best.value()))
-                + ", from trial " + best.id() + atStep(best.readout());
-    }
-
-    /** A sentence or two on the trials that share the best value, if any do. */
-    public static Optional<String> tie(History history) {
-        return history.best()
-                .map(best -> Tie.of(history, best))
-                .filter(tie -> tie.trials().size() > 1)
-                .map(tie -> tie.trials().size() + " trials tie for this value ("
-                        + tie.trials().stream()
-                                .limit(MOST_TIED)
-                                .map(String::valueOf)
-                                .collect(Collectors.joining(", "))
-                        + (tie.trials().size() > MOST_TIED ? ", ..." : "") + "), and this is the first of them."
-                        + (tie.rounded() == null
-                                ? ""
-                                : " The output, " + tie.rounded()
-                                        + ", has too few digits to tell them apart: print more."));
-    }
-
-    /** A sentence on how much the best trial has gained over the trial with the defaults, once that has ended. */
-    public static Optional<String> gain(History history) {
-        TrialRecord baseline = history.defaultTrial().orElse(null);
-        TrialRecord best = history.best().orElse(null);
-        if (baseline == null || best == null) {
-            return Optional.empty();
-        }
-        String defaults = "the defaults (trial " + baseline.id();
-        if (baseline.value() == null) {
-            return Optional.of("There is no gain to give, since " + defaults + ") failed.");
-        } else if (history.ranking().ties(best, baseline)) {
-            return Optional.of("No trial has beaten " + defaults + ").");
-        }
-        double before = baseline.value();
-        double gain = Math.abs(Objects.requireNonNull(best.value()) - before);
-        return Optional.of("That is " + number(gain, 4) + (history.goal() == Goal.MINIMIZE ? " lower" : " higher")
-                + (before > 0 && best.value() >= 0 ? " (" + number(100 * gain / before, 3) + "%)" : "")
-                + " than with " + defaults + ", " + TerminalEscaper.line(history.metric()) + "=" + number(before)
-                + ").");
-    }
-
     /** A sentence or two on the complete trials that cannot be the best, if there are any. */
     public static Optional<String> unranked(History history) {
         List<TrialRecord> unranked = history.unranked();
-        long edited = unranked.stream().filter(trial -> trial.value() != null).count();
+        long lacking = unranked.stream().filter(trial -> trial.value() == null).count();
+        long edited = unranked.stream()
+                .filter(trial ->
+                        trial.value() != null && !history.ranking().code().isCurrent(trial.code()))
+                .count();
         List<String> sentences = new ArrayList<>();
         if (edited > 0) {
             sentences.add("Not ranked: " + count(edited, "result") + " of other code.");
@@ -171,8 +128,12 @@ public final class Formats {
         if (edited > 0 && history.ranking().code().beforeLastEdit() != null) {
             sentences.add("If the last edit changed no result, run again with --accept-changes.");
         }
-        if (unranked.size() > edited) {
-            sentences.add("Not ranked: " + count(unranked.size() - edited, "result") + " with no "
+        if (unranked.size() > edited + lacking) {
+            sentences.add("Not ranked: " + count(unranked.size() - edited - lacking, "result")
+                    + " with another number of repeats.");
+        }
+        if (lacking > 0) {
+            sentences.add("Not ranked: " + count(lacking, "result") + " with no "
                     + TerminalEscaper.line(history.metric()) + " for this goal.");
         }
         return sentences.isEmpty() ? Optional.empty() : Optional.of(String.join(" ", sentences));
@@ -187,6 +148,12 @@ public final class Formats {
          - Every trial loads the first one's checkpoint. Give the script "{trial_dir}" as its output folder.
          - The script ignores the parameters, or the metric is a line that does not depend on them.
        If one of these is so, fix it and add --fresh. If the results are right, run the same command again to go on.""");
+        }
+        if (history.stopReason() == StopReason.EQUAL_RUNS) {
+            return Optional.of("""
+       The command has no {seed}, and each run of a point gave the same value, so repeating it shows nothing.
+       Pass the seed to the script, as in --seed "{seed}", or have it read BLOCKTUNE_SEED. Then add --accept-changes
+       to keep the results so far, or --fresh. If the runs are meant to be equal, remove `repeats` and `confirm`.""");
         }
         return history.ambiguousTrial()
                 .map(
@@ -204,6 +171,9 @@ public final class Formats {
         return switch (reason) {
             case BUDGET -> "the budget is used";
             case TARGET -> "the target is reached";
+            case GPU_HOURS -> "the GPU hours are used";
+            case NO_GAIN -> "the latest trials have brought no gain";
+            case EQUAL_RUNS -> "the runs of a point are all the same";
             case EXHAUSTED -> "every point of the space has been tried";
             case TIME_LIMIT -> "the time limit is reached";
             case INTERRUPTED -> "interrupted by a signal";

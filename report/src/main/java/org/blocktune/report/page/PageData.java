@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.blocktune.model.Json;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.sweep.History;
@@ -15,6 +16,8 @@ import org.blocktune.report.FailureGroup;
 import org.blocktune.report.SweepView;
 import org.blocktune.report.advice.Advice;
 import org.blocktune.report.advice.SweepAnalysis;
+import org.blocktune.report.format.BestResult;
+import org.blocktune.report.format.Budgets;
 import org.blocktune.report.format.Formats;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +30,8 @@ public record PageData(
         String headline,
         @Nullable Integer budget,
         @Nullable Integer best,
-        @Nullable String gain,
-        @Nullable String tie,
+        @Nullable Double bestValue,
+        List<String> notes,
         @Nullable String command,
         double utilization,
         List<RunningTime.LaunchSpan> launches,
@@ -90,8 +93,17 @@ public record PageData(
                         + Formats.unranked(history).map(note -> " " + note).orElse(""),
                 view.expectedTrials(),
                 history.best().map(TrialRecord::id).orElse(null),
-                Formats.gain(history).orElse(null),
-                Formats.tie(history).orElse(null),
+                history.best().map(TrialRecord::value).orElse(null),
+                Stream.of(
+                                history
+                                        .estimate()
+                                        .flatMap(estimate -> history.best())
+                                        .map(best -> BestResult.brief(history, best) + ".")
+                                        .stream(),
+                                BestResult.notes(history).stream(),
+                                Budgets.spent(history).stream())
+                        .flatMap(notes -> notes)
+                        .toList(),
                 history.best().flatMap(view.rerunLine()).orElse(null),
                 history.usage().utilization(),
                 time.launchSpans(),

@@ -16,6 +16,7 @@ import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.importance.Importance;
@@ -23,6 +24,8 @@ import org.blocktune.report.FailureGroup;
 import org.blocktune.report.SweepView;
 import org.blocktune.report.advice.Advice;
 import org.blocktune.report.advice.SweepAnalysis;
+import org.blocktune.report.format.BestResult;
+import org.blocktune.report.format.Budgets;
 import org.blocktune.report.format.Formats;
 import org.blocktune.storage.history.HistoryJson;
 
@@ -57,6 +60,7 @@ public final class SweepStatus {
                         history.settings()
                                 .map(settings ->
                                         Objects.requireNonNullElse(settings.budget(), settings.plannedTrials()))
+                                .filter(budget -> budget != SweepSettings.UNPLANNED)
                                 .orElse(null))
                 .put("finished", history.finished());
         ObjectNode counts = json.putObject("counts");
@@ -76,7 +80,10 @@ public final class SweepStatus {
     public String text() {
         return TerminalEscaper.line(history.label()) + ": " + view.state().word() + "\n" + view.headline() + "\n\n"
                 + section("Trials", List.of(counts()))
-                + section("Time", time())
+                + section(
+                        "Time",
+                        Stream.concat(time().stream(), Budgets.spent(history).stream())
+                                .toList())
                 + section("Blocks", cut(blocksOutOfUse())) + section("Running", cut(running()))
                 + section(
                         "Best",
@@ -95,10 +102,13 @@ public final class SweepStatus {
                 .collect(Collectors.joining(", "));
         int dropped =
                 history.count(TrialState.INTERRUPTED) - history.toRunAgain().size();
+        long confirming =
+                history.trials().stream().filter(TrialRecord::confirms).count();
         return history.finished()
                 + Optional.ofNullable(view.expectedTrials())
                         .map(planned -> " of " + planned)
                         .orElse("")
+                + (confirming == 0 ? "" : ", and " + confirming + " to confirm")
                 + (counts.isEmpty() ? "" : ": " + counts)
                 + (dropped == 0 ? "" : " (" + dropped + " outside the space, not to run again)");
     }
@@ -185,9 +195,8 @@ public final class SweepStatus {
 
     private List<String> best() {
         return history.best()
-                .map(best -> (Formats.bestResult(history, best) + "\n" + Formats.paramLines(best.params())
-                                + Formats.gain(history).map(gain -> gain + "\n").orElse("")
-                                + Formats.tie(history).orElse(""))
+                .map(best -> (BestResult.exact(history, best) + "\n" + Formats.paramLines(best.params())
+                                + String.join("\n", BestResult.notes(history)))
                         .lines()
                         .toList())
                 .orElse(List.of(history.unranked().isEmpty() ? "no trial has succeeded" : "none"));

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Repeat;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.report.SweepView;
@@ -58,6 +59,20 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
         for (String name : history.parameters()) {
             columns.add(new TrialColumn(
                     free(name, "params.", taken), false, trial -> trial.params().get(name)));
+        }
+        if (history.trials().stream().anyMatch(trial -> trial.repeat() != null)) {
+            columns.add(new TrialColumn(free("point", "trial.", taken), false, TrialRecord::pointId));
+            columns.add(new TrialColumn(
+                    free("repeat", "trial.", taken),
+                    false,
+                    trial -> trial.repeat() == null ? 0 : trial.repeat().index()));
+            columns.add(new TrialColumn(
+                    free("purpose", "trial.", taken),
+                    false,
+                    trial -> (trial.repeat() == null
+                                    ? Repeat.Purpose.SEARCH
+                                    : trial.repeat().purpose())
+                            .word()));
         }
         // A line's own step= is among its metrics, and needs no second column.
         boolean stepIsMetric = history.trials().stream()

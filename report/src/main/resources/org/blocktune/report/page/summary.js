@@ -34,9 +34,9 @@ function showBest() {
   const better = sweep.goal === "minimize" ? "lowest" : "highest";
   fill(
     elementById("best"),
-    make("span", "score", brief(best.value, 5)),
+    make("span", "score", brief(sweep.best_value, 5)),
     make("span", "note", `the ${better} ${sweep.metric}, from `, trialLink(best.id, `trial ${best.id}`)),
-    ...[sweep.gain, sweep.tie].flatMap((note) => (note === null ? [] : [make("p", "note", note)])),
+    ...sweep.notes.map((note) => make("p", "note", note)),
     ...facts(paramsOf(best, (value) => brief(value, 6))),
     ...facts(metricsOf(best, (value) => brief(value, 6))),
     ...(sweep.command === null ? [] : [make("pre", "", sweep.command)]),

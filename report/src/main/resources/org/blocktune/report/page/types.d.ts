@@ -50,8 +50,9 @@ interface Sweep {
   headline: string;
   budget: number | null;
   best: number | null;
-  gain: string | null;
-  tie: string | null;
+  /** The best trial's value, or its point's mean over several runs. */
+  best_value: number | null;
+  notes: string[];
   command: string | null;
   utilization: number;
   launches: Launch[];

@@ -10,6 +10,7 @@ import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.WarmStartResult;
+import org.blocktune.optimizer.OptimizerState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ public record Format1Line(
         @JsonSubTypes({
             @JsonSubTypes.Type(value = Format1Line.OldRestored.class, name = "restored"),
             @JsonSubTypes.Type(value = Format1Line.OldLaunched.class, name = "launched"),
-            @JsonSubTypes.Type(value = Event.Started.class, name = "started"),
+            @JsonSubTypes.Type(value = Format1Line.OldStarted.class, name = "started"),
             @JsonSubTypes.Type(value = Event.Reported.class, name = "reported"),
             @JsonSubTypes.Type(value = Format1Line.OldFinished.class, name = "finished"),
             @JsonSubTypes.Type(value = Event.Interrupted.class, name = "interrupted"),
@@ -41,6 +42,16 @@ public record Format1Line(
             int blocks,
             @Nullable String loaded,
             @Nullable List<WarmStartResult> evidence) {}
+
+    record OldStarted(
+            long at,
+            int trial,
+            Map<String, Object> params,
+            int block,
+            List<Integer> ranks,
+            List<String> hosts,
+            List<String> gpus,
+            @Nullable OptimizerState optimizer) {}
 
     record OldFinished(
             long at,

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.blocktune.model.Json;
 import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
+import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizers;
@@ -53,6 +54,7 @@ final class Format1Settings {
                     .count();
             planned = planned.min(Optimizers.gridSize(space, points).add(BigInteger.valueOf(offGrid)));
         }
+        double gpus = sweep.path("gpus_per_rank").asDouble();
         return new SweepSettings(
                 sweep.required("label").asText(),
                 sweep.required("metric").asText(),
@@ -65,6 +67,7 @@ final class Format1Settings {
                 sweep.path("seed").asLong(),
                 budget,
                 planned.intValueExact(),
+                new SearchPlan(1, null, null, null, gpus > 0 ? gpus : 1),
                 sweep.has("time_limit") ? millis(sweep.get("time_limit").asText()) : null,
                 first.stream().map(Point::values).toList(),
                 new SweepSettings.Location(folder, file, null),

@@ -66,9 +66,19 @@ public final class FormatUpgrade {
         } else if (event instanceof Event.Interrupted old) {
             return List.of(new Event.Interrupted(
                     old.at(), old.trial(), old.cause(), redactor.redact(old.error()), old.seconds()));
-        } else if (event instanceof Event.Started started) {
-            metrics.put(started.trial(), current().metric());
-            verdicts.started(started.trial(), current());
+        } else if (event instanceof Format1Line.OldStarted old) {
+            metrics.put(old.trial(), current().metric());
+            verdicts.started(old.trial(), current());
+            return List.of(new Event.Started(
+                    old.at(),
+                    old.trial(),
+                    old.params(),
+                    null,
+                    old.block(),
+                    old.ranks(),
+                    old.hosts(),
+                    old.gpus(),
+                    old.optimizer()));
         } else if (event instanceof Event.Reported reported) {
             lastSteps.put(
                     reported.trial(),
@@ -129,7 +139,7 @@ public final class FormatUpgrade {
                 trial.objectNode()
                         .<ObjectNode>setAll(trial)
                         .retain("block", "ranks", "hosts", "gpus", "started", "seconds"));
-        return upgraded.set("result", result);
+        return upgraded.putNull("repeat").set("result", result);
     }
 
     /** Whether a history is from before its launches had settings, and holds the sweep file that they can be made from. */

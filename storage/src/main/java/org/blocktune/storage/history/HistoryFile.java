@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.blocktune.model.Json;
@@ -21,9 +22,11 @@ import org.blocktune.model.sweep.AttemptRecord;
 import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.Curve;
+import org.blocktune.model.sweep.Estimate;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.Ranking;
+import org.blocktune.model.sweep.Repeat;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.Tie;
@@ -75,15 +78,47 @@ record HistoryFile(
             @Nullable Number step,
             @Nullable Long seed,
             List<Integer> tiedWith,
-            boolean tooFewDigits) {
+            boolean tooFewDigits,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Double mean,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Double stderr,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer runs,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean confirmed,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            List<Integer> closeTo) {
         static BestEntry of(History history, TrialRecord best) {
             Tie tie = Tie.of(history, best);
             List<Integer> others =
                     tie.trials().stream().filter(id -> id != best.id()).toList();
             Number step = wholeIfPossible(best.readout().step());
             boolean rounded = tie.rounded() != null;
+            Optional<Estimate> estimate = history.estimate();
             return new BestEntry(
-                    best.id(), best.value(), best.params(), best.metrics(), step, best.seed(), others, rounded);
+                    best.id(),
+                    best.value(),
+                    best.params(),
+                    best.metrics(),
+                    step,
+                    best.seed(),
+                    others,
+                    rounded,
+                    estimate.map(Estimate::mean).orElse(null),
+                    estimate.map(Estimate::stderr).orElse(null),
+                    estimate.map(Estimate::runs).orElse(null),
+                    estimate.map(Estimate::confirmed).orElse(null),
+                    history.finalists()
+                            .map(finalists -> finalists.closeToWinner().stream()
+                                    .map(rival -> rival.searched().id())
+                                    .toList())
+                            .orElse(null));
         }
     }
 
@@ -92,6 +127,17 @@ record HistoryFile(
             @JsonProperty(required = true) int id,
             TrialState state,
             @JsonProperty(required = true) Map<String, Object> params,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer point,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer repeat,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer repeats,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) Repeat.@Nullable Purpose purpose,
             @Nullable Double value,
             Map<String, Double> metrics,
             @Nullable Number step,
@@ -116,10 +162,15 @@ record HistoryFile(
         record AttemptEntry(int block, @Nullable String started, double seconds) {}
 
         static TrialEntry of(TrialRecord trial, Ranking ranking) {
+            Optional<Repeat> run = Optional.ofNullable(trial.repeat());
             return new TrialEntry(
                     trial.id(),
                     trial.state(),
                     trial.params(),
+                    run.map(Repeat::point).orElse(null),
+                    run.map(Repeat::index).orElse(null),
+                    run.map(Repeat::of).orElse(null),
+                    run.map(Repeat::purpose).orElse(null),
                     trial.value(),
                     trial.metrics(),
                     wholeIfPossible(trial.readout().step()),
@@ -154,6 +205,13 @@ record HistoryFile(
                     id,
                     state,
                     params,
+                    purpose == null
+                            ? null
+                            : new Repeat(
+                                    Objects.requireNonNull(point),
+                                    purpose,
+                                    Objects.requireNonNull(repeat),
+                                    Objects.requireNonNull(repeats)),
                     seed,
                     launch,
                     Objects.requireNonNullElse(code, CodeVersions.UNKNOWN),

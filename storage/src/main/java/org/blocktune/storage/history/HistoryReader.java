@@ -113,8 +113,14 @@ public final class HistoryReader {
         HistoryFile file = MAPPER.treeToValue(old ? upgrade.historyHead(head) : head, HistoryFile.class);
         List<Launch> launches = file.toLaunches();
         CodeVersions code = Objects.requireNonNullElse(file.code(), CodeVersions.NONE);
-        Ranking ranking =
-                new Ranking(file.metric(), Goal.valueOf(file.goal().toUpperCase(Locale.ROOT)), code, Set.of());
+        Ranking ranking = new Ranking(
+                file.metric(),
+                Goal.valueOf(file.goal().toUpperCase(Locale.ROOT)),
+                code,
+                launches.isEmpty()
+                        ? 1
+                        : launches.get(launches.size() - 1).settings().plan().repeats(),
+                Set.of());
         List<TrialRecord> trials = new ArrayList<>();
         Consumer<TrialEntry> add = entry -> {
             TrialRecord trial = entry.toRecord(file.metric());

@@ -115,6 +115,7 @@ final class CommandEnvironment {
         variables.put("BLOCKTUNE_TRIAL", Integer.toString(attempt.trial()));
         variables.put("BLOCKTUNE_ATTEMPT", Integer.toString(attempt.number()));
         variables.put("BLOCKTUNE_SEED", Long.toString(attempt.seed()));
+        variables.put("BLOCKTUNE_REPEAT", Integer.toString(attempt.repeat()));
         variables.put("BLOCKTUNE_PARAMS", json(attempt.params()));
         return variables;
     }

@@ -32,7 +32,8 @@ final class CommandTemplate {
     static final String OVERRIDES = "overrides";
     static final String CONFIG = "config";
     static final String SEED = "seed";
-    static final List<String> BUILT_IN = List.of(ARGS, OVERRIDES, CONFIG, TRIAL, TRIAL_DIR, FOLDER, SEED);
+    static final String REPEAT = "repeat";
+    static final List<String> BUILT_IN = List.of(ARGS, OVERRIDES, CONFIG, TRIAL, TRIAL_DIR, FOLDER, SEED, REPEAT);
 
     /** Whole awk actions, which look like placeholders. */
     private static final Set<String> AWK = Set.of("print", "next", "nextfile", "exit", "getline");
@@ -193,10 +194,16 @@ final class CommandTemplate {
      */
     Filled fill(Attempt attempt, String trialDirectory, Set<String> inConfig, VariableExpander.Lookup inherited) {
         Map<String, String> builtIn = new HashMap<>(Map.of(
-                TRIAL, Integer.toString(attempt.trial()),
-                TRIAL_DIR, trialDirectory,
-                FOLDER, command.folder(),
-                SEED, Long.toString(attempt.seed())));
+                TRIAL,
+                Integer.toString(attempt.trial()),
+                TRIAL_DIR,
+                trialDirectory,
+                FOLDER,
+                command.folder(),
+                SEED,
+                Long.toString(attempt.seed()),
+                REPEAT,
+                Integer.toString(attempt.repeat())));
         TrialConfig.pathOfCopy(command).ifPresent(copy -> builtIn.put(CONFIG, trialDirectory + "/" + copy));
         builtIn.keySet().removeAll(parameterSet);
         ArgumentList arguments = new ArgumentList(this, attempt.params(), builtIn);

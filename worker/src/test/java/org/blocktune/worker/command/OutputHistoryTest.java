@@ -31,7 +31,7 @@ class OutputHistoryTest {
         Path log = folder.resolve("rank-0.log");
         OutputHistory history = new OutputHistory(
                 log,
-                new Attempt(0, number, 0, Map.of(), continues),
+                new Attempt(0, number, 0, 0, Map.of(), continues),
                 new RelevantLines(new WantedMetrics("loss", false, ReadingRules.DEFAULT, List.of())),
                 FileAccess.EVERYONE);
         try (OutputStream out = new CappedLog(log, FileAccess.EVERYONE, 1 << 20, history)) {

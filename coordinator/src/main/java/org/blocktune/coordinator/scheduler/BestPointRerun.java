@@ -14,18 +14,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * The best point among results that no longer count, which runs again so that the sweep has a best trial that does.
  *
- * @param original the trial that is repeated
+ * @param original the trial that runs again
  * @param point null if a trial at that point has begun under the present code already
  * @param urgent whether the sweep has no other prospect of a result that counts, so that it runs even beyond the budget
  */
-record BestPointRepeat(
+record BestPointRerun(
         @Nullable TrialRecord original, @Nullable Point point, boolean urgent) {
-    static final BestPointRepeat NONE = new BestPointRepeat(null, null, false);
+    static final BestPointRerun NONE = new BestPointRerun(null, null, false);
 
-    static BestPointRepeat of(SweepState state, Space space) {
+    static BestPointRerun of(SweepState state, Space space) {
         Ranking ranking = state.ranking();
         List<TrialRecord> outdated = state.results().stream()
                 .filter(trial -> trial.state() == TrialState.COMPLETE
+                        && !trial.confirms()
                         && !ranking.counts(trial)
                         && space.containsAllowed(trial.point()))
                 .toList();
@@ -35,7 +36,8 @@ record BestPointRepeat(
         // They are ranked as they were when the latest of them came: an older edit may have fixed a false best.
         TrialRecord latest = outdated.get(outdated.size() - 1);
         CodeVersions then = state.code().asOf(latest.code());
-        TrialRecord best = new Ranking(ranking.metric(), ranking.goal(), then, ranking.oppositeLaunches())
+        TrialRecord best = new Ranking(
+                        ranking.metric(), ranking.goal(), then, ranking.repeats(), ranking.oppositeLaunches())
                 .best(outdated)
                 .or(() -> state.best() == null
                         ? Ranking.of(state.launches().subList(0, latest.launch() + 1), then)
@@ -47,6 +49,8 @@ record BestPointRepeat(
         }
         List<TrialRecord> current = state.trials().stream()
                 .filter(trial -> state.code().isCurrent(trial.code())
+                        && !trial.confirms()
+                        && trial.repeatsOfPoint() == ranking.repeats()
                         && (!trial.state().finished() || (ranking.guides(trial) && ranking.hasCurve(trial))))
                 .toList();
         List<TrialRecord> atPoint = current.stream()
@@ -55,11 +59,11 @@ record BestPointRepeat(
         boolean urgent = state.best() == null
                 && atPoint.stream().noneMatch(trial -> trial.state().finished())
                 && current.stream().noneMatch(trial -> trial.state() == TrialState.RUNNING);
-        return new BestPointRepeat(best, atPoint.isEmpty() ? best.point() : null, urgent);
+        return new BestPointRerun(best, atPoint.isEmpty() ? best.point() : null, urgent);
     }
 
-    /** A repeat is never pruned, since the sweep may have no other result that counts. */
-    boolean isRepeat(TrialRecord trial) {
+    /** A rerun is never pruned, since the sweep may have no other result that counts. */
+    boolean isRerun(TrialRecord trial) {
         return original != null && trial.id() > original.id() && trial.params().equals(original.params());
     }
 
