@@ -1,6 +1,5 @@
 package org.blocktune.coordinator;
 
-import org.blocktune.model.objective.ObjectiveSpec.Command;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigInteger;
 import java.nio.file.Path;

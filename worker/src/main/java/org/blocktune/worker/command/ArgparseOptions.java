@@ -149,13 +149,10 @@ final class ArgparseOptions {
                 .takeWhile(Matcher::matches)
                 .map(name -> name.group(1))
                 .toList();
-        names.stream()
-                .filter(name -> name.startsWith("--"))
-                .findFirst()
-                .ifPresent(name -> {
-                    keywords.put(LONG_NAME, name);
-                    keywords.putIfAbsent("dest", name.substring(2).replace('-', '_'));
-                });
+        names.stream().filter(name -> name.startsWith("--")).findFirst().ifPresent(name -> {
+            keywords.put(LONG_NAME, name);
+            keywords.putIfAbsent("dest", name.substring(2).replace('-', '_'));
+        });
         names.forEach(name -> into.putIfAbsent(name, keywords));
     }
 
