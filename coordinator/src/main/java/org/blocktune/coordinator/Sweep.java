@@ -75,6 +75,8 @@ public record Sweep(
             SearchPlan plan) {}
 
     /**
+     * The extent of a grid search.
+     *
      * @param points how many values a real with no step takes
      * @param size how many points meet the constraints, which takes seconds to count on a large grid
      */

@@ -41,8 +41,13 @@ record SweepDraft(
     static SweepDraft of(List<String> typed, Path workdir) {
         Map<String, String> env = new LinkedHashMap<>();
         List<String> command = new ArrayList<>(typed);
-        for (Matcher set; command.size() > 1 && (set = VARIABLE.matcher(command.get(0))).matches(); command.remove(0)) {
+        while (command.size() > 1) {
+            Matcher set = VARIABLE.matcher(command.get(0));
+            if (!set.matches()) {
+                break;
+            }
             env.put(set.group(1), set.group(2));
+            command.remove(0);
         }
         List<String> notes = new ArrayList<>();
         List<String> texts = new ArrayList<>(command);

@@ -42,7 +42,7 @@ final class SamplePoints {
         try {
             return parameter.normalize(number);
         } catch (SpaceException outside) {
-            return parameter.fromUnit(number);
+            return parameter.fromUnit((double) number);
         }
     }
 }

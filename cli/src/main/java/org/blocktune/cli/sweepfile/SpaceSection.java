@@ -43,7 +43,7 @@ final class SpaceSection {
             declared = Space.of(List.copyOf(byName(entry -> entry.parameter).values()));
         } catch (SpaceException e) {
             KeyedNode field = fields.getOrDefault(e.parameter(), whole);
-            KeyedNode place = field.node() instanceof YamlNode.Mapping && field != whole
+            KeyedNode place = field.node() instanceof YamlNode.Mapping && fields.containsKey(e.parameter())
                     ? new Section(field, "").at(e.key())
                     : field;
             throw place.problem(ParameterSection.cause(e));

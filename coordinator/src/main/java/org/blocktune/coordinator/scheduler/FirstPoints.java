@@ -42,7 +42,8 @@ record FirstPoints(List<Point> toRun, List<Integer> failed, List<Integer> answer
                     trials.stream().filter(trial -> settles(trial, state)).findFirst();
             if (trials.isEmpty() && isNeedlessDefault(params, state)) {
                 continue;
-            } else if (settled.isEmpty()) {
+            }
+            if (settled.isEmpty()) {
                 points.toRun.add(new Point(params));
                 trials.stream()
                         .filter(trial -> trial.state() == TrialState.FAILED)

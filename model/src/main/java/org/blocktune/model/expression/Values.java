@@ -73,7 +73,8 @@ final class Values {
         if (left instanceof List<?> a && right instanceof List<?> b) {
             return a.size() == b.size() && IntStream.range(0, a.size()).allMatch(i -> equal(a.get(i), b.get(i)));
         }
-        return left instanceof Number && right instanceof Number ? compare(left, right, "==") == 0 : left.equals(right);
+        boolean numbers = left instanceof Number && right instanceof Number;
+return numbers ? compare(left, right, "==") == 0 : left.equals(right);
     }
 
     /** The items of a list at every depth, the characters of a text, or 1. */

@@ -16,6 +16,8 @@ public record Finalists(List<Finalist> ranked, List<TrialRecord> failed) {
     private static final double SIGNIFICANCE = 0.05;
 
     /**
+     * A point that has run on the fresh seeds.
+     *
      * @param searched the point's result in the search
      * @param confirmed the same record, with the means of the fresh runs
      * @param values of those runs, by seed

@@ -59,7 +59,7 @@ final class FileTrial implements MetricFiles.Listener {
                 this);
         try {
             Files.createDirectories(directory);
-            files.begin(new Attempt(0, ++attempt, 0, Map.of(), continues), directory, FileAccess.EVERYONE, shared);
+            files.begin(new Attempt(0, ++attempt, 0, 0, Map.of(), continues), directory, FileAccess.EVERYONE, shared);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -14,7 +14,7 @@ sealed interface Distribution {
     /** Whether Optuna lets one parameter be drawn from both. */
     boolean isCompatibleWith(Distribution other);
 
-    /** @param step 0 for none */
+    /** A range of numbers, with a {@code step} of 0 for none. */
     record Range(boolean whole, double low, double high, boolean log, double step) implements Distribution {
         public Range {
             if (!(Double.isFinite(high - low) && low <= high && Double.isFinite(step))) {
@@ -36,7 +36,7 @@ sealed interface Distribution {
         }
     }
 
-    /** @param hasText whether a choice is JSON text in place of what no parameter can be, such as a dict */
+    /** With {@code hasText}, a choice is JSON text in place of what no parameter can be, such as a dict. */
     record Choices(List<Object> values, boolean hasText) implements Distribution {
         @Override
         public Object value(double stored) {
