@@ -121,6 +121,7 @@ class InterruptedFilesTest {
         m.json>{"loss": 5}|x.json>{} # AUTO # 5.0 #
         m.json>{~"loss": 0.1|m.json>{~"loss": 0.125~} # AUTO # 0.125 #
         m.csv>epoch,loss~1,0.1|m.csv>epoch,loss~1,0.125~ # AUTO # 0.125 # 1:0.125
+        m.csv>epoch,loss~1,5~2,4|m.csv+~3,3 # AUTO # 3.0 # 1:5.0 2:4.0 3:3.0
         m.csv>epoch,loss~1,5~2,0.1|x.json>{} # AUTO # 5.0 # 1:5.0
         m.csv>epoch,loss~1,5~2,0.1|m.csv+epoch,loss~2,4~ # AUTO # 4.0 # 1:5.0 2:4.0
         m.csv>epoch,loss~1,5~2,4~&r.json>{"loss": 1}|m.csv+3,3~ # AUTO # 3.0 # 1:5.0 2:4.0 3:3.0

@@ -69,10 +69,8 @@ final class CsvRowParser implements RowParser {
             return Start.TOO_SOON_TO_TELL;
         }
         List<String> cells = cells(line.group());
-        boolean whole = line.group().isBlank()
-                || (header != null
-                        && cells.size() == names.size()
-                        && !cells.get(0).isEmpty());
+        // A bare line end belongs to the record before it.
+        boolean whole = header != null && cells.size() == names.size() && !cells.get(0).isEmpty();
         return whole ? Start.RECORD : Start.NO_RECORD;
     }
 
