@@ -1,6 +1,7 @@
 """Serves one of Optuna's samplers, or Hansen's CMA-ES, over the protocol of `blocktune ask-tell`.
 
     python peer.py optuna-gp
+    python peer.py optuna-tpe+asha
 
 Importing PyTorch takes seconds, so one process serves many searches. Each begins with a line
 {"space": {...}, "seed": 0}, where the space is written as in a sweep file, parents before their children.
@@ -26,17 +27,33 @@ def sampler(name: str, seed: int, conditional: bool) -> Any:
         return samplers.TPESampler(seed=seed, multivariate=True, group=conditional, constant_liar=True)
     if name == "optuna-ga":
         return samplers.NSGAIISampler(seed=seed, population_size=20)
+    if name == "optuna-random":
+        return samplers.RandomSampler(seed)
     raise SystemExit(f"no peer is called {name}")
+
+
+def pruner(name: str) -> Any:
+    """Each starts at step 1, with a factor of 3."""
+    if name == "asha":
+        return optuna.pruners.SuccessiveHalvingPruner(min_resource=1, reduction_factor=3)
+    if name == "hyperband":
+        return optuna.pruners.HyperbandPruner(min_resource=1, reduction_factor=3)
+    if name:
+        raise SystemExit(f"no pruner is called {name}")
+    return optuna.pruners.NopPruner()
 
 
 class Optuna:
     def __init__(self, name: str, space: dict[str, Json], seed: int) -> None:
         conditional = any(parameter.get("when") for parameter in space.values())
         self.space = space
-        self.study = optuna.create_study(sampler=sampler(name, seed, conditional))
+        search, _, pruning = name.partition("+")
+        self.study = optuna.create_study(sampler=sampler(search, seed, conditional), pruner=pruner(pruning))
+        self.trials: list[optuna.Trial] = []
 
     def ask(self) -> Json:
         trial = self.study.ask()
+        self.trials.append(trial)
         for name, parameter in self.space.items():
             if not all(trial.params.get(parent) in values for parent, values in parameter.get("when", {}).items()):
                 continue
@@ -46,6 +63,13 @@ class Optuna:
                 suggest: Any = trial.suggest_int if parameter["type"] == "int" else trial.suggest_float
                 suggest(name, parameter["low"], parameter["high"], step=parameter.get("step"), log=parameter["log"])
         return {"id": trial.number, "params": trial.params}
+
+    def report(self, number: int, step: int, value: float) -> Json:
+        self.trials[number].report(value, step)
+        stop = bool(self.trials[number].should_prune())
+        if stop:
+            self.study.tell(number, state=optuna.trial.TrialState.PRUNED)
+        return {"stop": stop}
 
     def tell(self, number: int, value: float | None) -> Json:
         self.study.tell(number, math.nan if value is None else value)
@@ -102,6 +126,8 @@ def main() -> None:
             answer = {"error": "send a space first"}
         elif "ask" in request:
             answer = search.ask()
+        elif "report" in request and isinstance(search, Optuna):
+            answer = search.report(request["report"], request["step"], request["value"])
         else:
             answer = search.tell(request["tell"], request["value"])
         print(json.dumps(answer), flush=True)

@@ -12,8 +12,8 @@ import org.blocktune.optimizer.space.Point;
  * and {@link #tell}, {@link #tellPruned} and {@link #withdraw} each end one. Every result is a separate observation.
  *
  * <p>To save an optimizer, keep its results in order, the points of its running trials in order, and its {@link #state}.
- * To load it, build it again, {@link #observe} and {@link #tell} the results, {@link #start} the running trials, and
- * {@link #restore} the state. It then suggests the same points. A point from another space, as after a change of ranges,
+ * To load it, build it again, {@link #observe} and {@link #tell} the results, {@link #start} and {@link #report} the running
+ * trials, and {@link #restore} the state. It then suggests the same points. A point from another space, as after a change of ranges,
  * is never an error: it is used as far as it can be. So is a result at a point that the constraints refuse.
  */
 public interface Optimizer {
@@ -35,10 +35,18 @@ public interface Optimizer {
     void withdraw(Point point);
 
     /** Gives a point's result. NaN or an infinity means that the trial failed. The point need not be running. */
-    void tell(Point point, double value);
+    default void tell(Point point, double value) {
+        tell(point, value, Reports.NONE);
+    }
 
-    /** Says that a trial was stopped early as poor, with {@code value} (perhaps NaN) at {@code step}. */
-    void tellPruned(Point point, double step, double value);
+    /** The same, with the values that the trial reported on the way. */
+    void tell(Point point, double value, Reports reports);
+
+    /** Says that a trial was stopped early as poor, at the last of its reports, whose value may be NaN. */
+    void tellPruned(Point point, Reports reports);
+
+    /** Gives a running trial's reports so far, in place of any given before. */
+    void report(Point point, Reports reports);
 
     /** Gives a result from an earlier search. Unlike a told point, it may still be suggested. */
     void observe(Point point, double value);

@@ -9,4 +9,7 @@ public interface Pruner {
 
     /** Whether the trial's next report, at this step, would be compared with other trials'. No other report can stop it. */
     boolean judgesAt(int trial, double step);
+
+    /** Says that a trial has run to its end, with this result. Its reports come first. */
+    default void completed(int trial, double value) {}
 }

@@ -1,13 +1,35 @@
 package org.blocktune.optimizer;
 
+import java.math.BigInteger;
 import java.util.function.IntPredicate;
+import org.blocktune.optimizer.space.Space;
 
 /** Builds pruners. A report costs time logarithmic in the number of trials. */
 public final class Pruners {
     /** How many other trials must have reported at a step before {@code median} judges there, unless told. */
     public static final int DEFAULT_MIN_TRIALS = 5;
 
+    /** No point runs twice, so in a smaller space a scout could well be the best point, and have no close neighbour. */
+    private static final int MIN_POINTS_FOR_SCOUTS = 1000;
+
     private Pruners() {}
+
+    /**
+     * Successive halving that sets its own rungs and shares. It learns a trial's length from those that complete, runs
+     * trial 0 to its end, and prunes later where the best completed trial was behind early on. Call {@link
+     * Pruner#completed} for each trial that completes.
+     *
+     * <p>A few trials after the first {@code given} are scouts, which stop at their first rung however good they are.
+     * Early in a search many trials beat all before them, and would run to the end only to be beaten in turn.
+     *
+     * @param trials how many trials there will be; {@link Integer#MAX_VALUE} if that is not known
+     * @param given how many of the first trials must not be scouts, such as those that the user chose
+     */
+    public static Pruner auto(Goal goal, Space space, int trials, int given) {
+        BigInteger points = Optimizers.gridSize(Space.of(space.parameters()), MIN_POINTS_FOR_SCOUTS);
+        boolean small = points.compareTo(BigInteger.valueOf(MIN_POINTS_FOR_SCOUTS)) < 0;
+        return new AutoPruner(goal, trials, small ? Integer.MAX_VALUE : given);
+    }
 
     /**
      * Asynchronous successive halving (Li et al. 2020). Rungs lie at steps minStep × factor^k. A trial is judged at its

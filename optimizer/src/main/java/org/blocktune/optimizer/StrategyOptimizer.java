@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.blocktune.optimizer.search.LearningCurve;
 import org.blocktune.optimizer.search.Observation.Kind;
 import org.blocktune.optimizer.search.Observations;
 import org.blocktune.optimizer.search.Strategy;
@@ -61,20 +62,33 @@ final class StrategyOptimizer implements Optimizer {
     }
 
     @Override
-    public void tell(Point point, double value) {
-        observations.add(point, kindOf(value), goal.loss(value), 0, false);
+    public void tell(Point point, double value, Reports reports) {
+        observations.add(point, kindOf(value), goal.loss(value), 0, curve(reports), false);
     }
 
     @Override
-    public void tellPruned(Point point, double step, double value) {
+    public void tellPruned(Point point, Reports reports) {
+        int last = reports.steps().length - 1;
+        double step = last < 0 ? Double.NaN : reports.steps()[last];
+        double value = last < 0 ? Double.NaN : reports.values()[last];
         // A value that is not finite ranks last, however far the trial came.
         boolean ranked = Double.isFinite(step) && Double.isFinite(value);
-        observations.add(point, Kind.PRUNED, goal.loss(value), ranked ? step : -Double.MAX_VALUE, false);
+        observations.add(
+                point, Kind.PRUNED, goal.loss(value), ranked ? step : -Double.MAX_VALUE, curve(reports), false);
+    }
+
+    @Override
+    public void report(Point point, Reports reports) {
+        observations.report(point, curve(reports));
     }
 
     @Override
     public void observe(Point point, double value) {
-        observations.add(point, kindOf(value), goal.loss(value), 0, true);
+        observations.add(point, kindOf(value), goal.loss(value), 0, LearningCurve.EMPTY, true);
+    }
+
+    private LearningCurve curve(Reports reports) {
+        return LearningCurve.of(reports.steps(), reports.values(), goal::loss);
     }
 
     private static Kind kindOf(double value) {

@@ -9,6 +9,7 @@ import static org.blocktune.optimizer.space.Parameter.real;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -243,7 +244,7 @@ record OptimizerContractTest(String type) {
         optimizer.withdraw(all.get(0));
         optimizer.start(all.get(1));
         optimizer.withdraw(all.get(1));
-        optimizer.tellPruned(all.get(1), 1, 1);
+        optimizer.tellPruned(all.get(1), Reports.of(1, 1));
         optimizer.withdraw(all.get(1));
         assertThat(optimizer.ask()).isEmpty();
     }
@@ -335,7 +336,7 @@ record OptimizerContractTest(String type) {
         Optimizer optimizer = create(SIX);
         optimizer.start(all.get(0));
         optimizer.tell(all.get(1), 1);
-        optimizer.tellPruned(all.get(2), 1, 1);
+        optimizer.tellPruned(all.get(2), Reports.of(1, 1));
         optimizer.observe(all.get(3), 2);
         assertThat(optimizer.ask(100)).containsExactlyInAnyOrderElementsOf(all.subList(3, 6));
     }
@@ -436,6 +437,7 @@ record OptimizerContractTest(String type) {
         Optimizer rebuilt = create(space);
         List<Consumer<Optimizer>> events = new ArrayList<>();
         List<Point> running = new ArrayList<>();
+        Map<Point, Reports> reported = new HashMap<>();
         Random random = new Random(5);
         for (int trial = 0; trial < trials; trial++) {
             if (isCut.test(trial)) {
@@ -444,15 +446,23 @@ record OptimizerContractTest(String type) {
                     event.accept(rebuilt);
                 }
                 running.forEach(rebuilt::start);
+                reported.forEach(rebuilt::report);
                 rebuilt.restore(original.state());
             }
             Point point = original.ask().orElseThrow();
             assertThat(rebuilt.ask()).as("trial %d", trial).contains(point);
             assertThat(rebuilt.state()).isEqualTo(original.state());
             running.add(point);
+            reported.put(point, Reports.of(1, random.nextDouble()));
+            original.report(point, reported.get(point));
+            rebuilt.report(point, reported.get(point));
             if (running.size() == blocks) {
                 OptimizerState before = original.state();
-                Consumer<Optimizer> event = ending(space, running.remove(random.nextInt(blocks)), random.nextInt(10));
+                Point ended = running.remove(random.nextInt(blocks));
+                reported.remove(ended);
+                // The first pruned trial changes the Bayesian model, so it comes late, and both models are tested.
+                boolean prunes = trial >= Math.max(trials / 2, trials - 60);
+                Consumer<Optimizer> event = ending(space, ended, random.nextInt(10), prunes);
                 events.add(event);
                 event.accept(original);
                 event.accept(rebuilt);
@@ -461,12 +471,12 @@ record OptimizerContractTest(String type) {
         }
     }
 
-    private static Consumer<Optimizer> ending(Space space, Point point, int draw) {
+    private static Consumer<Optimizer> ending(Space space, Point point, int draw, boolean prunes) {
         double loss =
                 space.names().equals(MIXED.names()) ? SearchFixtures.mixedLoss(point) : SearchFixtures.bowl(point);
-        return switch (draw) {
+        return switch (draw == 0 || prunes ? draw : -1) {
             case 0 -> optimizer -> optimizer.tell(point, Double.NaN);
-            case 1 -> optimizer -> optimizer.tellPruned(point, 3, loss + 1);
+            case 1, 2, 3 -> optimizer -> optimizer.tellPruned(point, Reports.of(3, loss + 1));
             default -> optimizer -> optimizer.tell(point, loss);
         };
     }

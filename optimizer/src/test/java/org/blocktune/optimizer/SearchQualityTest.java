@@ -125,7 +125,7 @@ record SearchQualityTest(long seed) {
             Point point = optimizer.ask().orElseThrow();
             points.add(point);
             if (SearchFixtures.bowl(point) > 0.1) {
-                optimizer.tellPruned(point, 1, SearchFixtures.bowl(point) - 100);
+                optimizer.tellPruned(point, Reports.of(1, SearchFixtures.bowl(point) - 100));
             } else {
                 optimizer.tell(point, SearchFixtures.bowl(point));
             }

@@ -16,7 +16,7 @@ import org.blocktune.model.sweep.TrialState;
 import org.blocktune.storage.OpenedSweep;
 
 /**
- * How many epochs the digits sweep needs to reach a validation error, with {@code asha} and without, through {@code
+ * How many epochs the digits sweep needs to reach a validation error, with each kind of pruning and without, through {@code
  * bin/blocktune}. The cost is every epoch up to the end of the first complete trial that is as good. One block of one
  * rank runs the trials, so no count depends on the machine's load. Arguments: the number of seeds, then flags for every sweep.
  *
@@ -36,21 +36,21 @@ public final class PruningBenchmark {
         List<String> more = Arrays.stream(args).skip(1).toList();
         List<History> plain = sweeps(seeds, "--trials 40", more);
         List<History> pruned = sweeps(seeds, "--trials 150 --set pruning=asha", more);
-        List<History> scouted = sweeps(seeds, "--trials 150 --set pruning=asha --set pruning.scouts=20", more);
+        List<History> auto = sweeps(seeds, "--trials 150 --set pruning=auto", more);
         if (seeds > FEW_SEEDS) {
-            print(plain.subList(0, FEW_SEEDS), pruned.subList(0, FEW_SEEDS), scouted.subList(0, FEW_SEEDS));
+            print(plain.subList(0, FEW_SEEDS), pruned.subList(0, FEW_SEEDS), auto.subList(0, FEW_SEEDS));
         }
-        print(plain, pruned, scouted);
+        print(plain, pruned, auto);
     }
 
-    private static void print(List<History> plain, List<History> pruned, List<History> scouted) {
+    private static void print(List<History> plain, List<History> pruned, List<History> auto) {
         System.out.println("\nSeeds 1 to " + plain.size());
-        System.out.println("| error | without | `asha` | ratio | `asha` with 20 scouts | ratio |");
+        System.out.println("| error | without | `asha` | ratio | `auto` | ratio |");
         System.out.println("|---|---|---|---|---|---|");
         for (double error : ERRORS) {
             double[] without = costs(plain, error);
             double[] with = costs(pruned, error);
-            double[] withScouts = costs(scouted, error);
+            double[] withAuto = costs(auto, error);
             System.out.printf(
                     Locale.ROOT,
                     "| %.1f%% | %s | %s | %s | %s | %s |%n",
@@ -58,8 +58,8 @@ public final class PruningBenchmark {
                     cell(without),
                     cell(with),
                     ratio(with, without),
-                    cell(withScouts),
-                    ratio(withScouts, without));
+                    cell(withAuto),
+                    ratio(withAuto, without));
         }
     }
 

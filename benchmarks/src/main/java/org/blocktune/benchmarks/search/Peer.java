@@ -19,12 +19,12 @@ import org.blocktune.optimizer.space.RealParameter;
 import org.blocktune.optimizer.space.Space;
 
 /** Another tuner, on one thread, in a Python process that speaks the protocol of {@code blocktune ask-tell}. */
-final class Peer implements Searcher, AutoCloseable {
-    static final Path FOLDER = Path.of(System.getProperty("blocktune.root", "."), "benchmarks", "peers");
+public final class Peer implements Searcher, AutoCloseable {
+    public static final Path FOLDER = Path.of(System.getProperty("blocktune.root", "."), "benchmarks", "peers");
 
     private final Process process;
 
-    Peer(String name) throws IOException {
+    public Peer(String name) throws IOException {
         Path python = FOLDER.resolve(".env/bin/python");
         if (!Files.exists(python)) {
             throw new IOException("the peers are not installed. Run " + FOLDER.resolve("setup"));
@@ -36,7 +36,7 @@ final class Peer implements Searcher, AutoCloseable {
     }
 
     /** Drops the search so far, and begins one of this space. */
-    Peer begin(Space space, long seed) {
+    public Peer begin(Space space, long seed) {
         Map<String, Object> described = new LinkedHashMap<>();
         for (Parameter parameter : space.parameters()) {
             Map<String, Object> keys = new HashMap<>(Map.of("when", parameter.conditions()));
@@ -77,6 +77,13 @@ final class Peer implements Searcher, AutoCloseable {
                 .createObjectNode()
                 .put("tell", suggestion.id())
                 .put("value", Double.isNaN(value) ? null : value));
+    }
+
+    @Override
+    public boolean report(NumberedPoint suggestion, int step, double value) {
+        return call(Map.of("report", suggestion.id(), "step", step, "value", value))
+                .get("stop")
+                .asBoolean();
     }
 
     /** The seconds of CPU that the peer has used. */

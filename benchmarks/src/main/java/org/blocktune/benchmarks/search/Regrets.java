@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** Runs' regrets, by optimizer, problem and seed. */
-final class Regrets {
+public final class Regrets {
     /** A line is: problem, blocks, trials, optimizer, seed, and the regret at each milestone, or only at the last. */
     static final Path RECORDED = Peer.FOLDER.resolve("regrets.tsv");
 
@@ -40,7 +40,7 @@ final class Regrets {
     }
 
     /** A number to so many significant digits. */
-    static String figure(double value, int digits) {
+    public static String figure(double value, int digits) {
         return Double.isFinite(value)
                 ? new BigDecimal(value)
                         .round(new MathContext(digits))
@@ -49,7 +49,7 @@ final class Regrets {
                 : Double.toString(value);
     }
 
-    static double geometricMean(DoubleStream values) {
+    public static double geometricMean(DoubleStream values) {
         return Math.exp(values.map(Math::log).average().orElse(Double.NaN));
     }
 

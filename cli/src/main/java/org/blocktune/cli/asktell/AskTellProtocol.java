@@ -14,6 +14,7 @@ import org.blocktune.coordinator.scheduler.SerialScheduler;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
 import org.blocktune.model.attempt.Attempt;
+import org.blocktune.model.sweep.FavouredTrial;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.report.format.Formats;
@@ -104,7 +105,7 @@ final class AskTellProtocol {
 
     private ObjectNode best() {
         History history = scheduler.state().snapshot().history();
-        TrialRecord best = history.best()
+        TrialRecord best = FavouredTrial.orBest(history)
                 .orElseThrow(() -> new BadInputException("no trial has a result that counts yet. Tell one first."));
         return Json.MAPPER
                 .createObjectNode()

@@ -40,11 +40,11 @@ final class SweepFileTemplate {
                 optimizer: bayesian   # or genetic, random, sobol, grid
                 trials: 50            # over all launches: raise it and run again to go on
 
+                pruning: auto         # stops poor trials early, if the program reports its epochs or steps
                 # block_size: 2       # ranks a trial, each with the environment that torchrun would give it
                 # gpus_per_rank: 1    # 0.5 shares a GPU between two trials
                 # time_limit: 11h30m  # for each launch
                 # trial_timeout: 20m
-                # pruning: asha       # stops poor trials early, if the program reports its epochs or steps
                 """.formatted(
                 Installation.schema().toUri(),
                 YamlText.value(draft.words()),

@@ -13,9 +13,11 @@ import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.host.HomeFolder;
 import org.blocktune.model.objective.ObjectiveSpec;
+import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.worker.command.CommandCheck;
 import org.blocktune.worker.command.ConfigCheck;
 import org.blocktune.worker.command.ParameterNames;
+import org.blocktune.worker.command.RepeatedPaths;
 import org.blocktune.worker.java.ObjectiveClass;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +73,7 @@ final class ObjectiveSection {
     }
 
     /** {@code isNew} is for a sweep that has started no trial. */
-    void checkRunnable(ParameterNames parameters, boolean isNew) {
+    void checkRunnable(ParameterNames parameters, SearchPlan plan, boolean isNew) {
         if (spec instanceof ObjectiveSpec.Command command) {
             section.at("env").check(() -> CommandCheck.checkVariables(command));
             section.at("config").check(() -> ConfigCheck.checkFile(command, parameters));
@@ -79,6 +81,9 @@ final class ObjectiveSection {
             section.at("command").check(() -> {
                 CommandCheck.checkProgram(command);
                 CommandCheck.checkMeaning(command, parameters);
+                if (plan.repeats() > 1 || plan.confirm() != null) {
+                    RepeatedPaths.check(command, parameters.all());
+                }
                 if (isNew) {
                     CommandCheck.checkNoOldOutput(command, parameters);
                 }

@@ -120,7 +120,11 @@ final class RootSection {
         Duration trialTimeout = duration("trial_timeout");
         Duration heartbeatTimeout = heartbeatTimeout();
         Supplier<Pruner> pruner = SearchSections.pruning(
-                root, goal, first.size(), Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE));
+                root,
+                space.space(),
+                goal,
+                search,
+                first.size() + (space.space().defaults().isEmpty() ? 0 : 1));
 
         boolean prefetch = root.unlessDefault("prefetch", field -> field.keyword("auto true", "off false"), "auto")
                 .equals("auto");

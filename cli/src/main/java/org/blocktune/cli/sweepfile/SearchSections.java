@@ -125,18 +125,22 @@ final class SearchSections {
         return (int) Math.min(budget, Integer.MAX_VALUE);
     }
 
-    /** {@code given} is the number of points in {@code first}, which come before the scouts. */
-    static @Nullable Supplier<Pruner> pruning(Section root, Goal goal, int given, int trials) {
+    /** {@code given} is the number of points that the user chose: the defaults, and those in {@code first}. */
+    static @Nullable Supplier<Pruner> pruning(Section root, Space space, Goal goal, Sweep.Search search, int given) {
+        int trials = Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE);
         if (root.find("pruning").isEmpty()) {
             return null;
         }
         Section section = Section.typed(root.at("pruning"), "{type: asha, min_step: 1, factor: 3}")
                 .allow(List.of("type", "min_step", "factor", "scouts", "min_trials"));
-        String type = section.required("type", field -> field.keyword("asha", "median", "none"), "asha");
+        String type = section.required("type", field -> field.keyword("auto", "asha", "median", "none"), "auto");
         if (type.equals("none")) {
             return null;
         }
         root.keep("pruning", section.canonical());
+        if (type.equals("auto")) {
+            return auto(section, space, goal, search, given);
+        }
         only(section, type, "asha", "factor", "scouts");
         only(section, type, "median", "min_trials");
         double minStep = section.withDefault("min_step", KeyedNode::real, 1.0);
@@ -155,6 +159,17 @@ final class SearchSections {
         int minTrials = section.withDefault("min_trials", field -> field.atLeast(1), Pruners.DEFAULT_MIN_TRIALS);
         section.at("min_step").check(() -> Pruners.median(goal, minStep, minTrials));
         return () -> Pruners.median(goal, minStep, minTrials);
+    }
+
+    private static Supplier<Pruner> auto(Section section, Space space, Goal goal, Sweep.Search search, int given) {
+        for (String key : List.of("min_step", "factor", "min_trials", "scouts")) {
+            if (section.find(key).isPresent()) {
+                throw section.at(key).problem("auto has no settings. Remove it, or change the type to asha or median.");
+            }
+        }
+        int trials = Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE);
+        // A grid promises every point a fair run, so it has no scouts.
+        return () -> Pruners.auto(goal, space, trials, search.grid() == null ? given : Integer.MAX_VALUE);
     }
 
     private static void only(Section section, String type, String owner, String... keys) {

@@ -41,7 +41,8 @@ public final class SweepChecks {
     public void checkObjective(boolean isNew) {
         file.root.require("objective", ObjectiveSection.EXAMPLE);
         SearchSections.checkGridSize(file.root, file.sweep);
-        runRedacted(() -> Objects.requireNonNull(file.objective).checkRunnable(file.space.names(), isNew));
+        runRedacted(() -> Objects.requireNonNull(file.objective)
+                .checkRunnable(file.space.names(), file.sweep.search().plan(), isNew));
     }
 
     /** Reads the results in the files of {@code warm_start}, and tells {@code notes} how many are used. {@code isNew} if no trial has started. */

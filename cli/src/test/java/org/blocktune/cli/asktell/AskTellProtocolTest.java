@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.blocktune.cli.sweepfile.SweepFile;
@@ -161,6 +162,20 @@ class AskTellProtocolTest {
                 .isEqualTo("{'told':0}");
         assertThat(send(served, "{'report': 0, 'step': 6, 'value': 0}")).contains("told already");
         assertThat(send(served, "{'best': true}")).startsWith("{'id':0,'params':{'n':");
+    }
+
+    @Test
+    void bestPassesOverALuckyValueAmongPoorNeighbours() {
+        Space line = Space.of(Parameter.real("x", 0, 1));
+        AskTellProtocol served = serve(line, () -> Optimizers.grid(line, 41), List.of());
+        Random noise = new Random(1);
+        for (int id = 0; id <= 40; id++) {
+            double x = served.answer(ASK).at("/params/x").asDouble();
+            served.answer(
+                    "{\"tell\": " + id + ", \"value\": " + (id == 30 ? -0.5 : x + 0.15 * noise.nextGaussian()) + "}");
+        }
+        assertThat(served.answer("{\"best\": true}").at("/params/x").asDouble(9))
+                .isLessThan(0.25);
     }
 
     @Test

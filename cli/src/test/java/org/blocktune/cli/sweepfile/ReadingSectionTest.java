@@ -66,6 +66,8 @@ class ReadingSectionTest {
         read: "{trial_dir}/*.{csv,json}" # # Give a list of paths
         read: "$OUT/{trial}/m.csv" # # $NAME is not expanded
         read: "{trial_dir}/[z-a].csv" # # this is no valid glob
+        read: "out/{seed}/m.csv" # repeats: 2 # they would share out/{seed}/m.csv
+        read: "out/{x}-{y}/m.csv" # confirm: true # they would share out/{x}-{y}/m.csv
         read: {file: m.csv} # # a path, in quotes
         read: [] # # give from 1 to 100 paths
         reduce: mean_of_last # # with the braces, {mean_of_last: 5}

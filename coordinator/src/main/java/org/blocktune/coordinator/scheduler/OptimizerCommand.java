@@ -12,10 +12,14 @@ public sealed interface OptimizerCommand {
     record Rebuild(
             List<TrialRecord> results,
             List<Point> running,
+            List<TrialRecord> reported,
             @Nullable OptimizerState state) implements OptimizerCommand {}
 
     /** Count a point that it did not suggest as running. */
     record Start(Point point) implements OptimizerCommand {}
+
+    /** Learn from the steps at which pruning has let an unfinished trial go on. */
+    record Report(TrialRecord trial) implements OptimizerCommand {}
 
     record Tell(TrialRecord trial) implements OptimizerCommand {}
 

@@ -1,14 +1,17 @@
 package org.blocktune.coordinator.scheduler;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.blocktune.model.attempt.Step;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.WarmStartResult;
 import org.blocktune.optimizer.Optimizer;
+import org.blocktune.optimizer.Reports;
 import org.blocktune.optimizer.space.Point;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,8 @@ public final class OptimizerDriver {
         Optimizer current = Objects.requireNonNull(optimizer, "the first command must be a Rebuild");
         if (command instanceof OptimizerCommand.Start start) {
             current.start(start.point());
+        } else if (command instanceof OptimizerCommand.Report report) {
+            report(current, report.trial());
         } else if (command instanceof OptimizerCommand.Tell tell) {
             tell(current, tell.trial());
         } else if (command instanceof OptimizerCommand.Withdraw withdraw) {
@@ -55,19 +60,33 @@ public final class OptimizerDriver {
         warmStart.forEach(result -> made.observe(result.point(), result.value()));
         rebuild.results().forEach(trial -> tell(made, trial));
         rebuild.running().forEach(made::start);
+        rebuild.reported().forEach(trial -> report(made, trial));
         if (rebuild.state() != null) {
             made.restore(rebuild.state());
         }
         return made;
     }
 
+    private static void report(Optimizer optimizer, TrialRecord trial) {
+        optimizer.report(trial.point(), reports(trial.curve().passed()));
+    }
+
     private static void tell(Optimizer optimizer, TrialRecord trial) {
-        double value = Objects.requireNonNullElse(trial.value(), Double.NaN);
-        if (trial.state() == TrialState.PRUNED) {
-            optimizer.tellPruned(
-                    trial.point(), Objects.requireNonNullElse(trial.readout().step(), Double.NaN), value);
-        } else {
-            optimizer.tell(trial.point(), value);
+        if (trial.state() != TrialState.PRUNED) {
+            optimizer.tell(
+                    trial.point(), Objects.requireNonNullElse(trial.value(), Double.NaN), reports(trial.steps()));
+            return;
         }
+        double last = Objects.requireNonNullElse(trial.readout().step(), Double.NaN);
+        List<Step> steps = new ArrayList<>(trial.steps());
+        steps.removeIf(step -> step.step() >= last);
+        steps.add(new Step(last, trial.value()));
+        optimizer.tellPruned(trial.point(), reports(steps));
+    }
+
+    private static Reports reports(List<Step> steps) {
+        return new Reports(
+                steps.stream().mapToDouble(Step::step).toArray(),
+                steps.stream().mapToDouble(Step::valueOrNan).toArray());
     }
 }

@@ -64,6 +64,9 @@ final class Pruning {
                 }
                 pruner.shouldPrune(trial.id(), step.step(), step.valueOrNan());
             }
+            if (trial.state() == TrialState.COMPLETE && trial.value() != null) {
+                pruner.completed(trial.id(), trial.value());
+            }
         }
     }
 

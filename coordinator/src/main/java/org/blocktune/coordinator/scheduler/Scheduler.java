@@ -264,6 +264,7 @@ public final class Scheduler {
                 Stream.of(open, Stream.ofNullable(reruns.best()), first.stream(), suggestions.reservedAfterRebuild())
                         .flatMap(points -> points)
                         .toList(),
+                state.trials().stream().filter(this::guidesOnTheWay).toList(),
                 state.optimizer()));
     }
 
@@ -393,7 +394,12 @@ public final class Scheduler {
     private List<ScheduledTrial> judge(Collection<ScheduledTrial> trials) {
         List<ScheduledTrial> pruned = new ArrayList<>();
         for (ScheduledTrial trial : List.copyOf(trials)) {
+            double passedUpTo = state.trial(trial.id()).curve().passedUpTo();
             StepReport report = trial.judge();
+            TrialRecord judged = state.trial(trial.id());
+            if (judged.curve().passedUpTo() != passedUpTo && guidesOnTheWay(judged)) {
+                command(new OptimizerCommand.Report(judged));
+            }
             if (!trial.awaitsVerdict()) {
                 unjudged.remove(trial);
             }
@@ -409,6 +415,14 @@ public final class Scheduler {
             }
         }
         return pruned;
+    }
+
+    /** Whether the optimizer may learn from the steps that an unfinished trial has passed. */
+    private boolean guidesOnTheWay(TrialRecord trial) {
+        return !trial.state().finished()
+                && !trial.curve().passed().isEmpty()
+                && state.code().isCurrent(trial.code())
+                && state.ranking().hasCurve(trial);
     }
 
     private void release(ScheduledTrial trial) {

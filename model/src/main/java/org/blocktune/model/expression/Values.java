@@ -74,7 +74,7 @@ final class Values {
             return a.size() == b.size() && IntStream.range(0, a.size()).allMatch(i -> equal(a.get(i), b.get(i)));
         }
         boolean numbers = left instanceof Number && right instanceof Number;
-return numbers ? compare(left, right, "==") == 0 : left.equals(right);
+        return numbers ? compare(left, right, "==") == 0 : left.equals(right);
     }
 
     /** The items of a list at every depth, the characters of a text, or 1. */

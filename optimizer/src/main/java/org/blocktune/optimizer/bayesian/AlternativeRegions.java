@@ -57,7 +57,7 @@ final class AlternativeRegions {
         this.ranking = ranking;
         this.random = random;
         inputs = new Inputs(cube.unordered(), ranking.points());
-        weights = new double[relevance.length];
+        weights = new double[cube.dimensions()];
         double total = 0;
         for (int j = 0; j < weights.length; j++) {
             weights[j] = cube.isUnordered(j) ? 0 : Math.sqrt(relevance[j]);

@@ -1,7 +1,7 @@
 package org.blocktune.optimizer.bayesian;
 
 import java.nio.DoubleBuffer;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,7 +9,6 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.blocktune.optimizer.gp.Posterior;
 import org.blocktune.optimizer.search.InitialDesign;
 import org.blocktune.optimizer.search.Observation;
 import org.blocktune.optimizer.search.Observations;
@@ -23,37 +22,42 @@ import org.jspecify.annotations.Nullable;
 public final class BayesianSearch implements Strategy {
     private static final int MIN_DESIGN = 5;
     private static final int MAX_DESIGN = 10;
-    private static final int MIN_VALUES = 4;
     private static final int DRAWS = 8;
+
+    /** Where trials are pruned, the share that the model does not choose. It can be misled by points that only start well. */
+    private static final double DESIGN_SHARE = 0.2;
 
     private final Observations observations;
     private final UnitCube cube;
     private final SobolSearch sobol;
     private final InitialDesign design;
-    private final TrainingSet trainingSet;
-    private final Surrogate surrogate;
+    private final Model results;
+    private final Model curves;
 
-    /** Built from the first {@link #modelledResults} results, so that suggestions in a row share one model. */
+    /** Built from so many results and reports, so that suggestions in a row share one model. */
     private @Nullable Function<SplittableRandom, double[]> policy;
 
     private int modelledResults;
+    private long modelledReports;
 
     public BayesianSearch(Observations observations) {
         this.observations = observations;
         cube = observations.cube();
         sobol = new SobolSearch(observations);
         design = new InitialDesign(observations, sobol, true);
-        trainingSet = new TrainingSet(cube.unordered());
-        surrogate = new Surrogate(cube.unordered());
+        results = new ResultModel(observations);
+        curves = new CurveModel(observations);
     }
 
     @Override
     public Optional<Point> next(SplittableRandom random) {
-        if (modelledResults != observations.results().size()) {
+        boolean prunes = observations.anyPruned();
+        if (modelledResults != observations.results().size() || (prunes && modelledReports != observations.reports())) {
             modelledResults = observations.results().size();
-            policy = buildPolicy(trainingSet.select(observations.results()));
+            modelledReports = observations.reports();
+            policy = buildPolicy(prunes ? curves : results);
         }
-        if (policy == null) {
+        if (policy == null || (prunes && random.nextDouble() < DESIGN_SHARE)) {
             return design.next(random);
         }
         Point point = cube.decode(policy.apply(random));
@@ -61,7 +65,8 @@ public final class BayesianSearch implements Strategy {
     }
 
     /** Returns null while the results are too few, or too alike, to model. */
-    private @Nullable Function<SplittableRandom, double[]> buildPolicy(List<Observation> training) {
+    private @Nullable Function<SplittableRandom, double[]> buildPolicy(Model model) {
+        List<Observation> training = model.training();
         // Repeats of a point say nothing about the rest of the space, so only different points count.
         long points = training.stream()
                 .map(result -> DoubleBuffer.wrap(result.x()))
@@ -74,24 +79,13 @@ public final class BayesianSearch implements Strategy {
             return null;
         }
         FailureModel failures = new FailureModel(cube.unordered(), training);
-        List<Observation> succeeded =
-                training.stream().filter(result -> !result.failed()).toList();
-        double[] losses = TrainingTargets.of(succeeded);
-        if (losses.length < MIN_VALUES || Arrays.stream(losses).allMatch(loss -> loss == losses[0])) {
-            return failures.any() && losses.length > 0 ? random -> safest(failures, random) : null;
+        Model.Fit fit = model.fit(training);
+        if (fit != null) {
+            return random -> new PointSelector(observations, fit, failures, random).choose();
         }
-        int recent = modelledResults - RefitSchedule.lastFactorization(modelledResults);
-        long recentSuccesses = training.stream()
-                .skip(training.size() - recent)
-                .filter(result -> !result.failed())
-                .count();
-        Posterior posterior = surrogate.update(modelledResults, succeeded, (int) recentSuccesses, losses);
-        RankedPoints ranking = RankedPoints.of(observations, posterior, succeeded);
-        long pruned = training.stream()
-                .filter(result -> result.kind() == Observation.Kind.PRUNED)
-                .count();
-        return random -> new PointSelector(observations, posterior, ranking, failures, random)
-                .choose((double) pruned / training.size());
+        return failures.any() && !training.stream().allMatch(Observation::failed)
+                ? random -> safest(failures, random)
+                : null;
     }
 
     /** Picks the draw least likely to fail. If most points fail, Sobol points take long to give enough values. */
@@ -105,12 +99,15 @@ public final class BayesianSearch implements Strategy {
 
     @Override
     public Map<String, List<Double>> state() {
-        return surrogate.state();
+        Map<String, List<Double>> state = new HashMap<>(results.state());
+        state.putAll(curves.state());
+        return state;
     }
 
     @Override
     public void restore(Map<String, List<Double>> state) {
-        surrogate.restore(state);
+        results.restore(state);
+        curves.restore(state);
         modelledResults = -1;
     }
 }

@@ -27,9 +27,6 @@ final class PointSelector {
 
     private static final double ALTERNATIVE_SHARE = 0.85;
 
-    /** The further share of suggestions that explore if every trial is pruned, as a poor trial then costs little. */
-    private static final double PRUNED_BONUS = 0.5;
-
     /** In a space with choices, the share of exploring suggestions that still goes to other basins. */
     private static final double BASIN_SHARE = 0.25;
 
@@ -47,12 +44,7 @@ final class PointSelector {
     private final int candidates;
 
     /** Each running point that is likely to succeed counts as if it had returned the model's mean. */
-    PointSelector(
-            Observations observations,
-            Posterior known,
-            RankedPoints results,
-            FailureModel failures,
-            SplittableRandom random) {
+    PointSelector(Observations observations, Model.Fit fit, FailureModel failures, SplittableRandom random) {
         this.observations = observations;
         this.random = random;
         double share = Math.min(1, (double) MAX_CANDIDATES_UNTIL / Math.max(1, observations.taken()));
@@ -60,19 +52,21 @@ final class PointSelector {
         // With few candidates, suggestions differ by chance, and need less to keep them apart.
         List<double[]> running = observations.latestRunning(Math.min(MAX_PENDING, candidates / 4));
         List<double[]> pending = failures.likelyToSucceed(running);
-        posterior = known.withPending(pending);
-        ranking = results.plus(pending, posterior.lastValues(pending.size()));
+        posterior = fit.posterior().withPending(pending);
+        ranking = fit.ranking().plus(pending, posterior.lastValues(pending.size()));
         acquisition = new Acquisition(
-                observations, posterior, new Inputs(observations.cube().unordered(), running), failures);
+                observations,
+                posterior,
+                new Inputs(observations.cube().unordered(), running),
+                failures,
+                fit.extraDeviation());
     }
 
-    /** {@code prunedShare} is the share of the modelled trials that were pruned. */
-    double[] choose(double prunedShare) {
+    double[] choose() {
         List<double[]> bestPoints = ranking.points().stream().limit(BEST_POINTS).toList();
         ScoredPoint best = maximize(new Region(bestPoints, true, ranking.means()[0], x -> true), candidates);
         double improvement = Math.exp(best.score()) / CONVERGED_IMPROVEMENT;
         boolean explore = random.nextDouble() < ALTERNATIVE_SHARE / (1 + improvement * improvement);
-        explore |= prunedShare > 0 && random.nextDouble() < PRUNED_BONUS * prunedShare;
         // A long search explores less often: it has trials enough, and searching the regions is costly.
         explore &= candidates == MAX_CANDIDATES || random.nextInt(MAX_CANDIDATES) < 4 * candidates;
         return explore ? alternative().orElse(best.x()) : best.x();

@@ -17,9 +17,9 @@ record RankedPoints(List<double[]> points, double[] means) {
      * Ranks the results that a posterior holds. One from other ranges, or from before a constraint, is moved to a
      * nearby point that could be run, since the search must not try to improve on a value that it cannot reach.
      */
-    static RankedPoints of(Observations observations, Posterior posterior, List<Observation> results) {
+    static RankedPoints of(Observations observations, Posterior posterior, List<Observation> results, double[] means) {
         UnitCube cube = observations.cube();
-        double[] means = posterior.fitted();
+
         double worst = Arrays.stream(means).max().orElseThrow();
         List<double[]> points =
                 new ArrayList<>(results.stream().map(Observation::x).toList());

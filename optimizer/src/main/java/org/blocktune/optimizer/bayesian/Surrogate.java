@@ -8,23 +8,25 @@ import org.blocktune.optimizer.gp.HyperparameterFit;
 import org.blocktune.optimizer.gp.Hyperparameters;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.gp.Posterior;
-import org.blocktune.optimizer.search.Observation;
 import org.jspecify.annotations.Nullable;
 
 /** The Gaussian process of the losses. It is refitted and factorized as the {@link RefitSchedule} says. */
 final class Surrogate {
     private static final int FITS_PER_RESTART = 4;
-    private static final String FITS = "fits";
-    private static final String HYPERPARAMETERS = "hyperparameters";
 
     private final boolean[] choice;
+    private final String fitsKey;
+    private final String hyperparametersKey;
     private Hyperparameters hyperparameters;
     private int fittedAt = -1;
     private int fits;
     private int factoredAt = -1;
     private @Nullable Covariance covariance;
 
-    Surrogate(boolean[] choice) {
+    /** The names in its {@link #state} begin with {@code prefix}. */
+    Surrogate(boolean[] choice, String prefix) {
+        fitsKey = prefix + "fits";
+        hyperparametersKey = prefix + "hyperparameters";
         this.choice = choice;
         hyperparameters = Hyperparameters.initial(choice);
     }
@@ -33,12 +35,11 @@ final class Surrogate {
      * The posterior of the warped values.
      *
      * @param count how many results the search has had
-     * @param training the results to model, in the order that they came
+     * @param points those of the last call, and any that have come since
      * @param recent how many of those came after {@link RefitSchedule#lastFactorization}
-     * @param values one for each of {@code training}, not all the same
+     * @param values one for each of {@code points}, not all the same
      */
-    Posterior update(int count, List<Observation> training, int recent, double[] values) {
-        List<double[]> points = training.stream().map(Observation::x).toList();
+    Posterior update(int count, List<double[]> points, int recent, double[] values) {
         if (fittedAt != RefitSchedule.lastFit(count)) {
             refit(new HyperparameterFit(new Inputs(choice, points), values));
             fittedAt = RefitSchedule.lastFit(count);
@@ -53,6 +54,12 @@ final class Surrogate {
             covariance = covariance.plus(List.of(points.get(covariance.size())));
         }
         return Posterior.of(covariance, hyperparameters.warp(values).values());
+    }
+
+    /** The same, for points that need not begin with those of the last call. */
+    Posterior rebuild(int count, List<double[]> points, double[] values) {
+        covariance = null;
+        return update(count, points, 0, values);
     }
 
     /** Starts from the last fit. That may be a poor local optimum, so some fits also start from the prior. */
@@ -73,13 +80,14 @@ final class Surrogate {
             return Map.of();
         }
         return Map.of(
-                FITS, List.of((double) fits, (double) fittedAt),
-                HYPERPARAMETERS, Arrays.stream(hyperparameters.logs()).boxed().toList());
+                fitsKey, List.of((double) fits, (double) fittedAt),
+                hyperparametersKey,
+                        Arrays.stream(hyperparameters.logs()).boxed().toList());
     }
 
     void restore(Map<String, List<Double>> state) {
-        List<Double> counts = state.getOrDefault(FITS, List.of());
-        double[] logs = state.getOrDefault(HYPERPARAMETERS, List.of()).stream()
+        List<Double> counts = state.getOrDefault(fitsKey, List.of());
+        double[] logs = state.getOrDefault(hyperparametersKey, List.of()).stream()
                 .mapToDouble(Double::doubleValue)
                 .toArray();
         Hyperparameters saved = new Hyperparameters(choice, logs);

@@ -14,8 +14,7 @@ import org.blocktune.optimizer.search.Observation;
  * all since the last thinning. Each batch is thinned once, so the cost of a result does not grow with their number.
  */
 final class TrainingSet {
-    private static final int CAPACITY = 160;
-    private static final int BEST = 96;
+    private static final double BEST_SHARE = 0.6;
     private static final int FAILURES = 64;
 
     /** Results from other ranges, and refused ones, go last, so that they cannot crowd out the ones that matter. */
@@ -24,10 +23,13 @@ final class TrainingSet {
             .thenComparing(Observation.BEST_FIRST);
 
     private final boolean[] choice;
+    private final int capacity;
     private final List<Observation> kept = new ArrayList<>();
     private int thinnedUpTo;
 
-    TrainingSet(boolean[] choice) {
+    /** A thinning leaves {@code capacity} results that have not failed. */
+    TrainingSet(boolean[] choice, int capacity) {
+        this.capacity = capacity;
         this.choice = choice;
     }
 
@@ -50,17 +52,18 @@ final class TrainingSet {
         dropped.addAll(failures.subList(0, Math.max(0, failures.size() - FAILURES)));
         List<Observation> ranked =
                 kept.stream().filter(result -> !result.failed()).sorted(ORDER).toList();
-        if (ranked.size() > CAPACITY) {
+        if (ranked.size() > capacity) {
+            int best = (int) (BEST_SHARE * capacity);
             Inputs inputs =
                     new Inputs(choice, ranked.stream().map(Observation::x).toList());
             IdentityHashMap<Observation, Double> gaps = new IdentityHashMap<>();
-            for (int i = BEST; i < ranked.size(); i++) {
+            for (int i = best; i < ranked.size(); i++) {
                 gaps.put(ranked.get(i), inputs.nearest(inputs.get(i), i));
             }
             ranked.stream()
-                    .skip(BEST)
+                    .skip(best)
                     .sorted(Comparator.comparingDouble(result -> gaps.getOrDefault(result, 0.0)))
-                    .limit(ranked.size() - CAPACITY)
+                    .limit(ranked.size() - capacity)
                     .forEach(dropped::add);
         }
         kept.removeIf(dropped::contains);

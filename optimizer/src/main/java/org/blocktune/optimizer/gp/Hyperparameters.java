@@ -18,11 +18,11 @@ public record Hyperparameters(boolean[] choice, double[] logs) {
     /** In the order of the logs. Length scales grow with √d, as distances do (Hvarfner et al. 2024). */
     private static List<Prior> priors(int d) {
         return List.of(
-                new Prior(d, 0.35 * Math.sqrt(d), 1, 1.3), // length scales
-                new Prior(d, 0.5 / d, 1, 2), // each coordinate's own variance
-                new Prior(1, 0.7, 2.2, 0), // the joint variance
-                new Prior(1, 0.6, 0.6, 0), // the length scale of the coordinates' own terms
-                new Prior(1, 0.002, 3, 0), // noise
+                new Prior(d, 0.6 * Math.sqrt(d), 1, 1.3), // length scales
+                new Prior(d, 2.0 / d, 1, 2), // each coordinate's own variance
+                new Prior(1, 0.3, 2.2, 0), // the joint variance
+                new Prior(1, 1.2, 0.6, 0), // the length scale of the coordinates' own terms
+                new Prior(1, 0.02, 3, 0), // noise
                 new Prior(1, 1, 1.5, 0), // the warp's shift at the best value
                 new Prior(1, 2, 1.5, 0)); // and at the worst
     }

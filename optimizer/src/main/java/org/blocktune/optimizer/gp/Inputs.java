@@ -8,7 +8,8 @@ import java.util.function.IntToDoubleFunction;
  * Points of the unit cube, stored as one array for each coordinate so that the JIT vectorizes loops over them.
  *
  * <p>Two different choices are at distance 1. An inactive (NaN) number sits at the centre, and an inactive choice is
- * one more choice: the parameter that turned it off already sets such points apart.
+ * one more choice: the parameter that turned it off already sets such points apart. A coordinate
+ * that a point lacks, at its end, is 0.
  */
 public final class Inputs {
     private final boolean[] choice;
@@ -23,17 +24,18 @@ public final class Inputs {
         for (int i = 0; i < points.size(); i++) {
             double[] point = points.get(i);
             for (int j = 0; j < choice.length; j++) {
-                columns[j][i] = position(choice[j], point[j]);
+                columns[j][i] = position(j, point);
             }
         }
     }
 
     /** Scales choices up, so that the gap between any two is at least 1. {@link #squares} then caps it at 1. */
-    private static double position(boolean choice, double unit) {
+    private double position(int j, double[] x) {
+        double unit = j < x.length ? x[j] : 0;
         if (Double.isNaN(unit)) {
-            return choice ? -1 : 0.5;
+            return choice[j] ? -1 : 0.5;
         }
-        return choice ? unit * 1e9 : unit;
+        return choice[j] ? unit * 1e9 : unit;
     }
 
     public int size() {
@@ -57,7 +59,7 @@ public final class Inputs {
     /** Writes the squared gaps, along coordinate j, from {@code x} to each of the first {@code count} points. */
     void squares(int j, double[] x, int count, double[] out) {
         double[] column = columns[j];
-        double at = position(choice[j], x[j]);
+        double at = position(j, x);
         if (choice[j]) {
             for (int i = 0; i < count; i++) {
                 out[i] = Math.min(1, Math.abs(column[i] - at));

@@ -10,8 +10,10 @@ import java.util.Comparator;
  * @param allowed whether the constraints allow {@code x}, or the valid point nearest to it; they may be newer than it
  * @param loss lower is better; infinite where there is no finite value
  * @param step where a pruned trial stopped; 0 for the others
+ * @param curve what the trial reported on the way
  */
-public record Observation(double[] x, boolean inside, boolean allowed, Kind kind, double loss, double step) {
+public record Observation(
+        double[] x, boolean inside, boolean allowed, Kind kind, double loss, double step, LearningCurve curve) {
     /** Complete trials by loss; then pruned ones, those that came further first; then failed ones. */
     public static final Comparator<Observation> BEST_FIRST = Comparator.comparing(Observation::kind)
             .thenComparingDouble(result -> -result.step())

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -57,6 +58,7 @@ public class Observations {
 
         int runningTrials;
         boolean told;
+        LearningCurve curve = LearningCurve.EMPTY;
     }
 
     private final UnitCube cube;
@@ -70,6 +72,8 @@ public class Observations {
     private final List<Consumer<double[]>> releaseListeners = new ArrayList<>();
     private long nextToldOrder = Long.MIN_VALUE;
     private long nextStartOrder;
+    private long reports;
+    private boolean anyPruned;
 
     public Observations(UnitCube cube, long seed) {
         this.cube = cube;
@@ -108,12 +112,41 @@ public class Observations {
         }
     }
 
+    /** Keeps the curve so far of the trial at a running point, until that point has a result. */
+    public void report(Point point, LearningCurve curve) {
+        TakenPoint state = taken.get(key(point));
+        if (state != null && state.runningTrials > 0) {
+            state.curve = curve;
+            reports++;
+        }
+    }
+
+    /** Grows whenever {@link #runningCurves} may have changed without a new result. */
+    public long reports() {
+        return reports;
+    }
+
+    /** Those of the {@link #latestRunning} points that have a curve, as if they were pruned at its end. */
+    public List<Observation> runningCurves(int limit) {
+        List<Observation> curves = new ArrayList<>();
+        for (double[] x : latestRunning(limit)) {
+            LearningCurve curve = Objects.requireNonNull(taken.get(new PointKey(x, Map.of()))).curve;
+            if (curve.size() > 0) {
+                double loss = curve.losses()[curve.size() - 1];
+                curves.add(new Observation(x, true, true, Observation.Kind.PRUNED, loss, curve.lastStep(), curve));
+            }
+        }
+        return curves;
+    }
+
     /** Ends one running trial at a point, with no result. */
     public void withdraw(Point point) {
         PointKey key = key(point);
         TakenPoint state = taken.get(key);
         if (state != null && state.runningTrials > 0 && --state.runningTrials == 0) {
             runningLatestFirst.remove(state.order);
+            reports += state.curve.size();
+            state.curve = LearningCurve.EMPTY;
             if (!state.told) {
                 taken.remove(key);
                 releaseListeners.forEach(listener -> listener.accept(key.x()));
@@ -127,7 +160,8 @@ public class Observations {
     }
 
     /** Records a result. Unless it is from a {@code warmStart}, it ends one trial at its point, which stays taken. */
-    public void add(Point point, Observation.Kind kind, double loss, double step, boolean warmStart) {
+    public void add(
+            Point point, Observation.Kind kind, double loss, double step, LearningCurve curve, boolean warmStart) {
         PointKey key = key(point);
         if (!warmStart) {
             markTold(key);
@@ -135,7 +169,8 @@ public class Observations {
         boolean inside = isInside(point, key.x());
         if (inside || isNear(key.x())) {
             double finiteOrWorst = Double.isFinite(loss) ? loss : Double.POSITIVE_INFINITY;
-            results.add(new Observation(key.x(), inside, isAllowed(point, key.x()), kind, finiteOrWorst, step));
+            anyPruned |= kind == Observation.Kind.PRUNED;
+            results.add(new Observation(key.x(), inside, isAllowed(point, key.x()), kind, finiteOrWorst, step, curve));
         }
     }
 
@@ -150,6 +185,7 @@ public class Observations {
 
     private void markTold(PointKey key) {
         TakenPoint state = taken.computeIfAbsent(key, unused -> new TakenPoint());
+        state.curve = LearningCurve.EMPTY;
         if (state.runningTrials > 0) {
             state.runningTrials--;
             runningLatestFirst.remove(state.order);
@@ -189,6 +225,11 @@ public class Observations {
     private static boolean isNear(double[] x) {
         double[] known = Arrays.stream(x).filter(unit -> !Double.isNaN(unit)).toArray();
         return known.length > 0 && Arrays.stream(known).allMatch(unit -> unit >= -MARGIN && unit <= 1 + MARGIN);
+    }
+
+    /** Whether one of the {@link #results} is of a pruned trial. */
+    public boolean anyPruned() {
+        return anyPruned;
     }
 
     public List<Observation> results() {

@@ -37,7 +37,8 @@ record RandomWalk(UnitCube cube, int[] movable) {
             return cube.draw(j, random);
         }
         double smallness = random.nextDouble();
-        double to = unit + Math.pow(Math.min(FINEST, (double) cube.size(j)), -smallness * smallness) * random.nextGaussian();
+        double to = unit
+                + Math.pow(Math.min(FINEST, (double) cube.size(j)), -smallness * smallness) * random.nextGaussian();
         // Reflected, since clamping would pile points up at the bounds.
         return Math.abs(Math.IEEEremainder(to, 2));
     }

@@ -43,9 +43,9 @@ class ObservationsTest {
     void eachResultIsKeptAndEndsOneTrial() {
         observations.start(point(0));
         observations.start(point(0));
-        observations.add(point(0), Observation.Kind.COMPLETE, 1, 0, false);
+        observations.add(point(0), Observation.Kind.COMPLETE, 1, 0, LearningCurve.EMPTY, false);
         assertThat(observations.latestRunning(9)).containsExactly(new double[] {0});
-        observations.add(point(0), Observation.Kind.PRUNED, 2, 1, false);
+        observations.add(point(0), Observation.Kind.PRUNED, 2, 1, LearningCurve.EMPTY, false);
         assertThat(observations.latestRunning(9)).isEmpty();
         assertThat(observations.results()).extracting(Observation::loss).containsExactly(1.0, 2.0);
         assertThat(observations.taken()).isOne();

@@ -60,12 +60,12 @@ class PriorTest {
     @Test
     void trustIsTheShareOfResultsThatDoNotBeatTheDefaults() {
         Observations observations = new Observations(new UnitCube(LINE), 1);
-        observations.add(at(0.1), Kind.COMPLETE, 1, 0, false);
+        observations.add(at(0.1), Kind.COMPLETE, 1, 0, LearningCurve.EMPTY, false);
         assertThat(observations.trustInDefaults()).isEqualTo(1);
-        observations.add(at(0), Kind.COMPLETE, 2, 0, false);
+        observations.add(at(0), Kind.COMPLETE, 2, 0, LearningCurve.EMPTY, false);
         assertThat(observations.trustInDefaults()).isEqualTo(0.5);
-        observations.add(at(0.2), Kind.COMPLETE, 2, 0, false);
-        observations.add(at(0.3), Kind.FAILED, Double.NaN, 0, false);
+        observations.add(at(0.2), Kind.COMPLETE, 2, 0, LearningCurve.EMPTY, false);
+        observations.add(at(0.3), Kind.FAILED, Double.NaN, 0, LearningCurve.EMPTY, false);
         assertThat(observations.trustInDefaults()).isEqualTo(0.75);
     }
 
@@ -73,8 +73,9 @@ class PriorTest {
     void theDesignLeavesDefaultsThatFailed() {
         Observations untried = new Observations(new UnitCube(LINE), 1);
         Observations failed = new Observations(new UnitCube(LINE), 1);
-        failed.add(at(0), Kind.FAILED, Double.NaN, 0, false);
-        IntStream.rangeClosed(1, 19).forEach(i -> failed.add(at(i / 20.0), Kind.COMPLETE, 1, 0, false));
+        failed.add(at(0), Kind.FAILED, Double.NaN, 0, LearningCurve.EMPTY, false);
+        IntStream.rangeClosed(1, 19)
+                .forEach(i -> failed.add(at(i / 20.0), Kind.COMPLETE, 1, 0, LearningCurve.EMPTY, false));
         // A uniform point averages 0.5, and one from this prior 0.2.
         assertThat(meanOfDesign(untried)).isCloseTo(0.35, within(0.04));
         assertThat(meanOfDesign(failed)).isCloseTo(0.5, within(0.04));

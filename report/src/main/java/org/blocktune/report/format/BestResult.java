@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.FavouredTrial;
 import org.blocktune.model.sweep.Finalists;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Tie;
@@ -28,9 +29,10 @@ public final class BestResult {
         return line(history, best, Formats.number(value(best)));
     }
 
-    /** Whole sentences: what the confirmation showed, the gain over the defaults, and ties. */
+    /** Whole sentences: what the confirmation or the model says of luck, the gain over the defaults, and ties. */
     public static List<String> notes(History history) {
         List<String> notes = new ArrayList<>(confirmation(history));
+        FavouredTrial.of(history).ifPresent(favoured -> notes.addAll(luck(history, favoured)));
         gain(history).ifPresent(notes::add);
         tie(history).ifPresent(notes::add);
         return notes;
@@ -78,6 +80,22 @@ public final class BestResult {
         }
         if (!beaten.isEmpty()) {
             notes.add("It is clearly better than " + listed(beaten) + ".");
+        }
+        return notes;
+    }
+
+    private static List<String> luck(History history, FavouredTrial favoured) {
+        List<String> notes = new ArrayList<>();
+        notes.add("The results are noisy, so this value is partly luck: a model of them expects about "
+                + Formats.number(favoured.expectedOfBest(), 3) + " at this point.");
+        TrialRecord trial = favoured.trial();
+        if (trial.id() != history.best().orElseThrow().id()) {
+            notes.add("The model favours trial " + trial.id() + ", which gave " + Formats.number(value(trial))
+                    + " and where it expects about " + Formats.number(favoured.expected(), 3) + ": "
+                    + Formats.params(trial.params()) + ".");
+        }
+        if (history.settings().orElseThrow().plan().confirm() == null) {
+            notes.add("To measure the best points on fresh seeds, add `confirm: true` and run again.");
         }
         return notes;
     }

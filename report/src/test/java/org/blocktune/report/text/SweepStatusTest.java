@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.blocktune.model.attempt.Step;
 import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.StopReason;
@@ -29,6 +30,23 @@ class SweepStatusTest {
                 .complete(point, 0.75)
                 .add(TrialState.PRUNED, point, 0.8, null)
                 .failed(point, "bad");
+    }
+
+    @Test
+    void aLuckyBestIsSaidToBeSoAndTheModelsPickIsNamed() {
+        FakeSweep noisy = new FakeSweep(List.of(Parameter.real("x", 0, 1)));
+        FakeSweep exact = new FakeSweep(List.of(Parameter.real("x", 0, 1)));
+        Random noise = new Random(1);
+        for (int id = 0; id <= 40; id++) {
+            double x = id / 40.0;
+            noisy.complete(Map.of("x", x), id == 30 ? -0.5 : x + 0.15 * noise.nextGaussian());
+            exact.complete(Map.of("x", x), x);
+        }
+        assertThat(new SweepStatus(noisy.view(), FakeSweep.START).text())
+                .contains("loss=-0.5, from trial 30", "add `confirm: true`")
+                .containsPattern("partly luck: a model of them expects about 0\\.[4-8]")
+                .containsPattern("The model favours trial \\d,");
+        assertThat(new SweepStatus(exact.view(), FakeSweep.START).text()).doesNotContain("luck");
     }
 
     @Test

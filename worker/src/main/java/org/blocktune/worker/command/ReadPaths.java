@@ -75,12 +75,17 @@ public final class ReadPaths {
         return Set.copyOf(new MetricPaths(paths, fill, workdir, workdir).filesWithinLimits());
     }
 
+    /** The path from the sweep file's folder, with its placeholders. */
+    static String inWorkdir(Command command, String path) {
+        boolean absolute = path.matches("(/|~/|\\{trial_dir}|\\{folder}).*");
+        return absolute || command.workdir() == null ? path : command.workdir() + "/" + path;
+    }
+
     /** A path is a trial's own if a placeholder that is its own stays in it, or if it has every parameter. */
     private static boolean isShared(Command command, String path, List<String> parameters) {
         CommandTemplate template = new CommandTemplate(command, parameters);
-        boolean absolute = path.matches("(/|~/|\\{trial_dir}|\\{folder}).*");
-        String whole = absolute || command.workdir() == null ? path : command.workdir() + "/" + path;
-        List<String> names = template.names(Path.of(whole).normalize().toString());
+        List<String> names =
+                template.names(Path.of(inWorkdir(command, path)).normalize().toString());
         boolean own = names.stream().anyMatch(name -> OWN.contains(name) && !parameters.contains(name));
         return !own && (parameters.isEmpty() || !names.containsAll(parameters));
     }

@@ -70,7 +70,8 @@ final class CsvRowParser implements RowParser {
         }
         List<String> cells = cells(line.group());
         // A bare line end belongs to the record before it.
-        boolean whole = header != null && cells.size() == names.size() && !cells.get(0).isEmpty();
+        boolean whole =
+                header != null && cells.size() == names.size() && !cells.get(0).isEmpty();
         return whole ? Start.RECORD : Start.NO_RECORD;
     }
 
