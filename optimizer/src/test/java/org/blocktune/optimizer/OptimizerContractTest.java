@@ -299,7 +299,7 @@ record OptimizerContractTest(String type) {
                 } else {
                     running.remove(index);
                     told.add(ended);
-                    results.add(ending(MIXED, ended, random.nextInt(10)));
+                    results.add(ending(MIXED, ended, random.nextInt(10), true));
                     results.get(results.size() - 1).accept(live);
                 }
             }

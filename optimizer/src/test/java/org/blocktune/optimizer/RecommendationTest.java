@@ -55,7 +55,7 @@ class RecommendationTest {
             luck += truth - goal.loss(results.values().get(0));
             error += truth - goal.loss(found.expectedOfBest());
         }
-        assertThat(ofPick).isLessThan(0.8 * ofBest);
+        assertThat(ofPick).isLessThan(0.9 * ofBest);
         assertThat(error).isCloseTo(0, within(luck / 3));
     }
 

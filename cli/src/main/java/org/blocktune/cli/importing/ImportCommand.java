@@ -5,8 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.ImportRequest;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.writing.NewFile;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
@@ -81,15 +81,15 @@ public final class ImportCommand implements Callable<Integer> {
             throw new BadInputException(TerminalEscaper.line(String.valueOf(e.getMessage())), e);
         }
         Sweep sweep = result.sweep();
-        SweepDraft draft = result.draft();
+        ImportDraft draft = result.draft();
         PrintWriter out = spec.commandLine().getOut();
         var redactor = Secrets.redactorOf(draft.text());
         out.println(TerminalEscaper.line("Wrote %s, which tunes %s, to %s %s."
                 .formatted(
-                        output, SweepDraft.some(sweep.space().names()), Formats.goal(sweep.goal()), sweep.metric())));
+                        output, ImportDraft.some(sweep.space().names()), Formats.goal(sweep.goal()), sweep.metric())));
         draft.summary().forEach(sentence -> out.println(TerminalEscaper.line(redactor.redact(sentence))));
         if (!draft.differences().isEmpty()) {
-            out.println(SweepDraft.DIFFERENCES);
+            out.println(ImportDraft.DIFFERENCES);
             draft.differences().forEach(item -> out.println(TerminalEscaper.line("  - " + redactor.redact(item))));
         }
         String quoted = TerminalEscaper.line(CommandCheck.quote(List.of(output.toString())));

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.ImportRequest;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.importing.optuna.OptunaImport;
 import org.blocktune.cli.importing.wandb.WandbImport;
 import org.blocktune.cli.sweepfile.SweepFile;
@@ -20,14 +20,14 @@ import org.blocktune.model.secret.Secrets;
 
 /** Translates a file, checks the result with the sweep file's parser, and writes all of its files or none. */
 final class Importer {
-    record Result(SweepDraft draft, Sweep sweep) {}
+    record Result(ImportDraft draft, Sweep sweep) {}
 
     private Importer() {}
 
     static Result run(ImportRequest request) {
         SourceFormat format = SourceFormat.of(request.source());
         requireAbsent(request.output());
-        SweepDraft draft = switch (format) {
+        ImportDraft draft = switch (format) {
             case WANDB -> WandbImport.translate(request);
             case OPTUNA_SQLITE -> OptunaImport.fromDatabase(request);
             case OPTUNA_JOURNAL -> OptunaImport.fromJournal(request);

@@ -26,16 +26,10 @@ class DigitsIT {
     @Test
     void isPrunedByEpochUnderMpirun() throws IOException {
         JsonNode trials = new Example("digits", folder)
-                .run(
-                        Mode.MPIRUN,
-                        2,
-                        "--trials 8 --set objective.args.epochs=4 --set pruning.type=asha --set pruning.scouts=2")
+                .run(Mode.MPIRUN, 2, "--trials 8 --set objective.args.epochs=4 --set pruning=auto")
                 .path("trials");
 
         assertThat(trials).extracting(trial -> trial.path("state").asText()).containsOnly("complete", "pruned");
-        assertThat(trials)
-                .extracting(trial -> trial.path("steps").size())
-                .startsWith(1, 1)
-                .contains(4);
+        assertThat(trials).extracting(trial -> trial.path("steps").size()).startsWith(4, 1);
     }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
@@ -160,16 +161,26 @@ class SweepFileTest {
                 .hasMessageContaining(right);
     }
 
-    @Test
-    void scoutsComeAfterTheFirstPoints() throws IOException {
-        Sweep sweep = read(folder, """
-                space: {x: {type: real, low: 0, high: 1}}
-                first: [{x: 0.5}]
-                pruning: {type: asha, scouts: 2}
-                """).sweep();
-        Pruner pruner = sweep.pruner().get();
-        assertThat(IntStream.range(0, 4).mapToObj(trial -> pruner.shouldPrune(trial, 1, -trial)))
-                .containsExactly(false, true, true, false);
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "space: {x: {type: real, low: 0, high: 1}} | 1 2",
+                "space: {x: {type: real, low: 0, high: 1, default: 0.1}};first: [{x: 0.5}] | 2 3",
+                "space: {x: {type: real, low: 0, high: 1}};optimizer: grid | ''"
+            })
+    void autosScoutsAreNoneOfTheUsersPointsAndNoneOfAGrid(String lines, String scouts) throws IOException {
+        Pruner pruner = read(folder, lines.replace(';', '\n') + "\ntrials: 10\npruning: auto")
+                .sweep()
+                .pruner()
+                .get();
+        pruner.shouldPrune(0, 8, 0);
+        pruner.completed(0, 0);
+        assertThat(IntStream.range(1, 6)
+                        .filter(trial -> pruner.shouldPrune(trial, 1, -trial))
+                        .mapToObj(String::valueOf)
+                        .collect(Collectors.joining(" ")))
+                .isEqualTo(scouts);
     }
 
     @Test

@@ -23,7 +23,7 @@ record Acquisition(
     private static final double HIGH_NOISE = 0.003;
 
     /** The density of the defaults' prior is raised to this power, over the number of results: πBO's β. */
-    private static final double DEFAULTS_PRIOR = 3;
+    private static final double DEFAULTS_PRIOR = 6;
 
     /** Scores each point. A point that is taken, refused or outside the region scores minus infinity. */
     double[] score(List<double[]> points, double threshold, Predicate<double[]> region) {

@@ -69,20 +69,23 @@ final class PointSelector {
         boolean explore = random.nextDouble() < ALTERNATIVE_SHARE / (1 + improvement * improvement);
         // A long search explores less often: it has trials enough, and searching the regions is costly.
         explore &= candidates == MAX_CANDIDATES || random.nextInt(MAX_CANDIDATES) < 4 * candidates;
-        return explore ? alternative().orElse(best.x()) : best.x();
+        return explore ? alternative(best.score()).orElse(best.x()) : best.x();
     }
 
-    private Optional<double[]> alternative() {
+    /** An unexplored point needs only to promise more than the best one near the best result. */
+    private Optional<double[]> alternative(double scoreNearBest) {
         AlternativeRegions alternatives = new AlternativeRegions(
                 observations, ranking, posterior.covariance().kernel().relevance(), random);
         List<Region> regions = alternatives.otherChoices();
         if (regions.isEmpty() || random.nextDouble() < BASIN_SHARE) {
             regions = alternatives.basins();
         }
-        return mostPromising(regions).or(() -> mostPromising(List.of(alternatives.unexplored())));
+        return mostPromising(regions, Math.log(MIN_IMPROVEMENT))
+                .or(() -> mostPromising(
+                        List.of(alternatives.unexplored()), Math.min(Math.log(MIN_IMPROVEMENT), scoreNearBest)));
     }
 
-    private Optional<double[]> mostPromising(List<Region> regions) {
+    private Optional<double[]> mostPromising(List<Region> regions, double minScore) {
         Optional<double[]> choice = Optional.empty();
         double lowest = Double.POSITIVE_INFINITY;
         for (Region region : regions) {
@@ -90,7 +93,7 @@ final class PointSelector {
             Prediction prediction = posterior.predict(List.of(found.x()));
             double lowerBound =
                     prediction.means()[0] - BOUND_DEVIATIONS * prediction.deviations()[0];
-            if (found.score() > Math.log(MIN_IMPROVEMENT) && lowerBound < lowest) {
+            if (found.score() > minScore && lowerBound < lowest) {
                 lowest = lowerBound;
                 choice = Optional.of(found.x());
             }

@@ -122,6 +122,7 @@ class GaussianProcessTest {
 
     @Test
     void aPendingPointLowersTheDeviationAndMovesNoMean() {
+        hyperparameters.logs()[hyperparameters.noiseIndex()] = Math.log(0.002);
         Posterior posterior = Posterior.of(Covariance.of(hyperparameters, inputs), values);
         Prediction before = posterior.predict(others);
         Prediction after =

@@ -14,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.blocktune.cli.importing.draft.SweepDraft;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.optuna.Study.State;
 import org.blocktune.cli.importing.optuna.Study.Suggestion;
 import org.blocktune.cli.importing.optuna.Study.Trial;
@@ -115,7 +115,7 @@ final class DatabaseReader {
         query("SELECT name FROM sqlite_master WHERE type = 'table'", row -> tables.add(text(row, "name")));
         if (!tables.containsAll(List.of("studies", "trials", "trial_params"))) {
             throw new BadInputException(file + " is an SQLite database, but not Optuna's: "
-                    + (tables.isEmpty() ? "it has no tables" : "its tables are " + SweepDraft.some(tables))
+                    + (tables.isEmpty() ? "it has no tables" : "its tables are " + ImportDraft.some(tables))
                     + ". Give the file that the study's storage names.");
         }
         if (!tables.containsAll(TABLES)) {

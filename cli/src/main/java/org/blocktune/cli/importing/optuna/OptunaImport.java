@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.ImportRequest;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.importing.optuna.Study.State;
 import org.blocktune.cli.writing.ParameterLine;
 import org.blocktune.model.BadInputException;
@@ -21,20 +21,20 @@ public final class OptunaImport {
 
     private final ImportRequest request;
     private final Study study;
-    private final SweepDraft draft;
+    private final ImportDraft draft;
 
     private OptunaImport(ImportRequest request, Study study) {
         this.request = request;
         this.study = study;
-        draft = new SweepDraft(request, "the Optuna study '" + study.name + "' in " + request.source());
+        draft = new ImportDraft(request, "the Optuna study '" + study.name + "' in " + request.source());
     }
 
-    public static SweepDraft fromDatabase(ImportRequest request) {
+    public static ImportDraft fromDatabase(ImportRequest request) {
         requireWithinLimit(request);
         return new OptunaImport(request, DatabaseReader.read(request.source(), request.study())).translate();
     }
 
-    public static SweepDraft fromJournal(ImportRequest request) {
+    public static ImportDraft fromJournal(ImportRequest request) {
         requireWithinLimit(request);
         return new OptunaImport(request, JournalReader.read(request.source(), request.study())).translate();
     }
@@ -51,7 +51,7 @@ public final class OptunaImport {
         }
     }
 
-    private SweepDraft translate() {
+    private ImportDraft translate() {
         requireParameters();
         study.skipped.forEach(draft::differs);
         if (!study.name.startsWith("no-name-")) {
@@ -125,15 +125,15 @@ public final class OptunaImport {
         }
         if (isNumber.containsValue(true)) {
             draft.summarize("The trials' user attributes that are numbers are kept with the results, as metrics: "
-                    + SweepDraft.some(numbers.subList(metrics.others().size(), numbers.size())) + ".");
+                    + ImportDraft.some(numbers.subList(metrics.others().size(), numbers.size())) + ".");
         }
         if (!others.isEmpty()) {
             draft.differs(
-                    "Left out: the trials' user attributes that are no numbers: " + SweepDraft.some(others) + ".");
+                    "Left out: the trials' user attributes that are no numbers: " + ImportDraft.some(others) + ".");
         }
         if (!study.userAttributes.isEmpty()) {
             draft.differs("Left out: the study's user attributes: "
-                    + SweepDraft.some(List.copyOf(study.userAttributes.keySet())) + ".");
+                    + ImportDraft.some(List.copyOf(study.userAttributes.keySet())) + ".");
         }
     }
 

@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.blocktune.cli.importing.draft.SweepDraft;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
 import org.blocktune.model.Spelling;
@@ -83,7 +83,7 @@ final class Study {
     /** The name of the study to import, of those in a file. {@code wanted} is that of {@code --study}. */
     static String choose(Path file, List<String> names, @Nullable String wanted) {
         String all =
-                SweepDraft.some(names.stream().map(name -> "'" + name + "'").toList());
+                ImportDraft.some(names.stream().map(name -> "'" + name + "'").toList());
         if (names.isEmpty()) {
             throw new BadInputException(file + " is an Optuna storage with no study in it. Is it the right file?");
         }

@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.PythonValues;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.importing.optuna.Distribution.Choices;
 import org.blocktune.cli.importing.optuna.Distribution.Range;
 import org.blocktune.cli.importing.optuna.Study.State;
@@ -38,13 +38,13 @@ final class StudyConditions {
 
     private final List<Trial> trials;
     private final Map<String, Distribution> distributions;
-    private final SweepDraft draft;
+    private final ImportDraft draft;
     /** Like every set here, by index in {@link #trials}. */
     private final BitSet finished;
 
     private final Map<String, BitSet> having = new HashMap<>();
 
-    StudyConditions(Study study, Map<String, Distribution> distributions, SweepDraft draft) {
+    StudyConditions(Study study, Map<String, Distribution> distributions, ImportDraft draft) {
         this.distributions = distributions;
         this.draft = draft;
         trials = study.trials;
@@ -87,7 +87,7 @@ final class StudyConditions {
             if (!condition.untried().isEmpty()) {
                 draft.differs(
                         name + ": no finished trial shows whether it is active where " + condition.parent() + " is "
-                                + SweepDraft.some(condition.untried().stream()
+                                + ImportDraft.some(condition.untried().stream()
                                         .map(YamlText::value)
                                         .toList())
                                 + ". Its 'when' takes it to be.");

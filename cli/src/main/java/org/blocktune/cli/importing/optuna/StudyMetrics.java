@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.ImportRequest;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
 import org.blocktune.optimizer.Goal;
@@ -24,7 +24,7 @@ record StudyMetrics(List<String> names, int index, Goal goal) {
     }
 
     /** {@code --metric} picks an objective by its name, or else names the first. */
-    static StudyMetrics of(Study study, ImportRequest request, SweepDraft draft) {
+    static StudyMetrics of(Study study, ImportRequest request, ImportDraft draft) {
         int count = study.directions.size();
         if (count == 0) {
             throw new BadInputException(request.source() + ": the study '" + study.name
@@ -41,7 +41,7 @@ record StudyMetrics(List<String> names, int index, Goal goal) {
         if (wanted != null && !names.contains(wanted)) {
             if (count > 1 && stored.isArray()) {
                 throw new BadInputException("the study has no objective '" + wanted + "'. Give --metric one of "
-                        + SweepDraft.some(names) + ".");
+                        + ImportDraft.some(names) + ".");
             }
             if (stored.isArray()) {
                 draft.differs("The study calls its metric " + names.get(0) + ". Here it is " + wanted + ".");
@@ -59,7 +59,7 @@ record StudyMetrics(List<String> names, int index, Goal goal) {
         if (count > 1) {
             draft.differs(
                     "The study has " + count + " objectives, and a sweep has one. This one tunes " + metrics.name()
-                            + " alone; the warm start keeps the values of " + SweepDraft.some(metrics.others())
+                            + " alone; the warm start keeps the values of " + ImportDraft.some(metrics.others())
                             + " too. To tune another, import it again with --metric NAME.");
         }
         return metrics;

@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.PythonValues;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.importing.optuna.Study.State;
 import org.blocktune.cli.importing.optuna.Study.Trial;
 import org.blocktune.cli.writing.YamlText;
@@ -28,9 +28,9 @@ final class StudyResults {
     private final Study study;
     private final StudyMetrics metrics;
     private final Space space;
-    private final SweepDraft draft;
+    private final ImportDraft draft;
 
-    StudyResults(Study study, StudyMetrics metrics, Space space, SweepDraft draft) {
+    StudyResults(Study study, StudyMetrics metrics, Space space, ImportDraft draft) {
         this.study = study;
         this.metrics = metrics;
         this.space = space;
@@ -112,7 +112,7 @@ final class StudyResults {
                 .toList();
         if (!missing.isEmpty()) {
             draft.differs(
-                    leftOut + "which lacks " + SweepDraft.some(missing) + ". To run it, complete it under first.");
+                    leftOut + "which lacks " + ImportDraft.some(missing) + ". To run it, complete it under first.");
             return Optional.empty();
         }
         if (!space.allows(point)) {
@@ -122,7 +122,7 @@ final class StudyResults {
         List<String> unused =
                 fixed.keySet().stream().filter(name -> !point.has(name)).toList();
         if (!unused.isEmpty()) {
-            draft.differs("The waiting trial " + trial.number + " runs without " + SweepDraft.some(unused)
+            draft.differs("The waiting trial " + trial.number + " runs without " + ImportDraft.some(unused)
                     + ", which its point does not have.");
         }
         return Optional.of(point);
@@ -141,7 +141,7 @@ final class StudyResults {
 
     private static String numbered(List<Trial> trials, String which) {
         return Formats.count(trials.size(), "trial") + which + " (" + (trials.size() == 1 ? "number " : "numbers ")
-                + SweepDraft.some(trials.stream().map(trial -> trial.number).toList()) + ")";
+                + ImportDraft.some(trials.stream().map(trial -> trial.number).toList()) + ")";
     }
 
     /** Optuna takes a constraint as met where its value is 0 or less. */

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.PythonValues;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.importing.optuna.Distribution.Choices;
 import org.blocktune.cli.importing.optuna.Distribution.Range;
 import org.blocktune.cli.importing.optuna.Study.Trial;
@@ -19,14 +19,14 @@ final class StudySpace {
     /** With more changes than this, a range is taken to be computed in each trial, and not edited between runs. */
     private static final int MAX_EDITS = 3;
 
-    private final SweepDraft draft;
+    private final ImportDraft draft;
     /** In the order that the parameters first appear. */
     private final Map<String, List<Trial>> trialsWith = new LinkedHashMap<>();
 
     private final Map<String, Distribution> distributions = new LinkedHashMap<>();
     private final List<String> constraints = new ArrayList<>();
 
-    private StudySpace(Study study, SweepDraft draft) {
+    private StudySpace(Study study, ImportDraft draft) {
         this.draft = draft;
         for (Trial trial : study.trials) {
             trial.params
@@ -39,7 +39,7 @@ final class StudySpace {
     }
 
     /** Writes {@code space} and {@code constraints}, and returns the lines of the first. */
-    static List<ParameterLine> write(Study study, SweepDraft draft) {
+    static List<ParameterLine> write(Study study, ImportDraft draft) {
         StudySpace space = new StudySpace(study, draft);
         StudyConditions conditions = new StudyConditions(study, space.distributions, draft);
         List<ParameterLine> lines = new ArrayList<>();

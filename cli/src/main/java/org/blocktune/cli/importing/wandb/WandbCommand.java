@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.blocktune.cli.importing.draft.SweepDraft;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.model.Spelling;
 import org.blocktune.optimizer.space.NullValue;
 import org.blocktune.worker.machine.Programs;
@@ -40,7 +40,7 @@ final class WandbCommand {
     private static final Pattern PLAIN_TO_HYDRA =
             Pattern.compile("(?!(?i:null|true|false|inf|nan)$)[A-Za-z_][\\w./-]*");
 
-    private final SweepDraft draft;
+    private final ImportDraft draft;
     private final String interpreter;
     private final List<String> words = new ArrayList<>();
     /** By top-level name, which is what W&amp;B passes. For a group, it has the first of its parameters. */
@@ -52,7 +52,7 @@ final class WandbCommand {
     private boolean hasRawOverrides;
 
     /** {@code program} is empty where the file names none, and {@code given} then has no such macro. */
-    WandbCommand(List<String> given, String program, List<WandbParameter> parameters, Path workdir, SweepDraft draft) {
+    WandbCommand(List<String> given, String program, List<WandbParameter> parameters, Path workdir, ImportDraft draft) {
         this.draft = draft;
         // wandb agent starts "python", which many systems have only as python3.
         interpreter = Programs.onPath("python", System.getenv(), workdir).isPresent() ? "python" : "python3";
@@ -106,7 +106,7 @@ final class WandbCommand {
                     .filter(inner -> MACROS.contains(inner.group(1)))
                     .forEach(inner -> draft.differs("command: W&B expands " + inner.group()
                             + " only as a whole argument, so it stays as text in '" + word + "'."));
-            words.add(SweepDraft.literal(word));
+            words.add(ImportDraft.literal(word));
             return;
         }
         String name = macro.group(1);
@@ -114,7 +114,7 @@ final class WandbCommand {
         switch (name) {
             case "env" -> words.add(ENV);
             case "interpreter" -> words.add(interpreter);
-            case "program" -> words.add(SweepDraft.literal(program));
+            case "program" -> words.add(ImportDraft.literal(program));
             case "args" -> addAll("--", "=", allAreScalars() ? "{args}" : "");
             case "args_no_equals" -> addAll("--", " ", "");
             case "args_no_hyphens" -> addAll("", "=", allArePlainToHydra() ? "{overrides}" : "");

@@ -3,8 +3,8 @@ package org.blocktune.cli.importing.wandb;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.ImportRequest;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.sweepfile.MetricGoals;
 import org.blocktune.cli.sweepfile.YamlValue;
 import org.blocktune.cli.writing.YamlText;
@@ -19,7 +19,7 @@ public final class WandbImport {
 
     private final ImportRequest request;
     private final WandbKeys root;
-    private final SweepDraft draft;
+    private final ImportDraft draft;
 
     private String metric = "loss";
     private boolean reducesToBest;
@@ -27,10 +27,10 @@ public final class WandbImport {
     private WandbImport(ImportRequest request, WandbKeys root) {
         this.request = request;
         this.root = root;
-        draft = new SweepDraft(request, "the W&B sweep file " + request.source());
+        draft = new ImportDraft(request, "the W&B sweep file " + request.source());
     }
 
-    public static SweepDraft translate(ImportRequest request) {
+    public static ImportDraft translate(ImportRequest request) {
         YamlValue file = YamlValue.read(request.source());
         String wanted = "a W&B sweep file, with keys such as 'method:' and 'parameters:', or an Optuna study's file";
         if (!file.isMap()) {
@@ -48,7 +48,7 @@ public final class WandbImport {
         return new WandbImport(request, root).translate(parameters);
     }
 
-    private SweepDraft translate(YamlValue parameterTree) {
+    private ImportDraft translate(YamlValue parameterTree) {
         root.take("name").ifPresent(name -> draft.setLabel(name.text()));
         root.take("description")
                 .ifPresent(text -> draft.differs("description has no counterpart. It reads: "

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.blocktune.cli.importing.draft.SweepDraft;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.sweepfile.YamlValue;
 import org.blocktune.model.Spelling;
 
@@ -47,7 +47,7 @@ final class WandbKeys {
     }
 
     /** Lists the keys that were not taken. {@code reason} follows a key's name. */
-    void listRest(SweepDraft draft, String reason) {
+    void listRest(ImportDraft draft, String reason) {
         left.forEach((key, value) -> draft.differs(value.key() + " " + reason
                 + Spelling.nearest(key, asked)
                         .filter(near -> key.length() > 2)

@@ -14,9 +14,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.ImportRequest;
 import org.blocktune.cli.importing.draft.PythonValues;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.sweepfile.YamlValue;
 import org.blocktune.cli.writing.NewFile;
 import org.blocktune.worker.command.CommandCheck;
@@ -37,14 +37,14 @@ final class WandbObjective {
     private static final int MAX_SCRIPT_BYTES = 1 << 22;
 
     private final ImportRequest request;
-    private final SweepDraft draft;
+    private final ImportDraft draft;
     private final List<WandbParameter> parameters;
     private final String metric;
     private final Map<String, String> env = new LinkedHashMap<>();
 
     private boolean written;
 
-    WandbObjective(ImportRequest request, SweepDraft draft, List<WandbParameter> parameters, String metric) {
+    WandbObjective(ImportRequest request, ImportDraft draft, List<WandbParameter> parameters, String metric) {
         this.request = request;
         this.draft = draft;
         this.parameters = parameters;
@@ -200,7 +200,7 @@ final class WandbObjective {
     }
 
     private void setText(String variable, String text) {
-        env.put(variable, SweepDraft.literal(text).replace("$", "$$"));
+        env.put(variable, ImportDraft.literal(text).replace("$", "$$"));
     }
 
     private void readLog(String folder) {
@@ -241,7 +241,7 @@ final class WandbObjective {
     private String inSweepFolder(String path) {
         boolean taken =
                 parameters.stream().anyMatch(parameter -> parameter.name().equals("folder"));
-        return (taken ? SweepDraft.literal(NewFile.folderOf(request.output()).toString()) : "{folder}") + "/" + path;
+        return (taken ? ImportDraft.literal(NewFile.folderOf(request.output()).toString()) : "{folder}") + "/" + path;
     }
 
     /** Empty for a script that cannot be read; {@code check} reports that. Only ASCII is looked for in it. */

@@ -5,7 +5,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
-import org.blocktune.cli.importing.draft.SweepDraft;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.sweepfile.YamlValue;
 import org.blocktune.cli.writing.ParameterLine;
 import org.blocktune.cli.writing.YamlText;
@@ -43,10 +43,10 @@ final class WandbRanges {
 
     private final String name;
     private final WandbKeys keys;
-    private final SweepDraft draft;
+    private final ImportDraft draft;
     private final boolean grid;
 
-    WandbRanges(String name, WandbKeys keys, SweepDraft draft, boolean grid) {
+    WandbRanges(String name, WandbKeys keys, ImportDraft draft, boolean grid) {
         this.name = name;
         this.keys = keys;
         this.draft = draft;

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.PythonValues;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.sweepfile.YamlValue;
 import org.blocktune.cli.writing.ParameterLine;
 import org.blocktune.cli.writing.YamlText;
@@ -21,17 +21,17 @@ final class WandbSpace {
                     Stream.of("constant", "categorical categorical_w_probabilities"), WandbRanges.NAMES.stream())
             .toArray(String[]::new);
 
-    private final SweepDraft draft;
+    private final ImportDraft draft;
     private final boolean grid;
     private final List<WandbParameter> parameters = new ArrayList<>();
 
-    private WandbSpace(SweepDraft draft, boolean grid) {
+    private WandbSpace(ImportDraft draft, boolean grid) {
         this.draft = draft;
         this.grid = grid;
     }
 
     /** A {@code grid} runs every point, so it gets no defaults. */
-    static List<WandbParameter> read(YamlValue parameters, SweepDraft draft, boolean grid) {
+    static List<WandbParameter> read(YamlValue parameters, ImportDraft draft, boolean grid) {
         WandbSpace space = new WandbSpace(draft, grid);
         space.readGroup(parameters, List.of());
         return space.parameters;

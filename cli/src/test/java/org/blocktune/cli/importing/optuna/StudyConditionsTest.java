@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Predicate;
+import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.ImportRequest;
-import org.blocktune.cli.importing.draft.SweepDraft;
 import org.blocktune.cli.importing.optuna.Distribution.Choices;
 import org.blocktune.cli.importing.optuna.Distribution.Range;
 import org.blocktune.cli.importing.optuna.Study.State;
@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 /** Studies of random trials, in which {@code x} is suggested last, and only where a rule holds. */
 class StudyConditionsTest {
     private final Path file = Path.of("s");
-    private final SweepDraft draft =
-            new SweepDraft(new ImportRequest(file, file, file, null, null, null, List.of()), "");
+    private final ImportDraft draft =
+            new ImportDraft(new ImportRequest(file, file, file, null, null, null, List.of()), "");
 
     @Test
     void findsAChoiceAThresholdOneNumberAndTwoTogether() {

@@ -18,7 +18,7 @@ import org.blocktune.cli.writing.YamlText;
 import org.blocktune.model.BadInputException;
 
 /** Collects a sweep file's keys, the files to write beside it, and the list of what had no exact counterpart. */
-public final class SweepDraft {
+public final class ImportDraft {
     public static final String DIFFERENCES = "Not imported, or not exactly:";
 
     /** The top-level keys in the order that they are written, with a blank line between the groups. */
@@ -42,7 +42,7 @@ public final class SweepDraft {
     private final Map<String, String> files = new LinkedHashMap<>();
 
     /** {@code origin} completes "Imported from", as in "the W&amp;B sweep file x.yaml". */
-    public SweepDraft(ImportRequest request, String origin) {
+    public ImportDraft(ImportRequest request, String origin) {
         this.request = request;
         this.origin = origin;
     }
