@@ -12,7 +12,10 @@ interface Model {
     /** The fewest values that a model is fitted to. */
     int MIN_VALUES = 4;
 
-    /** @param extraDeviation a model of noisy values is too sure of its optimum, so its deviations are widened by up to this share */
+    /**
+     * The model as it stands.
+     *
+     * @param extraDeviation a model of noisy values is too sure of its optimum, so its deviations are widened by up to this share */
     record Fit(Posterior posterior, RankedPoints ranking, double extraDeviation) {}
 
     /** The results that it learns from, failures included, in the order that they came. */
