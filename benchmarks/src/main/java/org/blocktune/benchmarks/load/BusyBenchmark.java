@@ -8,19 +8,19 @@ import java.util.Locale;
 import java.util.Objects;
 import org.blocktune.model.sweep.History;
 
-/** How busy 8 blocks are under mpirun, with and without prefetch, and what prefetch costs in regret. Argument: seeds. */
+/** How busy 8 blocks are under mpirun, with and without prefetch and pruning, and what prefetch costs in regret. Argument: seeds. */
 public final class BusyBenchmark {
     private BusyBenchmark() {}
 
     public static void main(String[] args) throws IOException, InterruptedException {
         int seeds = args.length > 0 ? Integer.parseInt(args[0]) : 5;
-        System.out.println("| prefetch | busy, mean | busy, worst seed | regret | by seed |\n|---|---|---|---|---|");
-        for (String prefetch : List.of("auto", "off")) {
+        System.out.println("| setting | busy, mean | busy, worst seed | regret | by seed |\n|---|---|---|---|---|");
+        for (String setting : List.of("prefetch: auto", "prefetch: off", "pruning: auto")) {
+            String args = "least: 0.5, most: 1.5" + (setting.startsWith("pruning") ? ", steps: 8" : "");
             List<Double> busy = new ArrayList<>();
             List<Double> regrets = new ArrayList<>();
             for (int seed = 0; seed < seeds; seed++) {
-                History history = Bench.of(
-                                8, "least: 0.5, most: 1.5", "trials: 300", "seed: " + seed, "prefetch: " + prefetch)
+                History history = Bench.of(8, args, "trials: 300", "seed: " + seed, setting)
                         .run("--ranks 9");
                 busy.add(100
                         * Figures.busy(history.trials().stream()
@@ -34,7 +34,7 @@ public final class BusyBenchmark {
             System.out.printf(
                     Locale.ROOT,
                     "| %s | %.2f%% | %.2f%% | %.3g | %s |%n",
-                    prefetch,
+                    setting,
                     busy.stream().mapToDouble(Double::doubleValue).average().orElseThrow(),
                     Collections.min(busy),
                     Figures.geometricMean(regrets),

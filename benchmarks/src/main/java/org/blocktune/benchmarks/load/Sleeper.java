@@ -9,7 +9,7 @@ import org.blocktune.worker.Objective;
 import org.blocktune.worker.Params;
 import org.blocktune.worker.Trial;
 
-/** Ackley's function, and a sleep of {@code least} to {@code most} seconds. It records its own clock, in seconds. Trials
+/** Ackley's function, and a sleep of {@code least} to {@code most} seconds for each of its {@code steps}. It records its own clock, in seconds. Trials
  * before {@code from_trial} are empty. With {@code average}, it times the block's average of that many doubles instead. */
 public final class Sleeper implements Objective {
     private static final int AVERAGES = 100;
@@ -24,12 +24,19 @@ public final class Sleeper implements Objective {
         }
         trial.record("began", clock());
         double value = ackley(trial.params().asMap());
-        if (trial.block().isLeader()) {
-            Thread.sleep(Math.round(
-                    1e3 * new SplittableRandom(trial.seed()).nextDouble(args.real("least"), args.real("most"))));
+        long millis =
+                Math.round(1e3 * new SplittableRandom(trial.seed()).nextDouble(args.real("least"), args.real("most")));
+        int steps = args.integer("steps", 1);
+        for (int step = 1; step <= steps; step++) {
+            if (trial.block().isLeader()) {
+                Thread.sleep(millis);
+            }
+            trial.block().barrier();
+            trial.record("ended", clock());
+            if (step < steps) {
+                trial.report(step, value + steps - step);
+            }
         }
-        trial.block().barrier();
-        trial.record("ended", clock());
         return value;
     }
 

@@ -119,12 +119,7 @@ final class RootSection {
         Duration timeLimit = duration("time_limit");
         Duration trialTimeout = duration("trial_timeout");
         Duration heartbeatTimeout = heartbeatTimeout();
-        Supplier<Pruner> pruner = SearchSections.pruning(
-                root,
-                space.space(),
-                goal,
-                search,
-                first.size() + (space.space().defaults().isEmpty() ? 0 : 1));
+        Supplier<Pruner> pruner = SearchSections.pruning(root, space.space(), goal, search, first.size());
 
         boolean prefetch = root.unlessDefault("prefetch", field -> field.keyword("auto true", "off false"), "auto")
                 .equals("auto");
