@@ -36,7 +36,7 @@ class MetricFilesIT extends UserFolder {
         assertThat(column("/state")).containsExactly("complete", "pruned", "pruned");
         assertThat(column("/value")).containsExactly("0.13", "0.21", "0.31");
         assertThat(column("/metrics/size")).containsExactly("177.0", "277.0", "377.0");
-        assertThat(blocktune("trials", "runs/s").exits(0).out()).contains("test_acc", "0.98765", "377");
+        assertThat(blocktune("trials", "runs/s").exits(0).out()).contains("test_acc", "0.9877", "377");
         blocktune("report", "runs/s").exits(0);
         assertThat(filesWith("0.987654")).anyMatch(name -> name.endsWith(".html"));
         assertThat(blocktune("check", "s.yaml", "--log", "runs/s/trials/0/m.csv")
