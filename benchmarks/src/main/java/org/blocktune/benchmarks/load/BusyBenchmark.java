@@ -16,11 +16,11 @@ public final class BusyBenchmark {
         int seeds = args.length > 0 ? Integer.parseInt(args[0]) : 5;
         System.out.println("| setting | busy, mean | busy, worst seed | regret | by seed |\n|---|---|---|---|---|");
         for (String setting : List.of("prefetch: auto", "prefetch: off", "pruning: auto")) {
-            String args = "least: 0.5, most: 1.5" + (setting.startsWith("pruning") ? ", steps: 8" : "");
+            String sleep = "least: 0.5, most: 1.5" + (setting.startsWith("pruning") ? ", steps: 8" : "");
             List<Double> busy = new ArrayList<>();
             List<Double> regrets = new ArrayList<>();
             for (int seed = 0; seed < seeds; seed++) {
-                History history = Bench.of(8, args, "trials: 300", "seed: " + seed, setting)
+                History history = Bench.of(8, sleep, "trials: 300", "seed: " + seed, setting)
                         .run("--ranks 9");
                 busy.add(100
                         * Figures.busy(history.trials().stream()
