@@ -1,6 +1,7 @@
 package org.blocktune.optimizer;
 
 import java.math.BigInteger;
+import java.util.function.IntPredicate;
 import org.blocktune.optimizer.space.Space;
 
 /** Builds pruners. A report costs time at most logarithmic in the number of trials. */
@@ -37,13 +38,24 @@ public final class Pruners {
      * @throws IllegalArgumentException unless {@code minStep} is above 0 and {@code factor} is at least 1.1
      */
     public static Pruner asha(Goal goal, double minStep, double factor) {
+        return asha(goal, minStep, factor, trial -> false);
+    }
+
+    /**
+     * As {@link #asha(Goal, double, double)}, but a scout stops at its first rung however good it is. Early in a search
+     * many trials beat all before them, and so run to the end only to be beaten in turn. As scouts, they show the
+     * optimizer where to look, and set the bar of the first rung, for one rung's cost each.
+     *
+     * @param isScout is given a trial's number, as in {@code trial -> trial < 20}
+     */
+    public static Pruner asha(Goal goal, double minStep, double factor, IntPredicate isScout) {
         if (!(minStep > 0 && Double.isFinite(minStep))) {
             throw new IllegalArgumentException("min_step is " + minStep + ". Give a number above 0, such as 1.");
         }
         if (!(factor >= 1.1 && Double.isFinite(factor))) {
             throw new IllegalArgumentException("factor is " + factor + ". Give 1.1 or more, such as 3.");
         }
-        return new StagedPruner(goal, new SuccessiveHalving(minStep, factor));
+        return new StagedPruner(goal, new SuccessiveHalving(minStep, factor), isScout);
     }
 
     /**
@@ -59,6 +71,6 @@ public final class Pruners {
         if (minTrials < 1) {
             throw new IllegalArgumentException("min_trials is " + minTrials + ". Give 1 or more.");
         }
-        return new StagedPruner(goal, new MedianRule(minStep, minTrials));
+        return new StagedPruner(goal, new MedianRule(minStep, minTrials), trial -> false);
     }
 }

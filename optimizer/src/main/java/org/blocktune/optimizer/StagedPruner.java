@@ -2,6 +2,7 @@ package org.blocktune.optimizer;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntPredicate;
 
 /**
  * Groups steps into stages, and judges a trial against the others at the first step that it reports in each. A report
@@ -29,10 +30,13 @@ final class StagedPruner implements Pruner {
 
     private final Goal goal;
     private final Rule rule;
+    private final IntPredicate alwaysStops;
     private final Map<Long, Standings> stages = new HashMap<>();
     private final Map<Integer, Latest> trials = new HashMap<>();
 
-    StagedPruner(Goal goal, Rule rule) {
+    /** {@code alwaysStops} picks the trials that stop when they are first judged, however good they are. */
+    StagedPruner(Goal goal, Rule rule, IntPredicate alwaysStops) {
+        this.alwaysStops = alwaysStops;
         this.goal = goal;
         this.rule = rule;
     }
@@ -55,7 +59,8 @@ final class StagedPruner implements Pruner {
         }
         // A value that is not finite would fail the trial, so it is the worst under either goal.
         double loss = Double.isFinite(value) ? goal.loss(value) : Double.POSITIVE_INFINITY;
-        boolean stop = counted && rule.stops(standings(stage), loss, Math.min(bestBefore, loss));
+        boolean stop =
+                counted && (alwaysStops.test(trial) || rule.stops(standings(stage), loss, Math.min(bestBefore, loss)));
         if (counted) {
             standings(stage).add(trial, loss);
         }

@@ -43,6 +43,17 @@ class PrunersTest {
     }
 
     @Test
+    void aScoutStopsAtItsFirstRungAndSetsTheBarThere() {
+        Pruner pruner = Pruners.asha(Goal.MINIMIZE, 2, 3, trial -> trial < 2);
+        assertThat(pruner.shouldPrune(0, 1, 5)).isFalse();
+        assertThat(pruner.shouldPrune(0, 2, 5)).isTrue();
+        assertThat(pruner.shouldPrune(1, 100, 1)).isTrue();
+        assertThat(pruner.shouldPrune(2, 2, 6)).isTrue();
+        assertThat(pruner.shouldPrune(3, 2, 4)).isFalse();
+        assertThat(pruner.shouldPrune(3, 6, 9)).isFalse();
+    }
+
+    @Test
     void aLateReportDoesNotSetTheBarForEarlyRungs() {
         Pruner pruner = Pruners.asha(Goal.MINIMIZE, 1, 3);
         assertThat(pruner.shouldPrune(0, 100, 0.01)).isFalse();

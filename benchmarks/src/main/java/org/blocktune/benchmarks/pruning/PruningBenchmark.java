@@ -35,17 +35,14 @@ public final class PruningBenchmark {
         int seeds = args.length > 0 ? Integer.parseInt(args[0]) : FEW_SEEDS;
         List<String> more = Arrays.stream(args).skip(1).toList();
         List<History> plain = sweeps(seeds, "--trials 40", more);
-        List<History> pruned = sweeps(seeds, "--trials 150 --set pruning=asha", more);
+        List<History> pruned = sweeps(seeds, "--trials 150 --set pruning=asha --set pruning.scouts=20", more);
         List<History> auto = sweeps(seeds, "--trials 150 --set pruning=auto", more);
-        if (seeds > FEW_SEEDS) {
-            print(plain.subList(0, FEW_SEEDS), pruned.subList(0, FEW_SEEDS), auto.subList(0, FEW_SEEDS));
-        }
         print(plain, pruned, auto);
     }
 
     private static void print(List<History> plain, List<History> pruned, List<History> auto) {
         System.out.println("\nSeeds 1 to " + plain.size());
-        System.out.println("| error | without | `asha` | ratio | `auto` | ratio |");
+        System.out.println("| error | without | `asha` with 20 scouts | ratio | `auto` | ratio |");
         System.out.println("|---|---|---|---|---|---|");
         for (double error : ERRORS) {
             double[] without = costs(plain, error);

@@ -13,6 +13,6 @@ public final class LateWinnersBenchmark {
                 LateWinnerTasks.all().toList(),
                 Protocols::curves,
                 args.length > 0 ? Integer.parseInt(args[0]) : 20,
-                List.of("bayesian+auto", "bayesian+asha", "bayesian"));
+                List.of("bayesian+auto", "bayesian+scouts", "bayesian"));
     }
 }

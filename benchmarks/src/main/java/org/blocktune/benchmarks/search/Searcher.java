@@ -54,7 +54,7 @@ public interface Searcher {
 
     /**
      * The same optimizer, behind the scheduler that a sweep and {@code ask-tell} use. Its name may end in {@code +auto},
-     * {@code +asha} or {@code +median}.
+     * {@code +asha}, {@code +scouts} for that with 20 scouts, or {@code +median}.
      */
     static Searcher ours(String name, Space space, long seed) {
         return ours(name, space, seed, List.of());
@@ -67,8 +67,9 @@ public interface Searcher {
             case "" -> null;
             case "+auto" -> () -> Pruners.auto(Goal.MINIMIZE, space, Integer.MAX_VALUE, 0);
             case "+asha" -> () -> Pruners.asha(Goal.MINIMIZE, 1, 3);
+            case "+scouts" -> () -> Pruners.asha(Goal.MINIMIZE, 1, 3, trial -> trial < 20);
             case "+median" -> () -> Pruners.median(Goal.MINIMIZE, 1, Pruners.DEFAULT_MIN_TRIALS);
-            default -> throw new IllegalArgumentException(name + " should end in +auto, +asha or +median");
+            default -> throw new IllegalArgumentException(name + " should end in +auto, +asha, +scouts or +median");
         };
         SerialScheduler scheduler = new SerialScheduler(
                 SweepSettings.of(search, "loss", Goal.MINIMIZE, space, seed, null)

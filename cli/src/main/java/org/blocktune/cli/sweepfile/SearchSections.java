@@ -127,11 +127,12 @@ final class SearchSections {
 
     /** {@code given} is the number of points that the user chose: the defaults, and those in {@code first}. */
     static @Nullable Supplier<Pruner> pruning(Section root, Space space, Goal goal, Sweep.Search search, int given) {
+        int trials = Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE);
         if (root.find("pruning").isEmpty()) {
             return null;
         }
         Section section = Section.typed(root.at("pruning"), "{type: asha, min_step: 1, factor: 3}")
-                .allow(List.of("type", "min_step", "factor", "min_trials"));
+                .allow(List.of("type", "min_step", "factor", "scouts", "min_trials"));
         String type = section.required("type", field -> field.keyword("auto", "asha", "median", "none"), "auto");
         if (type.equals("none")) {
             return null;
@@ -140,14 +141,20 @@ final class SearchSections {
         if (type.equals("auto")) {
             return auto(section, space, goal, search, given);
         }
-        only(section, type, "asha", "factor");
+        only(section, type, "asha", "factor", "scouts");
         only(section, type, "median", "min_trials");
         double minStep = section.withDefault("min_step", KeyedNode::real, 1.0);
         if (type.equals("asha")) {
             double factor = section.withDefault("factor", KeyedNode::real, 3.0);
             section.at("min_step").check(() -> Pruners.asha(goal, minStep, 3));
             section.at("factor").check(() -> Pruners.asha(goal, minStep, factor));
-            return () -> Pruners.asha(goal, minStep, factor);
+            int scouts = section.unlessDefault("scouts", field -> field.atLeast(0), 0);
+            if (scouts > 0 && scouts >= trials - given) {
+                throw section.at("scouts")
+                        .problem("the budget of " + trials + " trials leaves none to run to its end after " + scouts
+                                + " scouts. Give fewer scouts, or more trials.");
+            }
+            return () -> Pruners.asha(goal, minStep, factor, trial -> trial >= given && trial < given + scouts);
         }
         int minTrials = section.withDefault("min_trials", field -> field.atLeast(1), Pruners.DEFAULT_MIN_TRIALS);
         section.at("min_step").check(() -> Pruners.median(goal, minStep, minTrials));
@@ -155,7 +162,7 @@ final class SearchSections {
     }
 
     private static Supplier<Pruner> auto(Section section, Space space, Goal goal, Sweep.Search search, int given) {
-        for (String key : List.of("min_step", "factor", "min_trials")) {
+        for (String key : List.of("min_step", "factor", "min_trials", "scouts")) {
             if (section.find(key).isPresent()) {
                 throw section.at(key).problem("auto has no settings. Remove it, or change the type to asha or median.");
             }

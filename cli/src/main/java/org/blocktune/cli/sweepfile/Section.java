@@ -100,9 +100,6 @@ final class Section {
         if (whole.key().isEmpty() && key.equals("format")) {
             return "If this is a sweep's snapshot, go on with: blocktune resume";
         }
-        if (whole.key().equals("pruning") && key.equals("scouts")) {
-            return "Write pruning: auto, which has scouts of its own.";
-        }
         if (key.contains(":")) {
             return "Put a space after the colon.";
         }

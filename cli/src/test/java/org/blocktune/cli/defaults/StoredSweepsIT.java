@@ -32,19 +32,6 @@ class StoredSweepsIT extends UserFolder {
         return Cli.json(FIXTURES.resolve(name).resolve("trials.json"));
     }
 
-    @Test
-    void aSweepThatHadScoutsResumes() throws IOException {
-        copy("pruned");
-        Files.delete(folder.resolve("runs/s/journal.jsonl"));
-        Path snapshot = folder.resolve("runs/s/coordinator-s.snapshot");
-        Files.writeString(
-                snapshot, Files.readString(snapshot).replace("\"factor\":2.0", "\"factor\":2.0,\"scouts\":2"));
-        assertThat(snapshot).content().contains("scouts");
-        blocktune("resume", "runs/s", "--folder", ".", "--local", "1", "--trials", "8")
-                .exits(0);
-        assertThat(column("/state")).hasSize(8);
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"finished", "killed", "pruned", "unjournaled", "snapshot"})
     void opensWholeAndGoesOn(String name) throws IOException {

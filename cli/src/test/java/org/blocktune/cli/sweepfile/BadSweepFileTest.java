@@ -50,9 +50,9 @@ class BadSweepFileTest {
             optimizer:;  type: sobol;  population: 4   ¦ 4 ¦ it is for genetic, not sobol
             trials: 9;optimizer: {type: genetic, generations: 2} ¦ 3 ¦ both give the budget
             pruning:;  type: asha;  factor: 1          ¦ 4 ¦ pruning.factor
-            pruning: {type: asha, scouts: 9}           ¦ 2 ¦ Write pruning: auto
+            trials: 9;pruning: {type: asha, scouts: 9} ¦ 3 ¦ leaves none to run to its end
             pruning: {type: auto, min_step: 2}         ¦ 2 ¦ auto has no settings
-            pruning: {type: median, factor: 2}         ¦ 2 ¦ it is for asha, not median
+            pruning: {type: median, scouts: 2}         ¦ 2 ¦ it is for asha, not median
             first:;- {x: 0};- {x: 2}                   ¦ 4 ¦ first[1]: parameter 'x': it cannot be 2
             first: [{y: 0}]                            ¦ 2 ¦ 'y' is not a parameter
             objective: python3 train.py                ¦ 2 ¦ Give a map, such as {command:

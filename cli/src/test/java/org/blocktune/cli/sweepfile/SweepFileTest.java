@@ -184,6 +184,18 @@ class SweepFileTest {
     }
 
     @Test
+    void scoutsComeAfterTheFirstPoints() throws IOException {
+        Sweep sweep = read(folder, """
+                space: {x: {type: real, low: 0, high: 1}}
+                first: [{x: 0.5}]
+                pruning: {type: asha, scouts: 2}
+                """).sweep();
+        Pruner pruner = sweep.pruner().get();
+        assertThat(IntStream.range(0, 4).mapToObj(trial -> pruner.shouldPrune(trial, 1, -trial)))
+                .containsExactly(false, true, true, false);
+    }
+
+    @Test
     void readsTheNoBreakSpacesOfAWebPage() throws IOException {
         String pasted = FULL.replace("\n  ", "\n\u00A0\u00A0").replaceAll("(?m)^(\\w+): ", "$1:\u00A0");
         assertThat(read(folder, pasted).sweep().document())

@@ -13,7 +13,7 @@ import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizers;
-import org.blocktune.optimizer.Pruner;
+import org.blocktune.optimizer.Pruners;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
@@ -223,18 +223,8 @@ class ChangedSweepTest {
     }
 
     @Test
-    void onlyTheRepeatGoesBeyondTheBudgetAndNothingPrunesIt() {
-        harness.pruner = () -> new Pruner() {
-            @Override
-            public boolean shouldPrune(int trial, double step, double value) {
-                return trial > 0;
-            }
-
-            @Override
-            public boolean judgesAt(int trial, double step) {
-                return true;
-            }
-        };
+    void onlyTheRepeatGoesBeyondTheBudgetAndNoScoutingPrunesIt() {
+        harness.pruner = () -> Pruners.asha(Goal.MINIMIZE, 1, 3, trial -> trial > 0);
         harness.launch(8, 20).complete(0, 0.5).halt().code = "edited";
         assertThat(harness.launch(8, 1).running).containsOnlyKeys(0);
         assertThat(harness.report(0, 1, 0.4).complete(0, 0.4).reason).isEqualTo(StopReason.BUDGET);

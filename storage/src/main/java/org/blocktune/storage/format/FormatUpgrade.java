@@ -223,9 +223,6 @@ public final class FormatUpgrade {
     private SweepSettings settings(JsonNode definition) {
         Secrets found = new Secrets();
         ObjectNode sweep = found.conceal((ObjectNode) definition.required("sweep"));
-        if (sweep.path("pruning") instanceof ObjectNode pruning) {
-            pruning.remove("scouts"); // There is no such key now, and a resume would refuse it.
-        }
         secrets.putAll(found.values());
         everySecret.addAll(found.values().values());
         redactor = new Redactor(everySecret);
