@@ -86,15 +86,18 @@ public final class BestResult {
 
     private static List<String> luck(History history, FavouredTrial favoured) {
         List<String> notes = new ArrayList<>();
-        notes.add("The results are noisy, so this value is partly luck: a model of them expects about "
-                + Formats.number(favoured.expectedOfBest(), 3) + " at this point.");
+        boolean confirms = history.settings().orElseThrow().plan().confirm() != null;
+        notes.add((confirms
+                        ? "A model of the results"
+                        : "The results are noisy, so this value is partly luck: a model of them")
+                + " expects about " + Formats.number(favoured.expectedOfBest(), 3) + " at this point.");
         TrialRecord trial = favoured.trial();
         if (trial.id() != history.best().orElseThrow().id()) {
             notes.add("The model favours trial " + trial.id() + ", which gave " + Formats.number(value(trial))
                     + " and where it expects about " + Formats.number(favoured.expected(), 3) + ": "
                     + Formats.params(trial.params()) + ".");
         }
-        if (history.settings().orElseThrow().plan().confirm() == null) {
+        if (!confirms) {
             notes.add("To measure the best points on fresh seeds, add `confirm: true` and run again.");
         }
         return notes;
