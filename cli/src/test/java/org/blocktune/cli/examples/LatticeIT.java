@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class LatticeIT {
     private static final String ONE_TRIAL =
             "--trials 1 --blocks 1 --set first=[{\"rate\":1.25}] --set objective.args.steps=60";

@@ -12,10 +12,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.examples.Example.Mode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Small forms of the two examples that learn by reinforcement. */
+@Tag("slow")
 class SelfPlayAndSchedulingIT {
     @TempDir
     Path folder;
