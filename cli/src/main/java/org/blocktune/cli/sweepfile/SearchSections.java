@@ -139,7 +139,8 @@ final class SearchSections {
         }
         root.keep("pruning", section.canonical());
         if (type.equals("auto")) {
-            return auto(section, space, goal, search, given);
+            // A grid promises every point a fair run, so it has no scouts.
+            return auto(section, space, goal, trials, search.grid() == null ? given : Integer.MAX_VALUE);
         }
         only(section, type, "asha", "factor", "scouts");
         only(section, type, "median", "min_trials");
@@ -161,15 +162,13 @@ final class SearchSections {
         return () -> Pruners.median(goal, minStep, minTrials);
     }
 
-    private static Supplier<Pruner> auto(Section section, Space space, Goal goal, Sweep.Search search, int given) {
+    private static Supplier<Pruner> auto(Section section, Space space, Goal goal, int trials, int given) {
         for (String key : List.of("min_step", "factor", "min_trials", "scouts")) {
             if (section.find(key).isPresent()) {
                 throw section.at(key).problem("auto has no settings. Remove it, or change the type to asha or median.");
             }
         }
-        int trials = Objects.requireNonNullElse(search.budget(), Integer.MAX_VALUE);
-        // A grid promises every point a fair run, so it has no scouts.
-        return () -> Pruners.auto(goal, space, trials, search.grid() == null ? given : Integer.MAX_VALUE);
+        return () -> Pruners.auto(goal, space, trials, given);
     }
 
     private static void only(Section section, String type, String owner, String... keys) {

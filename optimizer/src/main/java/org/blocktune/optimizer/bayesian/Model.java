@@ -15,7 +15,8 @@ interface Model {
     /**
      * The model as it stands.
      *
-     * @param extraDeviation a model of noisy values is too sure of its optimum, so its deviations are widened by up to this share */
+     * @param extraDeviation a model of noisy values is too sure of its optimum, so its deviations are widened by up to this share
+     */
     record Fit(Posterior posterior, RankedPoints ranking, double extraDeviation) {}
 
     /** The results that it learns from, failures included, in the order that they came. */

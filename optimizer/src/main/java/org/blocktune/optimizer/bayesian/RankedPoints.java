@@ -14,12 +14,11 @@ import org.blocktune.optimizer.search.UnitCube;
 /** Points with their posterior means, best first. Ranking by mean keeps a lucky result from leading. */
 record RankedPoints(List<double[]> points, double[] means) {
     /**
-     * Ranks the results that a posterior holds. One from other ranges, or from before a constraint, is moved to a
+     * Ranks results by their {@code means}, which it may change. One from other ranges, or from before a constraint, is moved to a
      * nearby point that could be run, since the search must not try to improve on a value that it cannot reach.
      */
     static RankedPoints of(Observations observations, Posterior posterior, List<Observation> results, double[] means) {
         UnitCube cube = observations.cube();
-
         double worst = Arrays.stream(means).max().orElseThrow();
         List<double[]> points =
                 new ArrayList<>(results.stream().map(Observation::x).toList());

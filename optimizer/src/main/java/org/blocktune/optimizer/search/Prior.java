@@ -43,7 +43,7 @@ public final class Prior {
         return cube.space().defaults().isEmpty();
     }
 
-    public boolean hasDefault(int j) {
+    private boolean hasDefault(int j) {
         return !Double.isNaN(centre[j]);
     }
 
