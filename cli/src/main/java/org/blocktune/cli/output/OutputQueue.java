@@ -48,12 +48,16 @@ public final class OutputQueue {
 
     private final WritableByteChannel channel;
     private final @Nullable OutputQueue fallback;
-    /** Essential chunks that came before the last line that was dropped. */
+    /** The chunks that are kept from before the last line that was dropped. */
     private final Deque<Chunk> beforeGap = new ArrayDeque<>();
 
     private final Deque<Chunk> waiting = new ArrayDeque<>();
     private long waitingBytes;
     private long droppedLines;
+
+    /** How many more bytes are kept to finish a line that the writer has begun. Limited, since a bar never ends. */
+    private long restOfLine;
+
     private boolean atLineStart = true;
     private CompletableFuture<Void> written = CompletableFuture.completedFuture(null);
 
@@ -84,6 +88,9 @@ public final class OutputQueue {
             inLine = !oldest.essential() && !oldest.endsLine();
             if (oldest.essential()) {
                 beforeGap.add(oldest);
+            } else if (restOfLine > 0) {
+                beforeGap.add(oldest);
+                restOfLine = inLine ? restOfLine - oldest.weight() : 0;
             } else {
                 droppedLines += oldest.lines();
             }
@@ -129,6 +136,7 @@ public final class OutputQueue {
             Chunk chunk = removeOldest();
             chunks.add(chunk);
             size += chunk.bytes().length;
+            restOfLine = chunk.endsLine() ? 0 : BATCH_BYTES;
         }
         Batch batch = new Batch(droppedLines, chunks);
         droppedLines = 0;

@@ -64,6 +64,7 @@ class OutputQueueTest {
     void theOldestLinesAreDroppedAndCountedButNoEssentialOne() {
         add("a bar with no line end", false);
         out.entered.join();
+        add("-".repeat(OutputQueue.MAX_BYTES / 32), false);
         int total = 20_000;
         for (int i = 0; i < total; i++) {
             add("line " + i + " ", false);
@@ -75,13 +76,26 @@ class OutputQueueTest {
         String text = read();
         List<String> lines = text.lines().toList();
         assertThat(text.length()).isLessThan(OutputQueue.MAX_BYTES);
-        assertThat(lines.get(0)).isEqualTo("a bar with no line end");
+        assertThat(lines.get(0)).isEqualTo("a bar with no line end" + "-".repeat(OutputQueue.MAX_BYTES / 32));
         int dropped = Integer.parseInt(lines.get(1).replaceFirst("\\[(\\d+) lines dropped here.*", "$1"));
         assertThat(lines.subList(2, lines.size() - 2))
                 .isEqualTo(IntStream.range(dropped, total)
                         .mapToObj(i -> "line " + i + " " + "x".repeat(1000))
                         .toList());
         assertThat(lines.get(lines.size() - 2)).isEqualTo("summary");
+    }
+
+    @Test
+    void aLineThatComesInPiecesIsPrintedWholeOrCountedButNeverBoth() {
+        add("the start, ", false);
+        out.entered.join();
+        add("the middle ", false);
+        add("and the end\n", false);
+        add("dropped\n", false);
+        add("x".repeat(OutputQueue.MAX_BYTES) + "\n", false);
+        add("last\n", false);
+
+        assertThat(read()).matches("the start, the middle and the end\n\\[2 lines dropped here.*]\nlast\n");
     }
 
     @Test
