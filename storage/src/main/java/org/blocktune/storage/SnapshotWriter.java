@@ -53,6 +53,8 @@ final class SnapshotWriter {
                         write(snapshot);
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
+                    } catch (OutOfMemoryError filledByATrial) {
+                        // Under --local, Java trials share this heap. The journal has everything, and a later write follows.
                     }
                     // The first write mostly loads classes, which says nothing of the next.
                     return spent == 0 ? 1 : spent + System.nanoTime() - start;
