@@ -94,6 +94,8 @@
           <configuration>
             <argLine>${coverage.agent} -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
             <groups>${it.tags}</groups>
+            <!-- The tests' launches end in seconds, and the optimizing compiler would take 40% of their processor time. -->
+            <environmentVariables><BLOCKTUNE_JAVA_OPTS>${coverage.agent} -XX:TieredStopAtLevel=1</BLOCKTUNE_JAVA_OPTS></environmentVariables>
             <!-- These tests mostly wait for other processes, so several classes run at once. -->
             <forkCount>3</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

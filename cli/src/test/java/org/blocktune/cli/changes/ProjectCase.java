@@ -21,8 +21,7 @@ abstract class ProjectCase extends ProcessCase {
     static final String SCRIPT = "objective: {command: [sh, t.sh, '{x}']}";
     static final String GRID = "optimizer: grid";
 
-    /** These launches end in a second or two, and never earn back the optimizing compiler's work. */
-    final Map<String, String> env = new HashMap<>(Map.of("BLOCKTUNE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+    final Map<String, String> env = new HashMap<>();
 
     static String upTo(int last) {
         return "space: {x: {type: int, low: 1, high: " + last + "}}";

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code init} makes of a command. {@code InitMeaningTest} has what a trial then gets. */
-class SweepDraftTest {
+class ImportDraftTest {
     @TempDir
     Path folder;
 
@@ -54,7 +54,7 @@ class SweepDraftTest {
             --set a.depth=2       | --set a.depth={a.depth}        | a.depth: {type: int, low: 1, high: 4, default: 2}
             """)
     void putsARangeAroundTheValue(String typed, String words, String line) {
-        SweepDraft draft = draft("./train " + typed);
+        ImportDraft draft = draft("./train " + typed);
         assertThat(String.join(" ", draft.words())).isEqualTo("./train " + words);
         assertThat(ParameterLine.text(draft.space())).isEqualTo("  " + line + "\n");
         assertThat(draft.left()).isEmpty();
@@ -62,7 +62,7 @@ class SweepDraftTest {
 
     @Test
     void eachOfAFewRealsHasItsOwnRange() {
-        SweepDraft draft = draft("./train --betas 0.9 0.999 --scale '(0.5, 2)'");
+        ImportDraft draft = draft("./train --betas 0.9 0.999 --scale '(0.5, 2)'");
         assertThat(draft.words())
                 .containsExactly("./train", "--betas", "{betas_1}", "{betas_2}", "--scale", "({scale_1}, {scale_2})");
         assertThat(draft.space().get(1).keys()).containsEntry("low", 0.995).containsEntry("high", 0.9999);
@@ -118,7 +118,7 @@ class SweepDraftTest {
                 "~a.lr=0.1"
             })
     void leavesWhatMustNotBeTunedAndSaysSo(String typed) {
-        SweepDraft draft = draft("./train " + typed + " --lr 0.1");
+        ImportDraft draft = draft("./train " + typed + " --lr 0.1");
         assertThat(String.join(" ", draft.words())).isEqualTo("./train " + typed + " --lr {lr}");
         assertThat(draft.left().values()).containsExactly(Set.of(typed.split("[ =]")[0]));
     }
@@ -164,13 +164,13 @@ class SweepDraftTest {
                 "bash -c 'python train.py \"$@\"' bash"
             })
     void leavesTheLaunchersOwnOptions(String launcher) {
-        SweepDraft draft = draft(launcher + " --alpha 2 --amp");
+        ImportDraft draft = draft(launcher + " --alpha 2 --amp");
         assertThat(draft.words()).isEqualTo(CommandCheck.split(launcher + " --alpha {alpha} {amp}"));
     }
 
     @Test
     void textAndSecretsStay() {
-        SweepDraft draft = draft("./train --id 007 --n 1_000 --solver adam --password 482913 --amp data/ --lr 0.1");
+        ImportDraft draft = draft("./train --id 007 --n 1_000 --solver adam --password 482913 --amp data/ --lr 0.1");
         assertThat(draft.space()).map(ParameterLine::name).containsExactly("lr");
         assertThat(draft.left().toString()).doesNotContain("482913");
     }
@@ -186,7 +186,7 @@ class SweepDraftTest {
                 parser.add_argument("--shuffle", type=bool)
                 parser.add_argument("--output-dir", default="out")
                 """);
-        SweepDraft draft = draft("python train.py -p 10 -s 2 -a --depth 18 --level 2 --shuffle False");
+        ImportDraft draft = draft("python train.py -p 10 -s 2 -a --depth 18 --level 2 --shuffle False");
         assertThat(String.join(" ", draft.words()))
                 .isEqualTo("python train.py -p 10 -s {scale} {augment} --depth {depth} --level 2 --shuffle False"
                         + " --output-dir {trial_dir}");
@@ -207,7 +207,7 @@ class SweepDraftTest {
                 parser.add_argument("--layers", type=int)
                 parser.add_argument("--units", type=int, nargs="+")
                 """);
-        SweepDraft draft = draft("python train.py --amp data --layers 4 10 --ema --shuffle");
+        ImportDraft draft = draft("python train.py --amp data --layers 4 10 --ema --shuffle");
         assertThat(draft.words()).endsWith("{amp}", "data", "--layers", "{layers}", "10", "{ema}", "--shuffle");
         assertThat(draft.space().get(2).keys()).containsEntry("off", "--no-ema");
         assertThat(draft("python train.py --units 8 4 --amp data").words()).endsWith("{units}", "--amp", "data");
@@ -217,7 +217,7 @@ class SweepDraftTest {
     void understandsHydrasOverrides() throws IOException {
         write("src/app.py", "@hydra.main(config_path='../configs')\ndef main(config): ...\n");
         write("configs/model/50.yaml", "");
-        SweepDraft draft = draft("python src/app.py a.lr=0.1 +b=2 ++c=true ~d ~e=3 f=[8,4] g=null 'h=${a.lr}' model=50"
+        ImportDraft draft = draft("python src/app.py a.lr=0.1 +b=2 ++c=true ~d ~e=3 f=[8,4] g=null 'h=${a.lr}' model=50"
                 + " db/engine@x=2 hydra.job.chdir=true --config-name main --resolve");
         assertThat(String.join(" ", draft.words()))
                 .isEqualTo("python src/app.py a.lr={a.lr} +b={b} ++c={c} ~d ~e=3 f={f} g=null h=${a.lr} model=50"
@@ -234,7 +234,7 @@ class SweepDraftTest {
 
     @Test
     void placeholdersAreAllThatIsTuned() {
-        SweepDraft draft = draft("./train --lr {lr} --gamma {gamma} --dropout 0.1");
+        ImportDraft draft = draft("./train --lr {lr} --gamma {gamma} --dropout 0.1");
         assertThat(draft.words()).endsWith("--dropout", "0.1");
         assertThat(ParameterLine.text(draft.space())).isEqualTo("""
                   lr:    {type: real, low: 1e-5, high: 0.1, log: true}
@@ -244,7 +244,7 @@ class SweepDraftTest {
 
     @Test
     void variablesBeforeTheProgramGoToEnv() {
-        SweepDraft draft = draft("OMP_NUM_THREADS=2 ./train lr=0.1");
+        ImportDraft draft = draft("OMP_NUM_THREADS=2 ./train lr=0.1");
         assertThat(draft.env()).isEqualTo(Map.of("OMP_NUM_THREADS", "2"));
         assertThat(draft.words()).containsExactly("./train", "lr={lr}");
     }
@@ -261,8 +261,8 @@ class SweepDraftTest {
         assertThat(draft("./train --n_embd 100 --n_head 6").constraints()).isEmpty();
     }
 
-    private SweepDraft draft(String command) {
-        return SweepDraft.of(CommandCheck.split(command), folder);
+    private ImportDraft draft(String command) {
+        return ImportDraft.of(CommandCheck.split(command), folder);
     }
 
     private void write(String name, String text) throws IOException {
