@@ -13,6 +13,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
+        <include>NOTICE</include>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>bin/*</include>
@@ -20,6 +21,7 @@
         <include>scripts/demo</include>
         <include>scripts/openmpi.sh</include>
         <include>scripts/packages.sh</include>
+        <include>python/blocktune/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <!-- So that a machine with the same Open MPI as this one needs no set-up. -->

@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.blocktune.cli.asktell.AskTellCommand;
 import org.blocktune.cli.author.CheckCommand;
 import org.blocktune.cli.importing.ImportCommand;
+import org.blocktune.cli.importing.optuna.SamplerProtocol;
 import org.blocktune.cli.init.InitCommand;
 import org.blocktune.cli.inspect.BestCommand;
 import org.blocktune.cli.inspect.DashboardCommand;
@@ -75,6 +76,10 @@ public final class Main implements LaunchContext {
     public static void main(String[] args) {
         if (args.length == 2 && args[0].equals(SlurmNodeReport.COMMAND)) {
             SlurmNodeReport.print(Boolean.parseBoolean(args[1]));
+            return;
+        }
+        if (args.length == 1 && args[0].equals(SamplerProtocol.COMMAND)) {
+            SamplerProtocol.serve();
             return;
         }
         int status = MpiRank.detect()

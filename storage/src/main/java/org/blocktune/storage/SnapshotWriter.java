@@ -54,7 +54,8 @@ final class SnapshotWriter {
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     } catch (OutOfMemoryError filledByATrial) {
-                        // Under --local, Java trials share this heap. The journal has everything, and a later write follows.
+                        // Under --local, Java trials share this heap. The journal has everything, and a later write
+                        // follows.
                     }
                     // The first write mostly loads classes, which says nothing of the next.
                     return spent == 0 ? 1 : spent + System.nanoTime() - start;

@@ -14,6 +14,7 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.transport.Communicator;
 import org.blocktune.transport.HeapReserve;
+import org.blocktune.worker.java.MissingModules;
 import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.ExitCalls;
 import org.blocktune.worker.runner.Runner;
@@ -145,7 +146,9 @@ public final class JavaRunner implements Runner {
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
             String line = redactor.redact(cause.toString());
-            text.add((depth == 0 ? "" : "caused by ") + line.replaceFirst("(?s)^(.{2000}).+", "$1…"));
+            text.add((depth == 0 ? "" : "caused by ")
+                    + line.replaceFirst("(?s)^(.{2000}).+", "$1…")
+                    + (depth == 0 ? MissingModules.advice(thrown) : ""));
             Stream.of(cause.getStackTrace())
                     .filter(frame -> frame.getModuleName() == null
                             && !frame.getClassName().matches("org\\.blocktune\\.(worker|transport)\\..*"))

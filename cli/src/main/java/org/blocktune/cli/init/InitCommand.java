@@ -79,7 +79,7 @@ public final class InitCommand implements Callable<Integer> {
             throw new BadInputException("the command or the metric is empty. Try: blocktune init python3 train.py");
         }
         Goal goal = goal();
-        SweepDraft draft = SweepDraft.of(
+        ImportDraft draft = ImportDraft.of(
                 oneString ? words : withLiteralVariables(words), Path.of("").toAbsolutePath());
         Secrets secrets = new Secrets();
         secrets.conceal(String.join(" ", words));
@@ -98,14 +98,14 @@ public final class InitCommand implements Callable<Integer> {
         List<String> literal = new ArrayList<>(words);
         for (int i = 0;
                 i < words.size() - 1
-                        && SweepDraft.VARIABLE.matcher(words.get(i)).matches();
+                        && ImportDraft.VARIABLE.matcher(words.get(i)).matches();
                 i++) {
             literal.set(i, words.get(i).replace("$", "$$"));
         }
         return literal;
     }
 
-    private String summary(SweepDraft draft) {
+    private String summary(ImportDraft draft) {
         StringBuilder text =
                 new StringBuilder("Wrote " + file + ", which tunes:\n" + ParameterLine.text(draft.space()));
         draft.constraints().forEach(constraint -> text.append("Only points with " + constraint + " run.\n"));

@@ -20,7 +20,7 @@ import org.blocktune.worker.command.DeclaredOptions;
  * @param left by reason, the numbers and switches that stay as written
  * @param notes sentences about anything else that the user should know
  */
-record SweepDraft(
+record ImportDraft(
         List<String> words,
         Map<String, String> env,
         List<ParameterLine> space,
@@ -38,7 +38,7 @@ record SweepDraft(
             Pattern.compile("hidden(_size|_dim)?|d_model|n_embd|emb(ed)?(ding)?_(dim|size)|(model_)?dim|width");
 
     /** Tunes the command's placeholders; or, if it has none, its numbers and switches; or else a learning rate. */
-    static SweepDraft of(List<String> typed, Path workdir) {
+    static ImportDraft of(List<String> typed, Path workdir) {
         Map<String, String> env = new LinkedHashMap<>();
         List<String> command = new ArrayList<>(typed);
         while (command.size() > 1) {
@@ -77,7 +77,7 @@ record SweepDraft(
         if (!names.isEmpty() || words.contains("{args}") || words.contains("{overrides}")) {
             List<ParameterLine> space = (names.isEmpty() ? List.of("lr") : names)
                     .stream().map(Ranges::usual).toList();
-            return new SweepDraft(words, env, space, List.of(), Map.of(), notes);
+            return new ImportDraft(words, env, space, List.of(), Map.of(), notes);
         }
         TunedArguments tuned = new TunedArguments(
                 words,
@@ -95,7 +95,7 @@ record SweepDraft(
         List<String> tunedNames = space.stream().map(ParameterLine::name).toList();
         result.replaceAll(word ->
                 FORMAT_FIELD.matcher(word).replaceAll(field -> tunedNames.contains(field.group(1)) ? "{$0}" : "$0"));
-        return new SweepDraft(result, env, space, headsDivideWidth(space), tuned.left(), notes);
+        return new ImportDraft(result, env, space, headsDivideWidth(space), tuned.left(), notes);
     }
 
     /** Whether the default trial runs what the user typed. */

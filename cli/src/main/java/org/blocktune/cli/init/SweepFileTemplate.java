@@ -17,7 +17,7 @@ final class SweepFileTemplate {
     private SweepFileTemplate() {}
 
     /** {@code workdir} is empty where the command runs in the file's own folder. */
-    static String text(SweepDraft draft, String workdir, String metric, @Nullable Goal goal) {
+    static String text(ImportDraft draft, String workdir, String metric, @Nullable Goal goal) {
         return """
                 # yaml-language-server: $schema=%s
                 objective:
@@ -61,14 +61,14 @@ final class SweepFileTemplate {
     }
 
     /** A line for each reason, such as {@code --seed (a seed or a fold)}. */
-    static String leftLines(SweepDraft draft, String indent) {
+    static String leftLines(ImportDraft draft, String indent) {
         return draft.left().entrySet().stream()
                 .map(left ->
                         indent + YamlText.inComment(String.join(", ", left.getValue())) + " (" + left.getKey() + ")\n")
                 .collect(Collectors.joining());
     }
 
-    private static String leftAsWritten(SweepDraft draft) {
+    private static String leftAsWritten(ImportDraft draft) {
         return draft.left().isEmpty()
                 ? ""
                 : "\n# Left as written:\n" + leftLines(draft, "#   ") + YamlText.comment("", HOW_TO_TUNE);

@@ -14,6 +14,7 @@ import org.blocktune.cli.sweepfile.SweepFile;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.storage.StoredSweep;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,6 +35,10 @@ public final class RunCommand implements Callable<Integer> {
 
     @Option(names = "--fresh", description = "Move the sweep's directory aside, and start over.")
     private boolean fresh;
+
+    /** From the Python package, which writes the sweep file elsewhere. */
+    @Option(names = "--callers-folder", hidden = true)
+    private @Nullable Path callersFolder;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -59,7 +64,7 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     private SweepFile read(SweepFile.EarlierLaunches earlier) {
-        SweepFile sweepFile = SweepFile.read(file, options.overrides.settings(), earlier);
+        SweepFile sweepFile = SweepFile.read(file, callersFolder, options.overrides.settings(), earlier);
         Path directory = directory(sweepFile.sweep().label());
         if (fresh && StoredSweep.existsIn(directory)) {
             Path whole = directory.toAbsolutePath().normalize();

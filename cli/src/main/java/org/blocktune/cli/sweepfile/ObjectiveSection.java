@@ -17,6 +17,7 @@ import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.worker.command.CommandCheck;
 import org.blocktune.worker.command.ConfigCheck;
 import org.blocktune.worker.command.ParameterNames;
+import org.blocktune.worker.command.PythonFunction;
 import org.blocktune.worker.command.RepeatedPaths;
 import org.blocktune.worker.java.ObjectiveClass;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,17 @@ final class ObjectiveSection {
             .flatMap(List::stream)
             .toList();
     private static final List<String> CLASS_KEYS = List.of("class", "classpath", "args");
+    private static final List<String> FUNCTION_KEYS =
+            List.of("function", "workdir", "env", "reduce", "restarts", "torchrun_env", "allow");
+    private static final List<String> KEYS = Stream.of(COMMAND_KEYS, FUNCTION_KEYS, CLASS_KEYS)
+            .flatMap(List::stream)
+            .distinct()
+            .toList();
 
     private final Section section;
+
+    /** The key that names what a trial runs. */
+    private final String kind;
 
     private final ObjectiveSpec spec;
 
@@ -46,22 +56,33 @@ final class ObjectiveSection {
             Map<String, Map<String, String>> spellings,
             Map<String, ObjectiveSpec.Flag> flags,
             Set<String> inputs) {
-        section = new Section(whole, EXAMPLE)
-                .allow(Stream.concat(COMMAND_KEYS.stream(), CLASS_KEYS.stream()).toList());
-        boolean command = section.find("command").isPresent();
-        if (command == section.find("class").isPresent()) {
-            throw section.at("class").problem("give either 'command', a program to run, or 'class', a Java class.");
+        section = new Section(whole, EXAMPLE).allow(KEYS);
+        List<String> kinds = Stream.of("command", "function", "class")
+                .filter(key -> section.find(key).isPresent())
+                .toList();
+        if (kinds.size() != 1) {
+            throw section.at(kinds.isEmpty() ? "class" : kinds.get(1))
+                    .problem(
+                            "give either 'command', a program to run, or 'function', a Python function, or 'class', a Java class.");
         }
-        for (String key : command ? CLASS_KEYS : COMMAND_KEYS) {
-            if (section.find(key).isPresent()) {
-                throw section.at(key)
-                        .problem(
-                                command
-                                        ? "it goes with 'class'. Remove it, and put a command's arguments in 'command'."
-                                        : "it goes with 'command', not with 'class'. Remove it.");
+        kind = kinds.get(0);
+        List<String> own = kind.equals("command") ? COMMAND_KEYS : kind.equals("function") ? FUNCTION_KEYS : CLASS_KEYS;
+        for (String key : KEYS) {
+            if (!own.contains(key) && section.find(key).isPresent()) {
+                throw section.at(key).problem(misplaced(key));
             }
         }
-        spec = command ? command(folder, spellings, flags, inputs) : javaClass(folder);
+        spec = kind.equals("class") ? javaClass(folder) : command(folder, spellings, flags, inputs);
+    }
+
+    private String misplaced(String key) {
+        if (!CLASS_KEYS.contains(key)) {
+            return "it goes with 'command', not with '" + kind + "'. Remove it.";
+        }
+        return "it goes with 'class'. Remove it, and put "
+                + (kind.equals("command")
+                        ? "a command's arguments in 'command'."
+                        : "a function's fixed values in 'space'.");
     }
 
     ObjectiveSpec spec() {
@@ -78,7 +99,8 @@ final class ObjectiveSection {
             section.at("env").check(() -> CommandCheck.checkVariables(command));
             section.at("config").check(() -> ConfigCheck.checkFile(command, parameters));
             ReadingSection.checkRunnable(section, command, parameters.all());
-            section.at("command").check(() -> {
+            section.at(kind).check(() -> {
+                PythonFunction.checkFile(command);
                 CommandCheck.checkProgram(command);
                 CommandCheck.checkMeaning(command, parameters);
                 if (plan.repeats() > 1 || plan.confirm() != null) {
@@ -124,7 +146,9 @@ final class ObjectiveSection {
             Map<String, Map<String, String>> spellings,
             Map<String, ObjectiveSpec.Flag> flags,
             Set<String> inputs) {
-        List<String> words = section.required("command", ObjectiveSection::words, "");
+        List<String> words = kind.equals("function")
+                ? functionWords(folder)
+                : section.required("command", ObjectiveSection::words, "");
         String workdir = section.unlessDefault("workdir", field -> field.name().replaceFirst("(?<=[^/])/+$", ""), ".");
         return new ObjectiveSpec.Command(
                 words,
@@ -133,6 +157,17 @@ final class ObjectiveSection {
                 section.unlessDefault("env", ObjectiveSection::env, Map.of()),
                 ReadingSection.rules(section),
                 startRules(spellings, flags, inputs));
+    }
+
+    /** bin/blocktune names the interpreter and the Python package. Neither is stored as a key, so both may change. */
+    private List<String> functionWords(Path folder) {
+        String target = section.required("function", KeyedNode::name, "");
+        return section.at("function")
+                .locateErrors(() -> PythonFunction.parse(target))
+                .words(
+                        System.getProperty("blocktune.python", "python3"),
+                        Path.of(System.getProperty("blocktune.python.package", "python/blocktune")),
+                        folder);
     }
 
     private ObjectiveSpec.StartRules startRules(
@@ -162,7 +197,7 @@ final class ObjectiveSection {
             return;
         }
         ReadingSection.checkPlaceholders(section, parameters);
-        KeyedNode list = section.at("command");
+        KeyedNode list = section.at(kind);
         for (KeyedNode word : list.items()) {
             if (!word.node().place().equals(list.node().place()) && word.text().contains("{")) {
                 checkPart(word, part(command, List.of("program", word.text()), null, Map.of()), parameters);

@@ -45,6 +45,7 @@ final class Section {
 
     private static final Map<String, String> HOMES = Map.of(
             "command", "under 'objective'",
+            "function", "under 'objective'",
             "class", "under 'objective'",
             "env", "under 'objective'",
             "workdir", "under 'objective'",

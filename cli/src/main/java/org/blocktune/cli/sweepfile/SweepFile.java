@@ -14,6 +14,7 @@ import org.blocktune.model.Json;
 import org.blocktune.model.secret.Secrets;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.storage.file.FilePermissions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens a sweep file, or the copy that a sweep has stored. A mistake in it is a {@link BadInputException} that names the
@@ -43,16 +44,28 @@ public final class SweepFile {
 
     /** Reads a YAML or JSON file, and lays the settings over it in order. */
     public static SweepFile read(Path file, List<Setting> settings, EarlierLaunches earlier) {
+        return read(file, null, settings, earlier);
+    }
+
+    /**
+     * The same.
+     *
+     * @param callersFolder where relative paths start, if a program wrote the file and the user never sees it. Errors
+     *     then name no line.
+     */
+    public static SweepFile read(
+            Path file, @Nullable Path callersFolder, List<Setting> settings, EarlierLaunches earlier) {
         String text = SweepFileText.read(file);
         String fileName = String.valueOf(file.getFileName());
         try {
-            Path folder =
-                    Objects.requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
-            YamlNode tree = YamlReader.read(text, line -> file + ":" + line);
+            Path folder = Objects.requireNonNullElse(
+                            callersFolder, file.toAbsolutePath().getParent())
+                    .toRealPath();
+            YamlNode tree = YamlReader.read(text, line -> callersFolder == null ? file + ":" + line : "blocktune.run");
             return new SweepFile(
                     tree,
                     fileName.replaceFirst("(?<=.)\\.[^.]*$", ""),
-                    new RootSection.Location(folder, fileName, FilePermissions.of(file)),
+                    new RootSection.Location(folder, callersFolder == null ? fileName : null, FilePermissions.of(file)),
                     settings,
                     earlier);
         } catch (IOException e) {

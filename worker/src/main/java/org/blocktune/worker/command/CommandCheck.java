@@ -36,6 +36,11 @@ public final class CommandCheck {
         return ShellWords.quote(words);
     }
 
+    /** Text that is taken for no placeholder in a command, its {@code workdir} or its {@code env}. */
+    public static String literal(String text) {
+        return text.replaceAll("(?<!\\$)\\{[A-Za-z_][\\w.-]*}", "{$0}");
+    }
+
     /** The arguments that this attempt is started with. */
     public static List<String> expand(Command command, List<String> parameters, Attempt attempt, Path trialDirectory) {
         return new CommandTemplate(command, parameters)

@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class CommandMistakes {
     private static final String PARAMS = "BLOCKTUNE_PARAMS";
 
+    /** The variable, or a call of the Python package's {@code params}, under any alias. */
+    private static final Pattern READS_PARAMS =
+            Pattern.compile(PARAMS + "|(?s)\\A(?=.*\\b(?:import|from) blocktune\\b).*\\bparams\\(\\)");
+
     private final Command command;
     private final List<String> words;
     private final ParameterNames parameters;
@@ -100,8 +104,9 @@ final class CommandMistakes {
 
     private boolean readsParams() {
         if (readsParams == null) {
-            readsParams = template.texts().stream().anyMatch(text -> text.contains(PARAMS))
-                    || template.scripts().mention(Pattern.compile(PARAMS));
+            readsParams = PythonFunction.of(command).isPresent()
+                    || template.texts().stream().anyMatch(READS_PARAMS.asPredicate())
+                    || template.scripts().mention(READS_PARAMS);
         }
         return readsParams;
     }

@@ -45,6 +45,7 @@ public final class CommandRunner implements Runner {
 
     private final Job job;
     private final ObjectiveSpec.Command command;
+    private final boolean callsFunction;
     private final int memberIndex;
     private final CommandTemplate template;
     private final @Nullable TrialConfig config;
@@ -61,6 +62,7 @@ public final class CommandRunner implements Runner {
     public CommandRunner(Job job, ObjectiveSpec.Command command, BlockPlan block, int memberIndex) {
         this.job = job;
         this.command = command;
+        callsFunction = PythonFunction.of(command).isPresent();
         this.memberIndex = memberIndex;
         template = new CommandTemplate(command, job.parameters());
         config = TrialConfig.of(template).orElse(null);
@@ -142,7 +144,9 @@ public final class CommandRunner implements Runner {
             CommandTemplate.Filled filled, OutputHistory history, AttemptContext context, Redactor redactor)
             throws IOException {
         List<String> files = command.reading().files();
-        if (files.isEmpty()) {
+        if (callsFunction) {
+            return new ResultOfFunction(wanted, history, context, redactor);
+        } else if (files.isEmpty()) {
             return new ResultInOutput(wanted, history, context, redactor);
         }
         ResultInFiles.Place place = new ResultInFiles.Place(
@@ -219,14 +223,19 @@ public final class CommandRunner implements Runner {
             if (stopped || read.kind() == Outcome.Kind.AMBIGUOUS) {
                 return stopped ? Outcome.stopped() : read;
             }
-            String error = output.error("the command exited with status 0 but " + read.error()
-                    + torchrunHint(template.scripts().mention(TORCHRUN_VARIABLE)));
+            String error = output.error(
+                    (callsFunction ? "the function gave no result: " : "the command exited with status 0 but ")
+                            + read.error()
+                            + torchrunHint(template.scripts().mention(TORCHRUN_VARIABLE)));
             return jobSignalled ? Outcome.signalled(error) : read.withError(error);
         }
         // Few trials are the shortest so far, so this seldom makes a block wait.
         boolean shortest = reader.latestStep() < fewestSteps || output.lineCount() < fewestLines;
+        // A function's process always catches TERM, and never exits 0 after one.
         if (jobSignalled
-                || (session.catchesTerm() && (shortest || context.stop().isDone()))) {
+                || (!callsFunction
+                        && session.catchesTerm()
+                        && (shortest || context.stop().isDone()))) {
             context.suspectSignal();
         }
         if (!context.attempt().continues()) {
@@ -244,7 +253,8 @@ public final class CommandRunner implements Runner {
         String signal = SIGNALS.get(status - SIGNALLED);
         if (signal == null) {
             boolean named = TORCHRUN_VARIABLE.matcher(output.error("")).find();
-            return Outcome.failed(output.error("the command exited with status " + status + torchrunHint(named)));
+            String error = output.error("the command exited with status " + status + torchrunHint(named));
+            return Outcome.failed(callsFunction ? PythonFunction.withOwnCause(error, torchrunHint(named)) : error);
         }
         String error = output.error("the command was ended by " + signal + " (status " + status + ")"
                 + (signal.equals("SIGKILL")

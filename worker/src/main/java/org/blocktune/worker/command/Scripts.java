@@ -56,8 +56,10 @@ final class Scripts {
         for (String entry : command.env().getOrDefault("PYTHONPATH", ".").split(":")) {
             roots.add(resolve(folder, entry, command));
         }
-        List<String> words = new ArrayList<>(command.words());
-        command.words().stream()
+        List<String> named =
+                PythonFunction.of(command).map(PythonFunction::sourceWords).orElse(command.words());
+        List<String> words = new ArrayList<>(named);
+        named.stream()
                 .filter(word -> word.contains(" ") || word.contains("="))
                 .forEach(word -> words.addAll(List.of(WORD_BREAK.split(word))));
         find(words, roots, command);

@@ -39,10 +39,12 @@ public final class ObjectiveClass {
         } catch (InvocationTargetException e) {
             Throwable thrown = Objects.requireNonNullElse(e.getCause(), e);
             boolean plain = thrown instanceof IllegalArgumentException && thrown.getMessage() != null;
-            throw new BadInputException(plain ? String.valueOf(thrown.getMessage()) : thrown.toString(), e);
+            throw new BadInputException(
+                    plain ? String.valueOf(thrown.getMessage()) : thrown + MissingModules.advice(thrown), e);
         } catch (IllegalAccessException | LinkageError e) {
             throw new BadInputException(
-                    "class " + spec.name() + " cannot be loaded (" + Objects.requireNonNullElse(e.getCause(), e) + ")",
+                    "class " + spec.name() + " cannot be loaded (" + Objects.requireNonNullElse(e.getCause(), e) + ")"
+                            + MissingModules.advice(e),
                     e);
         }
     }
@@ -79,10 +81,14 @@ public final class ObjectiveClass {
         } catch (UnsupportedClassVersionError e) {
             int java = Runtime.version().feature();
             throw new BadInputException(
-                    subject + " was compiled for a newer Java than " + java + "; compile it with --release " + java, e);
+                    subject + " was compiled for a newer Java than " + java + "; compile it with --release " + java
+                            + MissingModules.advice(e),
+                    e);
         } catch (LinkageError e) {
             throw new BadInputException(
-                    subject + " cannot be loaded (" + e + "); list all that it needs in objective.classpath", e);
+                    subject + " cannot be loaded (" + e + "); list all that it needs in objective.classpath"
+                            + MissingModules.advice(e),
+                    e);
         }
     }
 

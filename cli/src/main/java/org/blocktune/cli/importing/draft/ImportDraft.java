@@ -16,6 +16,7 @@ import org.blocktune.cli.writing.NewFile;
 import org.blocktune.cli.writing.ParameterLine;
 import org.blocktune.cli.writing.YamlText;
 import org.blocktune.model.BadInputException;
+import org.blocktune.worker.command.CommandCheck;
 
 /** Collects a sweep file's keys, the files to write beside it, and the list of what had no exact counterpart. */
 public final class ImportDraft {
@@ -28,7 +29,7 @@ public final class ImportDraft {
             List.of("metric", "goal", "target", "record"),
             List.of("space", "constraints"),
             List.of("warm_start", "first"),
-            List.of("optimizer", "trials", "pruning"));
+            List.of("optimizer", "trials", "pruning", "seed"));
     /** Leaves room in a label's 200 bytes for characters of four. */
     private static final int MAX_LABEL_CHARACTERS = 50;
 
@@ -96,13 +97,8 @@ public final class ImportDraft {
         addToObjective("command", words, comment);
         String relative = NewFile.folderOf(request.output()).relativize(workdir).toString();
         if (!relative.isEmpty()) {
-            addToObjective("workdir", literal(relative), "");
+            addToObjective("workdir", CommandCheck.literal(relative), "");
         }
-    }
-
-    /** Text that is taken for no placeholder in a command, its {@code workdir} or its {@code env}. */
-    public static String literal(String text) {
-        return text.replaceAll("(?<!\\$)\\{[A-Za-z_][\\w.-]*}", "{$0}");
     }
 
     /** A map gets a line for each entry. */
@@ -180,6 +176,12 @@ public final class ImportDraft {
                         .replaceFirst("# ", "# - "));
             }
         }
+        return text + keys();
+    }
+
+    /** The text without the comments at its top. */
+    public String keys() {
+        StringBuilder text = new StringBuilder();
         for (List<String> group : LAYOUT) {
             String lines =
                     group.stream().map(key -> sections.getOrDefault(key, "")).collect(Collectors.joining());

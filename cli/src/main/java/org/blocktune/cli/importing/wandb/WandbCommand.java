@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.model.Spelling;
 import org.blocktune.optimizer.space.NullValue;
+import org.blocktune.worker.command.CommandCheck;
 import org.blocktune.worker.machine.Programs;
 
 /**
@@ -106,7 +107,7 @@ final class WandbCommand {
                     .filter(inner -> MACROS.contains(inner.group(1)))
                     .forEach(inner -> draft.differs("command: W&B expands " + inner.group()
                             + " only as a whole argument, so it stays as text in '" + word + "'."));
-            words.add(ImportDraft.literal(word));
+            words.add(CommandCheck.literal(word));
             return;
         }
         String name = macro.group(1);
@@ -114,7 +115,7 @@ final class WandbCommand {
         switch (name) {
             case "env" -> words.add(ENV);
             case "interpreter" -> words.add(interpreter);
-            case "program" -> words.add(ImportDraft.literal(program));
+            case "program" -> words.add(CommandCheck.literal(program));
             case "args" -> addAll("--", "=", allAreScalars() ? "{args}" : "");
             case "args_no_equals" -> addAll("--", " ", "");
             case "args_no_hyphens" -> addAll("", "=", allArePlainToHydra() ? "{overrides}" : "");

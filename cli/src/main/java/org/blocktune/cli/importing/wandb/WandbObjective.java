@@ -200,7 +200,7 @@ final class WandbObjective {
     }
 
     private void setText(String variable, String text) {
-        env.put(variable, ImportDraft.literal(text).replace("$", "$$"));
+        env.put(variable, CommandCheck.literal(text).replace("$", "$$"));
     }
 
     private void readLog(String folder) {
@@ -241,7 +241,7 @@ final class WandbObjective {
     private String inSweepFolder(String path) {
         boolean taken =
                 parameters.stream().anyMatch(parameter -> parameter.name().equals("folder"));
-        return (taken ? ImportDraft.literal(NewFile.folderOf(request.output()).toString()) : "{folder}") + "/" + path;
+        return (taken ? CommandCheck.literal(NewFile.folderOf(request.output()).toString()) : "{folder}") + "/" + path;
     }
 
     /** Empty for a script that cannot be read; {@code check} reports that. Only ASCII is looked for in it. */

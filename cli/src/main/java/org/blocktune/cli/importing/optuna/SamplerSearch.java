@@ -1,0 +1,146 @@
+package org.blocktune.cli.importing.optuna;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.blocktune.cli.importing.draft.ImportDraft;
+import org.blocktune.cli.importing.draft.ImportRequest;
+import org.blocktune.cli.importing.draft.PythonValues;
+import org.blocktune.cli.importing.optuna.Distribution.Choices;
+import org.blocktune.cli.importing.optuna.Study.State;
+import org.blocktune.cli.importing.optuna.Study.Trial;
+import org.blocktune.cli.sweepfile.SweepFile;
+import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.Optimizer;
+import org.blocktune.optimizer.Reports;
+import org.blocktune.optimizer.space.Point;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The search of a running Optuna study. Its space is inferred from its trials, as {@code import} does it, and the
+ * optimizer is built again whenever that space changes.
+ */
+final class SamplerSearch {
+    private static final Path NAME = Path.of("the study");
+
+    /** A trial, with its intermediate values. */
+    record ReportedTrial(Trial trial, Reports steps) {}
+
+    private final Goal goal;
+    private final long seed;
+    private final SortedMap<Long, ReportedTrial> trials = new TreeMap<>();
+
+    /** The points suggested for trials that still run. Such a trial may have asked for only some of its values so far. */
+    private final Map<Long, Point> suggested = new HashMap<>();
+
+    /** The point at which the optimizer counts each running trial. */
+    private final Map<Long, Point> running = new HashMap<>();
+
+    private String sweepFile = "";
+    private @Nullable Optimizer optimizer;
+
+    SamplerSearch(Goal goal, long seed) {
+        this.goal = goal;
+        this.seed = seed;
+    }
+
+    /**
+     * The values for a trial, as Optuna stores them: a choice is its index. Empty if every point has been tried.
+     *
+     * @param changed the trials that are new, or that were running at the last call
+     */
+    Map<String, Double> suggest(long number, List<ReportedTrial> changed) {
+        changed.forEach(reported -> trials.put(reported.trial().number, reported));
+        Study study = new Study(NAME.toString());
+        trials.values().forEach(reported -> study.trials.add(reported.trial()));
+        if (study.trials.stream().allMatch(trial -> trial.params.isEmpty())) {
+            return Map.of();
+        }
+        String inferred = sweepFileOf(study);
+        boolean rebuilt = !inferred.equals(sweepFile);
+        if (rebuilt) {
+            optimizer = SweepFile.ofText(inferred, NAME)
+                    .sweep()
+                    .search()
+                    .optimizer()
+                    .get();
+            sweepFile = inferred;
+            running.clear();
+        }
+        Optimizer current = Objects.requireNonNull(optimizer);
+        for (ReportedTrial reported : rebuilt ? trials.values() : changed) {
+            if (reported.trial().number != number) {
+                update(current, reported);
+            }
+        }
+        Map<String, Double> stored = new LinkedHashMap<>();
+        current.ask().ifPresent(point -> {
+            suggested.put(number, point);
+            running.put(number, point);
+            point.values().forEach((name, value) -> stored.put(name, storedForm(study, name, value)));
+        });
+        return stored;
+    }
+
+    private String sweepFileOf(Study study) {
+        ImportDraft draft = new ImportDraft(new ImportRequest(NAME, NAME, NAME, null, null, goal, List.of()), "Optuna");
+        StudySpace.write(study, draft);
+        draft.set("goal", goal == Goal.MINIMIZE ? "minimize" : "maximize");
+        draft.set("seed", seed);
+        return draft.keys();
+    }
+
+    /** A trial need not end at the point that was suggested: it may have fixed values, or ask for other ranges. */
+    private void update(Optimizer current, ReportedTrial reported) {
+        Trial trial = reported.trial();
+        Point before = running.remove(trial.number);
+        if (before != null) {
+            current.withdraw(before);
+        }
+        Map<String, Object> values = new LinkedHashMap<>();
+        Point planned = trial.state == State.RUNNING ? suggested.get(trial.number) : suggested.remove(trial.number);
+        if (planned != null && trial.state != State.COMPLETE) {
+            values.putAll(planned.values());
+        }
+        trial.params.forEach((name, suggestion) -> values.put(name, suggestion.value()));
+        if (values.isEmpty()) {
+            return;
+        }
+        Point point = new Point(values);
+        switch (trial.state) {
+            case RUNNING, WAITING -> {
+                current.start(point);
+                current.report(point, reported.steps());
+                running.put(trial.number, point);
+            }
+            case COMPLETE -> current.tell(point, trial.values.get(0), reported.steps());
+            case FAIL -> current.tell(point, Double.NaN);
+            case PRUNED -> current.tellPruned(point, reported.steps());
+        }
+    }
+
+    private static double storedForm(Study study, String name, Object value) {
+        Distribution latest = study.trials.stream()
+                .map(trial -> trial.params.get(name))
+                .filter(Objects::nonNull)
+                .reduce((earlier, later) -> later)
+                .orElseThrow()
+                .distribution();
+        if (!(latest instanceof Choices choices)) {
+            return ((Number) value).doubleValue();
+        }
+        return IntStream.range(0, choices.values().size())
+                .filter(index ->
+                        PythonValues.distinct(List.of(value, choices.values().get(index)))
+                                        .size()
+                                == 1)
+                .findFirst()
+                .orElseThrow();
+    }
+}

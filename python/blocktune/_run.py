@@ -1,0 +1,107 @@
+"""blocktune.run: writes a sweep file from its arguments, and runs it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from . import _engine
+from ._errors import BadInputError, SweepFailedError
+from ._function_target import target_of
+from ._function_trial import CALLER
+from ._sweep import Sweep, load
+from ._sweep_file import to_json
+from ._trial import in_trial
+
+
+def run(
+    objective: Callable[..., object] | str | Sequence[object] | Mapping[str, object],
+    space: Mapping[str, object] | None = None,
+    *,
+    local: int | Literal["auto"] | None = None,
+    ranks: int | Literal["auto"] | None = None,
+    blocks: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    fresh: bool = False,
+    accept_changes: bool = False,
+    **keys: object,
+) -> Sweep:
+    """Runs a sweep, or goes on with it, and returns its results.
+
+    `objective` is a function, "module:function", a command as a list, or the sweep file's `objective` as a dict. The
+    named arguments are the flags of `blocktune run`, and all others are keys of the sweep file, such as `trials`.
+
+    Raises BadInputError before any trial, and SweepFailedError if the sweep cannot go on. Ctrl-C stops the trials, and
+    then raises KeyboardInterrupt.
+    """
+    if in_trial():
+        raise BadInputError(
+            "blocktune.run was called inside a trial, where it would start sweeps without end. Each trial imports the"
+            ' function\'s file, so put the call under `if __name__ == "__main__":`'
+        )
+    section = _objective_section(objective)
+    function = section.get("function")
+    if keys.get("label") is None:
+        keys["label"] = _default_label(function)
+    directory = Path(os.path.abspath(os.path.expanduser(f"runs/{keys['label']}" if out is None else out)))
+    given = {"local": local, "ranks": ranks, "blocks": blocks, "out": os.path.relpath(directory)}
+    flags = [f"--{name}={value}" for name, value in given.items() if value is not None]
+    flags += [name for name, on in [("--fresh", fresh), ("--accept-changes", accept_changes)] if on]
+    try:
+        directory.parent.mkdir(parents=True, exist_ok=True)
+        # Beside the sweep, since rank 0 may be on another host.
+        scratch = tempfile.TemporaryDirectory(prefix=".blocktune-", dir=directory.parent)
+    except OSError as error:
+        raise BadInputError(f"the sweep cannot be written to {directory}: {error}. Give another `out`.") from None
+    with scratch:
+        if callable(function):
+            section["function"] = target_of(function, directory.with_name(directory.name + ".function"))
+        file = Path(scratch.name, "sweep.json")
+        file.write_text(to_json({"objective": section, "space": space, **keys}))
+        ended = _engine.run_in_foreground(["run", str(file), f"--callers-folder={Path.cwd()}", *flags], _variables())
+    return _results(ended, directory)
+
+
+def _objective_section(objective: object) -> dict[str, object]:
+    if isinstance(objective, Mapping):
+        return dict(objective)
+    if isinstance(objective, (list, tuple)):
+        return {"command": objective}
+    if callable(objective) or isinstance(objective, str):
+        return {"function": objective}
+    raise BadInputError(
+        f"the objective is {objective!r:.80}. Give the function itself, without calling it, or a command as a list."
+    )
+
+
+def _default_label(function: object) -> str:
+    if function is None:
+        return "sweep"
+    named = getattr(function, "func", function)  # That of a functools.partial.
+    name = named.rpartition(":")[2] if isinstance(named, str) else getattr(named, "__name__", type(named).__name__)
+    return re.sub(r"\W", "", name) or "sweep"
+
+
+def _variables() -> dict[str, str]:
+    caller = {"path": [os.path.abspath(entry) for entry in sys.path], "argv": sys.argv}
+    return {"BLOCKTUNE_PYTHON": sys.executable, CALLER: json.dumps(caller)}
+
+
+def _results(ended: _engine.Exit, directory: Path) -> Sweep:
+    if ended.status == _engine.BAD_INPUT:
+        raise BadInputError(ended.error.removeprefix("blocktune.run: ") or "the engine refused the sweep; see above.")
+    if ended.status in (0, _engine.STOPPED_EARLY):
+        if ended.error:
+            print(ended.error, file=sys.stderr)
+        return load(directory)
+    if ended.error or ended.status != 1:
+        raise SweepFailedError(ended.error or f"the engine ended with status {ended.status}.")
+    sweep = load(directory)
+    errors = [f"\nTrial {trial.id}: {trial.error}" for trial in sweep.trials if trial.error]
+    raise SweepFailedError(f"the sweep in {directory} has stopped ({sweep.stop_reason}).{''.join(errors[-1:])}")
