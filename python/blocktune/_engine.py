@@ -9,7 +9,9 @@ import selectors
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ._errors import BadInputError, BlocktuneError
@@ -56,17 +58,33 @@ def run_in_foreground(arguments: Sequence[str], variables: Mapping[str, str]) ->
         stderr=subprocess.PIPE,
         env={**os.environ, **variables},
         close_fds=False,  # mpiexec gives each rank a descriptor.
-        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),  # A killed kernel must not leave its sweep running.
+        preexec_fn=lambda: prctl(
+            _PR_SET_PDEATHSIG, signal.SIGTERM
+        ),  # A killed kernel must not leave its sweep running.
     ) as process:
         relay = _OutputRelay(process)
         try:
-            relay.copy_to_end()
+            with _passing_on_usr1(process):
+                relay.copy_to_end()
         except BaseException:
             process.terminate()
             relay.copy_to_end()
             process.wait()
             raise
     return Exit(process.returncode, "".join(relay.error).strip().removeprefix(_ERROR_PREFIX))
+
+
+@contextmanager
+def _passing_on_usr1(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """A batch system warns of its time limit with SIGUSR1, which would kill Python. The engine finishes its trials."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGUSR1) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGUSR1, lambda number, frame: process.send_signal(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGUSR1, signal.SIG_DFL)
 
 
 class _OutputRelay:

@@ -35,8 +35,8 @@ _DEEPEST_VALUE = 8
 _UNSTABLE_ATTRIBUTES = ("__firstlineno__", "__slotnames__", "__doc__")
 
 
-def save(function: Callable[..., object], folder: Path) -> Path:
-    """Returns the module's path. Its `objective` is the function."""
+def save(function: Callable[..., object], folder: Path, problem: str) -> Path:
+    """Returns the module's path. Its `objective` is the function. `problem` says why it is not imported."""
     module = folder / "pickled_function.py"
     with _replacing(module.with_suffix(".pickle")) as file:
         pickler = _RecordingPickler(file)
@@ -44,8 +44,7 @@ def save(function: Callable[..., object], folder: Path) -> Path:
             pickler.dump(function)
         except (TypeError, ValueError, RuntimeError, AttributeError, pickle.PicklingError) as error:
             raise BadInputError(
-                f"{function!r:.80} cannot be sent to a trial's process, since it uses something that cannot be copied:"
-                f" {error}. Create that inside the function."
+                f"{problem} It cannot be copied either: {error}. Create that inside the function."
             ) from error
         pickle.dump({name: linecache.getlines(name) for name in pickler.sources}, file)
     imports = "".join(f"    import {name}\n" for name in sorted(pickler.modules) if _is_module_name(name))

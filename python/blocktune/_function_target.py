@@ -2,47 +2,44 @@
 
 from __future__ import annotations
 
-import ast
 import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from ._errors import BadInputError
+from ._main_script import MainScript
+
+NO_GUARD = (
+    "blocktune.run would start sweeps without end, since each trial imports the function's file. In that file, put the"
+    ' call under `if __name__ == "__main__":`'
+)
 
 
 def target_of(function: Callable[..., object], folder: Path) -> str:
     """A function that cannot be imported is pickled into `folder`. Raises BadInputError if that fails too."""
-    imported = _import_target(function)
-    if imported:
-        return imported
-    try:
-        from ._function_pickle import save
-    except ModuleNotFoundError as missing:
-        raise BadInputError(
-            f"a trial is a process of its own, and cannot import {function!r:.80}, since that is not defined at the top"
-            " level of a .py file. Move it there, or let Blocktune send a copy: pip install 'blocktune[notebook]'"
-            f" ({missing})."
-        ) from None
-    return f"{os.path.relpath(save(function, folder))}:objective"
-
-
-def _import_target(function: Callable[..., object]) -> str | None:
     module = sys.modules.get(getattr(function, "__module__", ""))
-    name = getattr(function, "__qualname__", "")
+    name = getattr(function, "__qualname__", type(function).__name__)
     file = getattr(module, "__file__", None) or ""
-    if not module or getattr(module, name, None) is not function or not file.endswith(".py"):
-        return None
-    if not os.path.isfile(file) or (module.__name__ == "__main__" and not _is_top_level(name, file)):
-        return None
+    if not (module and getattr(module, name, None) is function and file.endswith(".py") and os.path.isfile(file)):
+        return _pickled(function, name, folder, "it is not defined at the top level of a .py file")
+    if module.__name__ == "__main__":
+        script = MainScript(file)
+        if script.calls_on_import():
+            raise BadInputError(NO_GUARD)
+        lost = script.globals_lost_on_import(name)
+        if lost:
+            return _pickled(function, name, folder, f"only the script's __main__ block sets {', '.join(lost)}")
     # Its file's own name would not do for a module whose imports are relative.
     if module.__spec__ and module.__spec__.parent:
         return f"{module.__spec__.name}:{name}"
     return f"{os.path.relpath(file)}:{name}"
 
 
-def _is_top_level(name: str, script: str) -> bool:
-    """A definition under the script's `__main__` guard does not run when a trial imports the script."""
-    tree = ast.parse(Path(script).read_bytes())
-    definitions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and node.name == name]
-    return len(definitions) == 1 and definitions[0] in tree.body
+def _pickled(function: Callable[..., object], name: str, folder: Path, reason: str) -> str:
+    problem = f"a trial is a process of its own, and cannot import {name}, since {reason}."
+    try:
+        from ._function_pickle import save
+    except ModuleNotFoundError:
+        raise BadInputError(f"{problem} Change that, or let Blocktune send a copy: pip install cloudpickle") from None
+    return f"{os.path.relpath(save(function, folder, problem))}:objective"

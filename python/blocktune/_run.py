@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +15,7 @@ from typing import Literal
 
 from . import _engine
 from ._errors import BadInputError, SweepFailedError
-from ._function_target import target_of
+from ._function_target import NO_GUARD, target_of
 from ._function_trial import CALLER
 from ._sweep import Sweep, load
 from ._sweep_file import to_json
@@ -41,10 +43,7 @@ def run(
     then raises KeyboardInterrupt.
     """
     if in_trial():
-        raise BadInputError(
-            "blocktune.run was called inside a trial, where it would start sweeps without end. Each trial imports the"
-            ' function\'s file, so put the call under `if __name__ == "__main__":`'
-        )
+        raise BadInputError(NO_GUARD)
     section = _objective_section(objective)
     function = section.get("function")
     if keys.get("label") is None:
@@ -53,10 +52,11 @@ def run(
     given = {"local": local, "ranks": ranks, "blocks": blocks, "out": os.path.relpath(directory)}
     flags = [f"--{name}={value}" for name, value in given.items() if value is not None]
     flags += [name for name, on in [("--fresh", fresh), ("--accept-changes", accept_changes)] if on]
+    prefix = f".{directory.name}.call-"
     try:
         directory.parent.mkdir(parents=True, exist_ok=True)
         # Beside the sweep, since rank 0 may be on another host.
-        scratch = tempfile.TemporaryDirectory(prefix=".blocktune-", dir=directory.parent)
+        scratch = tempfile.TemporaryDirectory(prefix=prefix, dir=directory.parent)
     except OSError as error:
         raise BadInputError(f"the sweep cannot be written to {directory}: {error}. Give another `out`.") from None
     with scratch:
@@ -65,7 +65,11 @@ def run(
         file = Path(scratch.name, "sweep.json")
         file.write_text(to_json({"objective": section, "space": space, **keys}))
         ended = _engine.run_in_foreground(["run", str(file), f"--callers-folder={Path.cwd()}", *flags], _variables())
-    return _results(ended, directory)
+    sweep = _results(ended, directory)
+    # No other call can have been running, so these are of callers that were killed.
+    for leftover in directory.parent.glob(glob.escape(prefix) + "*"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    return sweep
 
 
 def _objective_section(objective: object) -> dict[str, object]:

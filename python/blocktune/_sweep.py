@@ -102,7 +102,8 @@ class Sweep:
             page = Path(folder, "report.html")
             query("report", str(self.path), "--out", str(page))
             source = html.escape(page.read_text(encoding="utf-8"))
-        return f'<iframe title="Blocktune report" style="width: 100%; height: 720px; border: 0" srcdoc="{source}"></iframe>'
+        size = "width: 100%; height: 720px; border: 0"
+        return f'<iframe title="Blocktune report" style="{size}" srcdoc="{source}"></iframe>'
 
 
 def load(path: str | os.PathLike[str]) -> Sweep:

@@ -118,7 +118,7 @@ def _trial_json(trial: FrozenTrial) -> dict[str, Any]:
 
 
 def _with_plain_choices(distribution: BaseDistribution) -> BaseDistribution:
-    """A study in memory may choose among any objects. The search needs only to tell them apart, and to order numbers."""
+    """A study in memory may choose among any objects. The search only tells them apart, and orders numbers."""
     if not isinstance(distribution, CategoricalDistribution):
         return distribution
     return CategoricalDistribution(

@@ -91,10 +91,12 @@ public final class OptunaImport {
     }
 
     private void writeCommand(Space space, List<ParameterLine> lines, String metric) {
-        String task = "It must take the parameters as arguments, and print its result, as in " + metric + "=0.31";
+        String task = "A script must take the parameters as arguments, and print its result, as in " + metric + "=0.31";
         if (request.command().isEmpty()) {
             draft.setNoCommand(
-                    "An Optuna study has no command.", "To run trials, add a script as objective.command. " + task);
+                    "An Optuna study has no command.",
+                    "To run trials, add a Python function as objective.function, or a script as objective.command. "
+                            + task);
         } else {
             StudyCommand command = new StudyCommand(request.command(), space, request.here());
             draft.setSpace(lines.stream().map(command::adapted).toList());

@@ -58,6 +58,7 @@ final class SamplerSearch {
     Map<String, Double> suggest(long number, List<ReportedTrial> changed) {
         changed.forEach(reported -> trials.put(reported.trial().number, reported));
         Study study = new Study(NAME.toString());
+        study.isLive = true;
         trials.values().forEach(reported -> study.trials.add(reported.trial()));
         if (study.trials.stream().allMatch(trial -> trial.params.isEmpty())) {
             return Map.of();

@@ -72,6 +72,9 @@ final class Study {
 
     boolean hasIntermediateValues;
 
+    /** Whether it is running with Blocktune's sampler, so that its space is inferred again for each trial. */
+    boolean isLive;
+
     Study(String name) {
         this.name = name;
     }

@@ -22,7 +22,9 @@ import org.blocktune.cli.writing.YamlText;
 
 /**
  * Infers {@code when} from which trials have a parameter. A condition must allow every trial that has it, and rule out
- * every complete trial that lacks it. Other trials may have ended before they asked for it, so their lack shows nothing.
+ * every complete trial that lacks it. Other trials may have ended before they asked for it, so their lack proves nothing.
+ * In a live study it is tried first all the same: a branch may always fail or be pruned, and a wrong guess ends with the
+ * first trial that contradicts it.
  */
 final class StudyConditions {
     /** A condition lists its values, so a range with more is no parent. */
@@ -42,6 +44,9 @@ final class StudyConditions {
     /** Like every set here, by index in {@link #trials}. */
     private final BitSet finished;
 
+    /** The trials whose lack of a parameter is taken as a sign, if a condition explains it. */
+    private final BitSet ended;
+
     private final Map<String, BitSet> having = new HashMap<>();
 
     StudyConditions(Study study, Map<String, Distribution> distributions, ImportDraft draft) {
@@ -50,6 +55,7 @@ final class StudyConditions {
         trials = study.trials;
         State reference = study.inState(State.COMPLETE).isEmpty() ? State.PRUNED : State.COMPLETE;
         finished = where(trial -> trial.state == reference && !trial.params.isEmpty());
+        ended = study.isLive ? where(trial -> trial.state != State.RUNNING && !trial.params.isEmpty()) : finished;
         for (int i = 0; i < trials.size(); i++) {
             for (String name : trials.get(i).params.keySet()) {
                 having(name).set(i);
@@ -60,7 +66,8 @@ final class StudyConditions {
     /** Empty for a parameter that is always active. */
     Map<String, List<Object>> of(String name) {
         BitSet with = having(name);
-        BitSet without = minus(finished, with);
+        BitSet lacking = minus(ended, with);
+        BitSet without = explain(name, with, lacking).isEmpty() ? minus(finished, with) : lacking;
         if (without.isEmpty()) {
             return Map.of();
         }

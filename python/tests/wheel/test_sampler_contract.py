@@ -1,0 +1,15 @@
+"""Optuna's own tests for samplers, but for those of several objectives."""
+
+import blocktune
+import pytest
+from optuna.testing import pytest_samplers
+
+
+class TestSampler(
+    pytest_samplers.BasicSamplerTestCase,
+    pytest_samplers.RelativeSamplerTestCase,
+    pytest_samplers.SingleOnlySamplerTestCase,
+):
+    @pytest.fixture
+    def sampler(self):
+        return blocktune.optuna.Sampler
