@@ -40,16 +40,36 @@ public interface Optimizer {
     }
 
     /** The same, with the values that the trial reported on the way. */
-    void tell(Point point, double value, Reports reports);
+    default void tell(Point point, double value, Reports reports) {
+        tell(point, Evaluation.of(value), reports);
+    }
+
+    /** For several objectives, or constraints on results. A value that is not finite, or a constraint of NaN, means failure. */
+    default void tell(Point point, Evaluation result) {
+        tell(point, result, Reports.NONE);
+    }
+
+    /** The same, with the first objective's values on the way. */
+    void tell(Point point, Evaluation result, Reports reports);
 
     /** Says that a trial was stopped early as poor, at the last of its reports, whose value may be NaN. */
-    void tellPruned(Point point, Reports reports);
+    default void tellPruned(Point point, Reports reports) {
+        tellPruned(point, Evaluation.of(), reports);
+    }
+
+    /** The same, with what is known of the other objectives and the constraints. The rest is NaN, or left off the end. */
+    void tellPruned(Point point, Evaluation soFar, Reports reports);
 
     /** Gives a running trial's reports so far, in place of any given before. */
     void report(Point point, Reports reports);
 
     /** Gives a result from an earlier search. Unlike a told point, it may still be suggested. */
-    void observe(Point point, double value);
+    default void observe(Point point, double value) {
+        observe(point, Evaluation.of(value));
+    }
+
+    /** The same, for several objectives or constraints on results. */
+    void observe(Point point, Evaluation result);
 
     /** The state as of the last ask. Telling does not change it. */
     OptimizerState state();

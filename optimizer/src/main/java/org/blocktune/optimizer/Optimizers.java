@@ -37,6 +37,16 @@ public final class Optimizers {
         return new StrategyOptimizer("bayesian", space, goal, seed, BayesianSearch::new);
     }
 
+    /** The same, for several objectives or constraints on results. */
+    public static Optimizer bayesian(Space space, Objectives objectives, long seed) {
+        return bayesian(space, objectives.goals().get(0), seed);
+    }
+
+    /** The same as the one below, for several objectives or constraints on results. */
+    public static Optimizer genetic(Space space, Objectives objectives, long seed, int population) {
+        return genetic(space, objectives.goals().get(0), seed, population);
+    }
+
     /** A steady-state genetic search, for large budgets of cheap trials. {@code population} is at least 2. */
     public static Optimizer genetic(Space space, Goal goal, long seed, int population) {
         if (population < 2) {

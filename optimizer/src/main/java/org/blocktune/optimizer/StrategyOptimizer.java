@@ -62,12 +62,13 @@ final class StrategyOptimizer implements Optimizer {
     }
 
     @Override
-    public void tell(Point point, double value, Reports reports) {
+    public void tell(Point point, Evaluation result, Reports reports) {
+        double value = result.values()[0];
         observations.add(point, kindOf(value), goal.loss(value), 0, curve(reports), false);
     }
 
     @Override
-    public void tellPruned(Point point, Reports reports) {
+    public void tellPruned(Point point, Evaluation soFar, Reports reports) {
         int last = reports.steps().length - 1;
         double step = last < 0 ? Double.NaN : reports.steps()[last];
         double value = last < 0 ? Double.NaN : reports.values()[last];
@@ -83,7 +84,8 @@ final class StrategyOptimizer implements Optimizer {
     }
 
     @Override
-    public void observe(Point point, double value) {
+    public void observe(Point point, Evaluation result) {
+        double value = result.values()[0];
         observations.add(point, kindOf(value), goal.loss(value), 0, LearningCurve.EMPTY, true);
     }
 
