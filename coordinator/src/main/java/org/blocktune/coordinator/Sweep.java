@@ -10,11 +10,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.blocktune.coordinator.scheduler.Prefetch;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
@@ -43,6 +45,7 @@ public record Sweep(
         @Nullable ObjectiveSpec objective,
         String metric,
         Goal goal,
+        Criteria criteria,
         Space space,
         SpaceRules rules,
         Search search,
@@ -105,9 +108,11 @@ public record Sweep(
         return rules.namesWith(parameters());
     }
 
-    /** The names in {@code record}. */
+    /** The names in {@code record}, and the metrics that the criteria need. */
     public List<String> recorded() {
-        return SweepSettings.recordedIn(document);
+        return Stream.concat(criteria.metrics().stream(), SweepSettings.recordedIn(document).stream())
+                .distinct()
+                .toList();
     }
 
     /** Null unless the trials run one. */
@@ -130,6 +135,7 @@ public record Sweep(
                 label,
                 metric,
                 goal,
+                criteria.objectives(),
                 space.parameters(),
                 rules,
                 origin.concealed() instanceof ObjectiveSpec.Command command ? command : null,
@@ -158,6 +164,13 @@ public record Sweep(
         return plannedTrials(List.of(), CodeVersions.NONE);
     }
 
+    private boolean hasMetrics(TrialRecord trial) {
+        return (trial.result().metric().equals(metric)
+                        || trial.result().metrics().containsKey(metric))
+                && (trial.state() == TrialState.PRUNED
+                        || criteria.missing(trial.result().metrics()).isEmpty());
+    }
+
     /** The budget or, if that is less, the trials so far, the first points and the rest of the grid. */
     private int plannedTrials(List<TrialRecord> sofar, CodeVersions code) {
         int repeats = search.plan().repeats();
@@ -172,10 +185,7 @@ public record Sweep(
                 .toList();
         Set<Point> taken = counted.stream()
                 .filter(trial -> !trial.state().finished()
-                        || (code.isCurrent(trial.code())
-                                && (trial.state() == TrialState.FAILED
-                                        || trial.result().metric().equals(metric)
-                                        || trial.result().metrics().containsKey(metric))))
+                        || (code.isCurrent(trial.code()) && (trial.state() == TrialState.FAILED || hasMetrics(trial))))
                 .map(TrialRecord::point)
                 .collect(Collectors.toCollection(HashSet::new));
         long trials = counted.size() + first.stream().filter(taken::add).count();

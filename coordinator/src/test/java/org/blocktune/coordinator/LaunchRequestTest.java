@@ -17,6 +17,7 @@ import org.blocktune.model.SweepLayout;
 import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.Optimizers;
@@ -51,6 +52,7 @@ class LaunchRequestTest {
                 null,
                 metric,
                 Goal.MINIMIZE,
+                Criteria.NONE,
                 CoreHarness.SPACE,
                 SpaceRules.NONE,
                 new Sweep.Search("random", () -> Optimizers.random(CoreHarness.SPACE, 1), 2, null, SearchPlan.DEFAULT),

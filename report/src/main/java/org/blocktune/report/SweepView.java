@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
@@ -15,6 +17,7 @@ import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.importance.Importance;
 import org.blocktune.report.advice.SweepAnalysis;
 import org.blocktune.report.format.Formats;
+import org.blocktune.report.format.Fronts;
 import org.blocktune.storage.OpenedSweep;
 import org.jspecify.annotations.Nullable;
 
@@ -116,15 +119,20 @@ public record SweepView(
         return stateOf(trial) == TrialState.RUNNING ? Math.max(0, now - trial.started()) / 1e3 : trial.seconds();
     }
 
-    /** Why the trial failed or was interrupted, or why its result is not ranked, in one line. */
+    /** Why the trial failed or was interrupted, why its result is not ranked, or what constraint it breaks, in one line. */
     public Optional<String> noteOn(TrialRecord trial) {
         if (trial.error() != null) {
             return Optional.of(FailureGroup.causeOf(trial));
         }
-        if (trial.state() == TrialState.RUNNING
-                || history.ranking().isComparable(trial)
+        Criteria criteria = history.ranking().criteria();
+        if (history.ranking().isComparable(trial)) {
+            return trial.state() == TrialState.COMPLETE ? Fronts.broken(criteria, trial) : Optional.empty();
+        } else if (trial.state() == TrialState.RUNNING
                 || (trial.state() == TrialState.PRUNED && !trial.steps().isEmpty() && trial.value() == null)) {
             return Optional.empty();
+        } else if (trial.value() != null && !history.ranking().hasResult(trial)) {
+            return Optional.of("not ranked: it has no "
+                    + String.join(" and no ", criteria.missing(trial.result().metrics())));
         }
         return Optional.of(
                 trial.value() == null
@@ -142,9 +150,12 @@ public record SweepView(
                 .count();
     }
 
-    /** The names in the latest launch's {@code record}. */
+    /** The names in the latest launch's {@code record}, and the metrics that it is judged by. */
     public List<String> recorded() {
-        return history.settings().map(SweepSettings::recorded).orElse(List.of());
+        return Stream.concat(
+                        history.ranking().criteria().metrics().stream(),
+                        history.settings().stream().flatMap(settings -> settings.recorded().stream()))
+                .toList();
     }
 
     /** The names of the other metrics that trials recorded, in the order first seen. */

@@ -210,6 +210,7 @@ public final class FakeSweep {
                 label,
                 metric,
                 goal,
+                base.otherObjectives(),
                 space.parameters(),
                 base.rules(),
                 base.command(),

@@ -19,6 +19,7 @@ import org.blocktune.model.state.SweepState;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialResult;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.WarmStartResult;
 import org.blocktune.optimizer.Goal;
@@ -26,14 +27,15 @@ import org.blocktune.storage.file.JsonFile;
 import org.blocktune.storage.history.HistoryReader;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an earlier sweep's results. Of each trial it keeps only the parameters and one value. */
+/** Reads an earlier sweep's results. Of each trial it keeps only the parameters and the metrics that are needed. */
 public final class WarmStart {
     /** A complete trial's value of the metric that is wanted, and the one that it was run for. */
     private record EarlierTrial(
             Map<String, Object> params,
             int launch,
             @Nullable Double wanted,
-            @Nullable Double own) {}
+            @Nullable Double own,
+            Map<String, Double> others) {}
 
     private WarmStart() {}
 
@@ -41,18 +43,30 @@ public final class WarmStart {
      * The complete trials that have a value of {@code metric}. Of a file with only {@code tell}, the columns are {@code parameters}, in order, and the values are taken for that metric.
      *
      * @param standIn the file's metric that the user has said stands for {@code metric}. Its values are negated if that sweep tuned it with the opposite goal.
+     * @param needed the other metrics that a result must have
      * @throws BadInputException if the file's results mean something else
      */
     public static List<WarmStartResult> read(
-            Path path, List<String> parameters, String metric, Goal goal, @Nullable String standIn) {
+            Path path,
+            List<String> parameters,
+            String metric,
+            Goal goal,
+            @Nullable String standIn,
+            List<String> needed) {
         String wanted = Objects.requireNonNullElse(standIn, metric);
         List<EarlierTrial> trials = new ArrayList<>();
         Set<String> names = new LinkedHashSet<>();
         HistoryReader.Contents file = scan(path, trial -> {
             names.addAll(trial.params().keySet());
             if (trial.state() == TrialState.COMPLETE) {
+                Map<String, Double> others = new LinkedHashMap<>(trial.result().metrics());
+                others.keySet().retainAll(needed);
                 trials.add(new EarlierTrial(
-                        trial.params(), trial.launch(), trial.result().metrics().get(wanted), trial.value()));
+                        trial.params(),
+                        trial.launch(),
+                        trial.result().metrics().get(wanted),
+                        trial.value(),
+                        others.isEmpty() ? Map.of() : others));
             }
         });
         History history = file.history();
@@ -74,9 +88,11 @@ public final class WarmStart {
             boolean bestForOtherGoal =
                     ownMetric && history.ranking().oppositeLaunches().contains(trial.launch());
             if (value != null && Double.isFinite(value) && !bestForOtherGoal) {
+                double own = opposite && standIn != null && !standIn.equals(metric) ? -value : value;
                 results.add(new WarmStartResult(
                         file.named() ? trial.params() : renamed(trial.params(), theirs, parameters),
-                        opposite && standIn != null && !standIn.equals(metric) ? -value : value));
+                        own,
+                        needed.contains(metric) ? TrialResult.merge(metric, own, trial.others()) : trial.others()));
             }
         }
         if ((meansOther && standIn == null) || (results.isEmpty() && !trials.isEmpty())) {
@@ -86,7 +102,14 @@ public final class WarmStart {
                     + ". Remove the file or, if what was better there is better here, write {file: "
                     + path + ", metric: " + history.metric() + "}");
         }
-        return results;
+        List<WarmStartResult> whole = results.stream()
+                .filter(result -> result.metrics().keySet().containsAll(needed))
+                .toList();
+        if (whole.isEmpty() && !results.isEmpty()) {
+            throw new BadInputException("no trial in " + path + " recorded all of " + String.join(", ", needed)
+                    + ", which `metrics` and `constraints` need. Remove the file from warm_start.");
+        }
+        return whole;
     }
 
     private static void checkParameters(Path path, boolean named, List<String> theirs, List<String> parameters) {

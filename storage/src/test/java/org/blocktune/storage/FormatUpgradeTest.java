@@ -137,7 +137,7 @@ class FormatUpgradeTest {
             assertThat(history.best().orElseThrow().id()).isEqualTo(2);
             assertThat(history.trials().get(0).steps()).isEmpty();
             assertThat(history.trials().get(0).metrics()).containsValue(0.260092);
-            assertThat(WarmStart.read(path, List.of("x"), "acc", Goal.MAXIMIZE, null))
+            assertThat(WarmStart.read(path, List.of("x"), "acc", Goal.MAXIMIZE, null, List.of()))
                     .map(WarmStartResult::value)
                     .startsWith(accuracies.toArray(Double[]::new));
         }
@@ -146,7 +146,7 @@ class FormatUpgradeTest {
     @Test
     void aWarmStartsFilesGiveTheSameResults() {
         for (Path path : sources("secret")) {
-            assertThat(WarmStart.read(path, List.of("x"), "loss", Goal.MINIMIZE, null))
+            assertThat(WarmStart.read(path, List.of("x"), "loss", Goal.MINIMIZE, null, List.of()))
                     .containsExactly(
                             new WarmStartResult(Map.of("x", 0.965447683), 0.692821),
                             new WarmStartResult(Map.of("x", 0.311111315), 0.250123));

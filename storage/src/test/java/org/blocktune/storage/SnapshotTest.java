@@ -129,7 +129,7 @@ class SnapshotTest {
                             new WarmStartResult(Map.of("x", 0.0), 0.5),
                             new WarmStartResult(Map.of("x", 0.02), 1e300),
                             new WarmStartResult(Map.of("x", 0.03), 1e-300));
-            assertThat(WarmStart.read(path, List.of("x"), "é\n\"", Goal.MAXIMIZE, null))
+            assertThat(WarmStart.read(path, List.of("x"), "é\n\"", Goal.MAXIMIZE, null, List.of()))
                     .as("%s", path)
                     .containsExactly(new WarmStartResult(Map.of("x", 0.03), 2));
         }
@@ -208,7 +208,7 @@ class SnapshotTest {
     }
 
     private static List<WarmStartResult> warmStart(Path path, Goal goal, String... parameters) {
-        return WarmStart.read(path, List.of(parameters), "loss", goal, null);
+        return WarmStart.read(path, List.of(parameters), "loss", goal, null, List.of());
     }
 
     private static void collect(JsonNode node, List<Map.Entry<ObjectNode, String>> fields) {

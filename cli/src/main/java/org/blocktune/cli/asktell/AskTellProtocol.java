@@ -18,6 +18,8 @@ import org.blocktune.model.sweep.FavouredTrial;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.report.format.Formats;
+import org.blocktune.report.format.Fronts;
+import org.blocktune.storage.history.HistoryJson;
 
 /** Answers each request with one object. A request that gets an error changes nothing. */
 final class AskTellProtocol {
@@ -79,12 +81,23 @@ final class AskTellProtocol {
 
     private ObjectNode report(JsonNode request) {
         int id = openTrial(request.get("report"));
-        boolean stop = scheduler.report(id, step(request, id), number(request.path("value"), "\"value\""));
+        Result result = result(request);
+        boolean stop = scheduler.report(id, step(request, id), result.value(), result.others());
         return Json.MAPPER.createObjectNode().put("stop", stop);
     }
 
     private ObjectNode tell(JsonNode request) {
         int id = openTrial(request.get("tell"));
+        Result result = result(request);
+        scheduler.tell(id, result.value(), request.hasNonNull("step") ? step(request, id) : null, result.others());
+        ObjectNode answer = Json.MAPPER.createObjectNode().put("told", id);
+        String error = scheduler.state().trial(id).error();
+        return error == null || !Double.isFinite(result.value()) ? answer : answer.put("failed", error);
+    }
+
+    private record Result(double value, Map<String, Double> others) {}
+
+    private Result result(JsonNode request) {
         String metric = scheduler.state().ranking().metric();
         JsonNode others = request.path("metrics");
         if (!others.isMissingNode() && !others.isObject()) {
@@ -93,27 +106,33 @@ final class AskTellProtocol {
         Map<String, Double> metrics = new LinkedHashMap<>();
         others.forEachEntry((name, value) -> metrics.put(name, number(value, "each of \"metrics\"")));
         Double named = metrics.remove(metric);
+        if (named == null && others.isObject() && !request.has("value")) {
+            throw new BadInputException("\"metrics\" has no " + metric + ", only " + metrics.keySet()
+                    + ". Give it there, or as \"value\".");
+        }
         double value = named == null || request.has("value") ? number(request.path("value"), "\"value\"") : named;
         if (named != null && !named.equals(value)) {
             throw new BadInputException(
                     "\"value\" differs from the sweep's metric in \"metrics\". Give one of the two.");
         }
         metrics.values().removeIf(other -> !Double.isFinite(other));
-        scheduler.tell(id, value, request.hasNonNull("step") ? step(request, id) : null, metrics);
-        return Json.MAPPER.createObjectNode().put("told", id);
+        return new Result(value, metrics);
     }
 
     private ObjectNode best() {
         History history = scheduler.state().snapshot().history();
         TrialRecord best = FavouredTrial.orBest(history)
-                .orElseThrow(() -> new BadInputException("no trial has a result that counts yet. Tell one first."));
-        return Json.MAPPER
+                .orElseThrow(() -> new BadInputException(
+                        Fronts.noneFeasible(history).orElse("no trial has a result that counts yet. Tell one first.")));
+        ObjectNode answer = Json.MAPPER
                 .createObjectNode()
                 .put("id", best.id())
                 .set(
                         "params",
                         Json.MAPPER.valueToTree(
                                 scheduler.state().settingsOf(best).valuesOf(best.params())));
+        List<Integer> front = HistoryJson.frontIds(history);
+        return front == null ? answer : answer.putPOJO("front", front);
     }
 
     private int openTrial(JsonNode idNode) {

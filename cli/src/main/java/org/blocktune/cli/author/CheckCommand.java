@@ -23,6 +23,7 @@ import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.report.format.Budgets;
 import org.blocktune.report.format.Formats;
+import org.blocktune.report.format.Fronts;
 import org.blocktune.storage.StoredSweep;
 import org.blocktune.worker.command.CommandCheck;
 import org.blocktune.worker.command.ConfigCheck;
@@ -81,15 +82,14 @@ public final class CheckCommand implements Callable<Integer> {
         sweepFile.checks().warnings().forEach(this::warn);
 
         PrintWriter out = spec.commandLine().getOut();
-        out.println(TerminalEscaper.line("%s is valid. Sweep '%s': %s of %s search over %s, to %s %s."
+        out.println(TerminalEscaper.line("%s is valid. Sweep '%s': %s of %s search over %s, to %s."
                 .formatted(
                         file,
                         sweep.label(),
                         Budgets.describe(sweep.plannedTrials(), sweep.search().plan()),
                         sweep.search().type(),
                         Formats.count(sweep.parameters().size(), "parameter"),
-                        Formats.goal(sweep.goal()),
-                        sweep.metric())));
+                        Fronts.aim(sweep.metric(), sweep.goal(), sweep.criteria()))));
         sweep.gridSize().ifPresent(size -> out.println(String.format(Locale.ROOT, "The grid has %,d points.", size)));
         Budgets.explain(sweep.plannedTrials(), sweep.search().plan()).forEach(out::println);
         notes.forEach(note -> out.println(TerminalEscaper.line(note)));

@@ -24,6 +24,7 @@ import org.blocktune.model.sweep.TrialState;
 import org.blocktune.report.format.BestResult;
 import org.blocktune.report.format.Budgets;
 import org.blocktune.report.format.Formats;
+import org.blocktune.report.format.Fronts;
 import org.blocktune.worker.command.CommandCheck;
 import org.jspecify.annotations.Nullable;
 
@@ -81,15 +82,14 @@ public final class ConsoleListener implements SweepListener {
                                         ? finishedBefore + " of "
                                         : Formats.count(finishedBefore, "trial") + " of "))
                 + Budgets.describe(progress.expected(), settings.plan());
-        writer.print(TerminalEscaper.line("Sweep %s: %s, %s search, %s of %s, to %s %s"
+        writer.print(TerminalEscaper.line("Sweep %s: %s, %s search, %s of %s, to %s"
                         .formatted(
                                 sweep.label(),
                                 budget,
                                 settings.optimizer(),
                                 Formats.count(progress.blocks(), "block"),
                                 Formats.count(settings.blockSize(), "rank"),
-                                Formats.goal(sweep.goal()),
-                                sweep.metric()))
+                                Fronts.aim(sweep.metric(), sweep.goal(), sweep.criteria())))
                 + "\n");
         progressed(progress);
     }
@@ -139,11 +139,14 @@ public final class ConsoleListener implements SweepListener {
                         Formats.duration(history.usage().wallSeconds())));
         text.append(history.best()
                 .map(best -> "Best: " + BestResult.brief(history, best) + "\n" + Formats.paramLines(best.params()))
+                .or(() -> Fronts.noneFeasible(history).map(sentences -> sentences + "\n"))
                 .orElse(history.unranked().isEmpty() ? "No trial has succeeded.\n" : ""));
 
         Formats.unranked(history).ifPresent(note -> text.append(note).append('\n'));
         Stream.concat(BestResult.notes(history).stream(), Budgets.spent(history).stream())
                 .forEach(note -> text.append(note).append('\n'));
+        List<String> front = Fronts.summary(history);
+        text.append(front.isEmpty() ? "" : "Front: " + String.join("\n", front) + "\n");
         String place = TerminalEscaper.line(CommandCheck.quote(List.of(directory.toString())));
         text.append("Files: ")
                 .append(TerminalEscaper.line(directory
@@ -166,7 +169,11 @@ public final class ConsoleListener implements SweepListener {
             case FAILED -> writer.inColour(Colour.RED, state) + "  " + TerminalEscaper.line(Formats.cause(trial));
             case PRUNED ->
                 writer.inColour(Colour.YELLOW, state) + "  " + result(trial) + Formats.atStep(trial.readout());
-            default -> state + "  " + result(trial);
+            default ->
+                state + "  " + result(trial)
+                        + (sweep.criteria().broken(trial).isEmpty()
+                                ? ""
+                                : " " + writer.inColour(Colour.YELLOW, "(infeasible)"));
         };
         TrialRecord best = progress.best();
         String bestSoFar = "";
@@ -238,7 +245,7 @@ public final class ConsoleListener implements SweepListener {
     }
 
     private String result(TrialRecord trial) {
-        return TerminalEscaper.line(sweep.metric()) + "=" + value(trial);
+        return TerminalEscaper.line(sweep.metric()) + "=" + value(trial) + Fronts.otherValues(sweep.criteria(), trial);
     }
 
     private static String value(TrialRecord trial) {

@@ -54,6 +54,10 @@ final class ReadingSection {
         root.unlessDefault("record", ReadingSection::recorded, List.<String>of());
     }
 
+    static List<String> recordedIn(Section root) {
+        return root.find("record").map(ReadingSection::recorded).orElse(List.of());
+    }
+
     private static List<KeyedNode> eachPath(Section objective) {
         return objective.find("read").map(KeyedNode::items).orElse(List.of());
     }

@@ -6,7 +6,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -20,11 +22,12 @@ import org.blocktune.model.FileAccess;
 import org.blocktune.model.Json;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.Secrets;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.Objectives;
 import org.blocktune.optimizer.Pruner;
 import org.blocktune.optimizer.space.Point;
-import org.blocktune.report.format.Formats;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the top-level keys of a sweep file, and each section through its own class, into a {@link Sweep}. */
@@ -34,6 +37,7 @@ final class RootSection {
             "objective",
             "metric",
             "goal",
+            "metrics",
             "record",
             "space",
             "derived",
@@ -90,7 +94,11 @@ final class RootSection {
         root = new Section(new KeyedNode("", Overrides.apply(file, settings)), "").allow(KEYS);
         String label = root.withDefault("label", KeyedNode::name, name);
         checkLabel(label);
-        space = new SpaceSection(root);
+        MetricsSection metrics = new MetricsSection(root);
+        space = new SpaceSection(
+                root,
+                Stream.concat(metrics.names().stream(), ReadingSection.recordedIn(root).stream())
+                        .toList());
         List<String> parameters = space.names().all();
         objective = root.find("objective")
                 .map(field -> new ObjectiveSection(
@@ -104,14 +112,19 @@ final class RootSection {
             objective.checkPlaceholders(parameters);
             root.keep("objective", objective.canonical());
         }
-        String metric = root.withDefault("metric", KeyedNode::name, "loss");
-        Goal goal = goal(metric, () -> lastLaunch.apply(label));
+        Map<String, Goal> goals = metrics.goals(() -> lastLaunch.apply(label), warnings);
+        String metric = metrics.names().get(0);
+        Map<String, Goal> others = new LinkedHashMap<>(goals);
+        Goal goal = Objects.requireNonNull(others.remove(metric));
+        Criteria criteria = space.criteria(others);
+        Objectives objectives = new Objectives(
+                List.copyOf(goals.values()), criteria.constraints().size());
         ReadingSection.readRecord(root);
         space.keepIn(root);
         long seed = root.withDefault("seed", KeyedNode::whole, DEFAULT_SEED);
         Double gpusPerRank = root.optional("gpus_per_rank", RootSection::gpus);
-        Sweep.Search search =
-                SearchSections.search(root, settings, space.space(), goal, seed, PlanKeys.read(root, gpusPerRank));
+        Sweep.Search search = SearchSections.search(
+                root, settings, space.space(), objectives, seed, PlanKeys.read(root, gpusPerRank));
         PlanKeys.checkBudget(root, search);
         List<Point> first = first();
         Integer blockSize = root.optional("block_size", field -> field.atLeast(1));
@@ -140,6 +153,7 @@ final class RootSection {
                 spec,
                 metric,
                 goal,
+                criteria,
                 space.space(),
                 space.rules(),
                 search,
@@ -160,31 +174,6 @@ final class RootSection {
                         place.access(),
                         List.copyOf(secrets.values().values()),
                         concealed));
-    }
-
-    /** The goal in the file; else the stored sweep's; else the one that the metric's name implies. */
-    private Goal goal(String metric, Supplier<Optional<SweepSettings>> earlier) {
-        Optional<Goal> implied = MetricGoals.of(metric);
-        Goal goal = root.find("goal")
-                .map(field -> field.keyword("minimize min", "maximize max").equals("minimize")
-                        ? Goal.MINIMIZE
-                        : Goal.MAXIMIZE)
-                .or(() -> earlier.get()
-                        .filter(launch -> launch.metric().equals(metric))
-                        .map(SweepSettings::goal))
-                .or(() -> implied)
-                .orElseThrow(
-                        () -> root.at("metric")
-                                .problem(
-                                        "the name " + KeyedNode.shown(metric)
-                                                + " does not say whether lower or higher is better. Add goal: minimize or goal: maximize"));
-        root.keep("goal", Formats.goal(goal));
-        implied.filter(usual -> usual != goal)
-                .ifPresent(usual -> warnings.add(root.at("metric")
-                        .problem("this sweep's goal is to " + Formats.goal(goal) + " " + metric
-                                + ". If that is not meant, write goal: " + Formats.goal(usual))
-                        .getMessage()));
-        return goal;
     }
 
     private void checkLabel(String label) {

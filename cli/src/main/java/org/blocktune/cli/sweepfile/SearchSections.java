@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.Objectives;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.optimizer.Pruner;
@@ -25,7 +26,7 @@ final class SearchSections {
     private SearchSections() {}
 
     static Sweep.Search search(
-            Section root, List<Setting> settings, Space space, Goal goal, long seed, SearchPlan plan) {
+            Section root, List<Setting> settings, Space space, Objectives objectives, long seed, SearchPlan plan) {
         Section section = Section.typed(
                         root.find("optimizer")
                                 .orElse(new KeyedNode("optimizer", new YamlNode.Scalar("bayesian", false, ""))),
@@ -42,7 +43,7 @@ final class SearchSections {
             case "genetic" -> {
                 int population =
                         section.withDefault("population", field -> field.atLeast(2), Optimizers.DEFAULT_POPULATION);
-                optimizer = () -> Optimizers.genetic(space, goal, seed, population);
+                optimizer = () -> Optimizers.genetic(space, objectives, seed, population);
                 if (section.find("generations").isPresent()) {
                     KeyedNode generations = section.at("generations");
                     budget = (long) capped((long) population * generations.atLeast(1)) * plan.repeats();
@@ -68,7 +69,7 @@ final class SearchSections {
             }
             case "random" -> optimizer = () -> Optimizers.random(space, seed);
             case "sobol" -> optimizer = () -> Optimizers.sobol(space, seed);
-            default -> optimizer = () -> Optimizers.bayesian(space, goal, seed);
+            default -> optimizer = () -> Optimizers.bayesian(space, objectives, seed);
         }
         Integer trials = plan.gpuHours() == null
                 ? root.<Integer>withDefault("trials", field -> field.atLeast(1), capped(budget))

@@ -14,6 +14,8 @@ import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.SecretNames;
 import org.blocktune.model.sweep.AddedParameters;
+import org.blocktune.model.sweep.Criteria;
+import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.NullValue;
 import org.blocktune.optimizer.space.Point;
@@ -32,7 +34,8 @@ final class SpaceSection {
     private final PointEvaluator evaluator;
     private final Space space;
 
-    SpaceSection(Section root) {
+    /** {@code metrics} are the names that the file gives to metrics elsewhere. */
+    SpaceSection(Section root, List<String> metrics) {
         KeyedNode whole = root.require("space", EXAMPLE);
         Map<String, KeyedNode> fields = whole.entries(EXAMPLE);
         List<String> names = List.copyOf(fields.keySet());
@@ -53,7 +56,8 @@ final class SpaceSection {
                 byName(ParameterSection::readDefault),
                 byName(entry -> entry.constant),
                 expressions.derived(),
-                expressions.constraints());
+                expressions.constraints(),
+                expressions.metricsInConstraints(declared, names, metrics));
         evaluator = expressions.compile(declared, rules);
         space = evaluator.space();
     }
@@ -65,6 +69,10 @@ final class SpaceSection {
 
     SpaceRules rules() {
         return rules;
+    }
+
+    Criteria criteria(Map<String, Goal> otherObjectives) {
+        return Criteria.of(otherObjectives, evaluator);
     }
 
     ParameterNames names() {

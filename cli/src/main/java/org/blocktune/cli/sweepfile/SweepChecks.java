@@ -58,7 +58,8 @@ public final class SweepChecks {
                                 .path("warm_start")
                                 .equals(sweep.document().path("warm_start"))
                         && last.metric().equals(sweep.metric())
-                        && last.goal() == sweep.goal())
+                        && last.goal() == sweep.goal()
+                        && last.criteria().metrics().equals(sweep.criteria().metrics()))
                 .isPresent();
         return same ? null : warmStart(stored.trials().isEmpty(), notes);
     }

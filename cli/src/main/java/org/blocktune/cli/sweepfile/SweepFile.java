@@ -109,6 +109,11 @@ public final class SweepFile {
             SweepSettings launch, Path folder, Map<String, String> storedSecrets, List<Setting> settings) {
         ObjectNode document = SecretSource.reveal(launch, folder, storedSecrets);
         document.remove("goal"); // It goes with the metric, which a setting may change.
+        if (Overrides.give(settings, "metrics")) {
+            document.remove("metric");
+        } else if (Overrides.give(settings, "metric")) {
+            document.remove("metrics");
+        }
         List<Path> files = SecretSource.files(launch, folder);
         FileAccess access = files.stream().map(FilePermissions::of).reduce(FileAccess.EVERYONE, FileAccess::and);
         SweepFile file;

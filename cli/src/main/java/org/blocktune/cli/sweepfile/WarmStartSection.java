@@ -60,14 +60,20 @@ final class WarmStartSection {
             List<WarmStartResult> results = entry
                     .node()
                     .locateErrors(() -> WarmStart.read(
-                            entry.file(), sweep.parameters(), sweep.metric(), sweep.goal(), entry.metric()))
+                            entry.file(),
+                            sweep.parameters(),
+                            sweep.metric(),
+                            sweep.goal(),
+                            entry.metric(),
+                            sweep.criteria().metrics()))
                     .stream()
                     .map(result -> new WarmStartResult(
                             AddedParameters.fill(
                                     sweep.space(),
                                     result.params(),
                                     sweep.space().defaults()),
-                            result.value()))
+                            result.value(),
+                            result.metrics()))
                     .toList();
             Predicate<Point> isNear = Optimizers.canLearnFrom(sweep.space());
             List<WarmStartResult> used = results.stream()

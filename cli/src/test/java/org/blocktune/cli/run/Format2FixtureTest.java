@@ -149,6 +149,7 @@ class Format2FixtureTest {
                 "s",
                 "loss",
                 Goal.MINIMIZE,
+                Map.of(),
                 List.of(
                         Parameter.real("x", 0.001, 1).logScale(),
                         Parameter.choice("solver", "adam", "sgd"),

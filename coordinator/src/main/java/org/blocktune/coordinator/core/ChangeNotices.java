@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
@@ -27,7 +28,7 @@ final class ChangeNotices {
                 .count();
         if (outdated == 0) {
             return Optional.empty();
-        } else if (state.best() != null) {
+        } else if (state.anyCounts()) {
             return Optional.of("the code is again as it was, so the results from then count again. Those of "
                     + count(outdated, "trial") + " that ran other code do not.");
         }
@@ -45,12 +46,16 @@ final class ChangeNotices {
         SweepSettings before = launches.get(launches.size() - 2).settings();
         SweepSettings now = launches.get(launches.size() - 1).settings();
         if (before.metric().equals(now.metric())
-                && before.goal() == now.goal()
+                && before.objectives().equals(now.objectives())
                 && before.space().equals(now.space())
                 && before.rules().equals(now.rules())) {
             return List.of();
         }
-        return Stream.of(ofMetric(state, before, now), ofParameters(state, before, now), ofLeftTrials(state, now))
+        return Stream.of(
+                        ofMetric(state, before, now),
+                        ofCriteria(state, before, now),
+                        ofParameters(state, before, now),
+                        ofLeftTrials(state, now))
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -73,6 +78,20 @@ final class ChangeNotices {
                 ? Optional.empty()
                 : Optional.of("with `reduce: best`, the " + count(lacking, "result")
                         + " from before the goal changed cannot count.");
+    }
+
+    private static Optional<String> ofCriteria(SweepState state, SweepSettings before, SweepSettings now) {
+        Criteria criteria = now.criteria();
+        List<List<String>> lacking = state.results().stream()
+                .filter(trial -> trial.state() == TrialState.COMPLETE)
+                .map(trial -> criteria.missing(trial.result().metrics()))
+                .filter(names -> !names.isEmpty())
+                .toList();
+        return lacking.isEmpty() || criteria.equals(before.criteria())
+                ? Optional.empty()
+                : Optional.of(count(lacking.size(), "complete trial") + " so far did not record "
+                        + lacking.stream().flatMap(List::stream).distinct().collect(Collectors.joining(" or "))
+                        + ". A trial without it does not count.");
     }
 
     private static Optional<String> ofParameters(SweepState state, SweepSettings before, SweepSettings now) {

@@ -223,7 +223,7 @@ final class SweepWideFailures {
     /** A sweep that has run out of budget or points with no result at all is broken, however few its failures. */
     boolean isBroken(boolean nothingLeft) {
         return phase == Phase.BROKEN
-                || (nothingLeft && context.state().best() == null && !hasSucceeded && !failures.isEmpty());
+                || (nothingLeft && !context.state().anyCounts() && !hasSucceeded && !failures.isEmpty());
     }
 
     /** Gives back the budget of the failures since the last success. */
@@ -250,7 +250,7 @@ final class SweepWideFailures {
     private Optional<TrialRecord> control() {
         SweepState state = context.state();
         Space space = state.settings().orElseThrow().evaluator().space();
-        return state.best() == null
+        return !state.anyCounts()
                 ? Optional.empty()
                 : state.results().stream()
                         .filter(trial -> state.ranking().counts(trial) && space.containsAllowed(trial.point()))

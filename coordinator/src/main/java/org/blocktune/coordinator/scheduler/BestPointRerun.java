@@ -37,9 +37,14 @@ record BestPointRerun(
         TrialRecord latest = outdated.get(outdated.size() - 1);
         CodeVersions then = state.code().asOf(latest.code());
         TrialRecord best = new Ranking(
-                        ranking.metric(), ranking.goal(), then, ranking.repeats(), ranking.oppositeLaunches())
+                        ranking.metric(),
+                        ranking.goal(),
+                        ranking.criteria(),
+                        then,
+                        ranking.repeats(),
+                        ranking.oppositeLaunches())
                 .best(outdated)
-                .or(() -> state.best() == null
+                .or(() -> !state.anyCounts()
                         ? Ranking.of(state.launches().subList(0, latest.launch() + 1), then)
                                 .best(outdated)
                         : Optional.empty())
@@ -56,7 +61,7 @@ record BestPointRerun(
         List<TrialRecord> atPoint = current.stream()
                 .filter(trial -> trial.params().equals(best.params()))
                 .toList();
-        boolean urgent = state.best() == null
+        boolean urgent = !state.anyCounts()
                 && atPoint.stream().noneMatch(trial -> trial.state().finished())
                 && current.stream().noneMatch(trial -> trial.state() == TrialState.RUNNING);
         return new BestPointRerun(best, atPoint.isEmpty() ? best.point() : null, urgent);
@@ -71,7 +76,7 @@ record BestPointRerun(
     boolean isOutdatedBy(TrialRecord trial, SweepState state, int running) {
         Ranking ranking = state.ranking();
         return original == null
-                || (state.best() == null && running == 0)
+                || (!state.anyCounts() && running == 0)
                 || !trial.code().equals(original.code())
                 || (ranking.value(trial) != null
                         && (ranking.value(original) == null

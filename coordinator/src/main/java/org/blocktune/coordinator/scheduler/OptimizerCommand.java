@@ -1,6 +1,7 @@
 package org.blocktune.coordinator.scheduler;
 
 import java.util.List;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.OptimizerState;
 import org.blocktune.optimizer.space.Point;
@@ -10,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 public sealed interface OptimizerCommand {
     /** Start a new optimizer from these: at a launch, and to forget failures that were not the parameters' fault. */
     record Rebuild(
+            Criteria criteria,
             List<TrialRecord> results,
             List<Point> running,
             List<TrialRecord> reported,
-            @Nullable OptimizerState state) implements OptimizerCommand {}
+            @Nullable OptimizerState state)
+            implements OptimizerCommand {}
 
     /** Count a point that it did not suggest as running. */
     record Start(Point point) implements OptimizerCommand {}

@@ -7,9 +7,11 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.model.sweep.WarmStartResult;
+import org.blocktune.optimizer.Evaluation;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Reports;
 import org.blocktune.optimizer.space.Point;
@@ -21,6 +23,7 @@ public final class OptimizerDriver {
     private final List<WarmStartResult> warmStart;
     private final LongSupplier nanos;
     private @Nullable Optimizer optimizer;
+    private Criteria criteria = Criteria.NONE;
     private long spentNanos;
 
     /** {@code factory} makes an optimizer that knows no result; {@code nanos} is the clock that times its work. */
@@ -57,7 +60,9 @@ public final class OptimizerDriver {
 
     private Optimizer rebuilt(OptimizerCommand.Rebuild rebuild) {
         Optimizer made = factory.get();
-        warmStart.forEach(result -> made.observe(result.point(), result.value()));
+        criteria = rebuild.criteria();
+        warmStart.forEach(result ->
+                made.observe(result.point(), criteria.evaluation(result.value(), result.params(), result.metrics())));
         rebuild.results().forEach(trial -> tell(made, trial));
         rebuild.running().forEach(made::start);
         rebuild.reported().forEach(trial -> report(made, trial));
@@ -71,17 +76,21 @@ public final class OptimizerDriver {
         optimizer.report(trial.point(), reports(trial.curve().passed()));
     }
 
-    private static void tell(Optimizer optimizer, TrialRecord trial) {
+    private void tell(Optimizer optimizer, TrialRecord trial) {
+        Evaluation result = criteria.evaluation(
+                Objects.requireNonNullElse(trial.value(), Double.NaN),
+                trial.params(),
+                trial.result().metrics());
         if (trial.state() != TrialState.PRUNED) {
-            optimizer.tell(
-                    trial.point(), Objects.requireNonNullElse(trial.value(), Double.NaN), reports(trial.steps()));
+            optimizer.tell(trial.point(), result, reports(trial.steps()));
             return;
         }
         double last = Objects.requireNonNullElse(trial.readout().step(), Double.NaN);
         List<Step> steps = new ArrayList<>(trial.steps());
         steps.removeIf(step -> step.step() >= last);
         steps.add(new Step(last, trial.value()));
-        optimizer.tellPruned(trial.point(), reports(steps));
+        // A constrained metric may still have been changing, so its value so far says nothing.
+        optimizer.tellPruned(trial.point(), Evaluation.of(result.values()), reports(steps));
     }
 
     private static Reports reports(List<Step> steps) {

@@ -20,6 +20,7 @@ public final class ScheduledTrial {
     private final Attempt attempt;
     private final boolean mayBePruned;
     private final long started;
+    private final PruningRivals rivals;
     /** Reports that are not in the journal yet. */
     private final List<Step> unsaved = new ArrayList<>();
 
@@ -40,6 +41,7 @@ public final class ScheduledTrial {
         this.pruningOfCode = pruningOfCode;
         this.attempt = attempt;
         started = context.now();
+        rivals = new PruningRivals(context.state());
         code = stored().code();
         shape = stored().curve().shape();
     }
@@ -80,6 +82,7 @@ public final class ScheduledTrial {
             context.journal(new Event.StartedOver(id(), code));
         }
         hasReported = true;
+        rivals.observe(report);
         undecided = null;
         boolean showsLayout = pruning().observe(report);
         int series = shape == null ? report.series() : shape.series();
@@ -131,7 +134,7 @@ public final class ScheduledTrial {
         undecided = null;
         Pruning.Verdict verdict =
                 hasVerdict(report) ? Pruning.Verdict.NONE : pruning().judge(id(), report);
-        boolean pruned = verdict == Pruning.Verdict.PRUNE && mayBePruned;
+        boolean pruned = verdict == Pruning.Verdict.PRUNE && mayBePruned && rivals.justifyPruning(report);
         if (verdict != Pruning.Verdict.NONE && !pruned) {
             saveSteps();
             context.journal(new Event.Passed(id(), report.step()));

@@ -257,6 +257,7 @@ public final class Scheduler {
                 .map(id -> state.trial(id).point());
         Ranking ranking = state.ranking();
         context.command(new OptimizerCommand.Rebuild(
+                ranking.criteria(),
                 PointResults.of(state.results()).stream()
                         .filter(ranking::guides)
                         .map(ranking::view)

@@ -12,9 +12,11 @@ import java.util.stream.Stream;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.Readout;
+import org.blocktune.model.attempt.Step;
 import org.blocktune.model.attempt.StepReport;
 import org.blocktune.model.state.Event;
 import org.blocktune.model.state.SweepState;
+import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
@@ -125,9 +127,16 @@ public final class SerialScheduler {
 
     /** Gives a value at a step of a trial that {@link #awaitsResult}, and says whether that prunes the trial. */
     public boolean report(int id, double step, double value) {
+        return report(id, step, value, Map.of());
+    }
+
+    /** The same, with the other metrics that are known so far. */
+    public boolean report(int id, double step, double value, Map<String, Double> metrics) {
         OpenTrial reporting = reopened(id);
         reporting.step = step;
-        scheduler.report(reporting.trial, StepReport.only(step, value)).forEach(pruned -> close(pruned.id()));
+        scheduler
+                .report(reporting.trial, new StepReport(Step.of(step, value), StepReport.Kind.ONLY, 0, metrics))
+                .forEach(pruned -> close(pruned.id()));
         reporting.trial.saveSteps();
         endStep();
         return !open.containsKey(id);
@@ -145,7 +154,10 @@ public final class SerialScheduler {
             trial.addUnjudged(StepReport.only(step, value));
         }
         close(id);
-        scheduler.finish(trial, Outcome.of(value, metrics, null, new Readout(step, null, null)), trial.seconds());
+        Ranking ranking = state().ranking();
+        Outcome outcome = Outcome.of(value, metrics, null, new Readout(step, null, null));
+        scheduler.finish(
+                trial, outcome.requiring(ranking.metric(), ranking.criteria().metrics()), trial.seconds());
         endStep();
     }
 

@@ -65,6 +65,7 @@ public final class CoreHarness {
     ObjectiveSpec.Command command;
     String metric = "loss";
     Goal goal = Goal.MINIMIZE;
+    Map<String, Goal> otherObjectives = Map.of();
     Supplier<Optimizer> optimizer = () -> Optimizers.random(space, 1);
     Prefetch prefetch = Prefetch.AHEAD;
     Supplier<Pruner> pruner;
@@ -114,6 +115,7 @@ public final class CoreHarness {
                 "s",
                 metric,
                 goal,
+                otherObjectives,
                 plain.space(),
                 rules,
                 command,

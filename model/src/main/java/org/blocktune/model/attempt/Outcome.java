@@ -1,6 +1,10 @@
 package org.blocktune.model.attempt;
 
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +62,19 @@ public record Outcome(
 
     public static Outcome stopped() {
         return valueless(Kind.STOPPED, null);
+    }
+
+    /** A failure, if this is a result that lacks one of the {@code needed} metrics. {@code metric} is the name of its value. */
+    public Outcome requiring(String metric, Collection<String> needed) {
+        Set<String> seen = new LinkedHashSet<>(List.of(metric));
+        seen.addAll(metrics.keySet());
+        List<String> missing =
+                needed.stream().filter(name -> !seen.contains(name)).toList();
+        return kind != Kind.COMPLETE || value == null || missing.isEmpty()
+                ? this
+                : failed("the trial gave no finite " + String.join(" and no ", missing)
+                                + ", which `metrics` or `constraints` needs. It gave " + String.join(", ", seen))
+                        .withMetrics(metrics);
     }
 
     public Outcome withMetrics(Map<String, Double> others) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.commons.jexl3.JexlBuilder;
 import org.apache.commons.jexl3.JexlContext;
 import org.apache.commons.jexl3.JexlEngine;
@@ -54,6 +55,12 @@ final class Expression {
     private final List<String> tokens;
     private final JexlExpression parsed;
 
+    /** Found when it is first needed. */
+    private volatile @Nullable Comparison comparison;
+
+    /** @param sign 1 where the left side must be the smaller one, and otherwise -1 */
+    private record Comparison(List<Expression> sides, int sign) {}
+
     private Expression(Map<String, Object> variables, List<String> tokens) {
         this.variables = variables;
         this.tokens = tokens;
@@ -71,7 +78,7 @@ final class Expression {
             throw new ExpressionException("it has " + text.length() + " characters, and the limit is " + MAX_LENGTH
                     + ". Move parts of it to `derived`.");
         }
-        Translation translation = new Translation(text, names);
+        Translation translation = new Translation(text, names, false);
         if (translation.tokens.isEmpty()) {
             throw new ExpressionException("it is empty. Write an expression, or remove it.");
         }
@@ -121,16 +128,73 @@ final class Expression {
 
     /** The parts of {@code a and b and c}; the expression itself if it has another form. */
     List<Expression> conjuncts() {
+        return hasOutside("||", "?") ? List.of(this) : splitAt("&&");
+    }
+
+    /**
+     * By how much a condition is false, and 0 or less where it is true or has no value. For a comparison of numbers that
+     * is the difference of its sides, which a search can follow. A condition with no such measure gives 1 or -1.
+     */
+    double violation(Function<String, @Nullable Object> valueOf) {
+        Object value = evaluate(valueOf);
+        if (value != null && !(value instanceof Boolean)) {
+            throw notACondition("", value);
+        }
+        boolean holds = !Boolean.FALSE.equals(value);
+        double distance = value == null ? Double.NaN : distance(valueOf);
+        if (Double.isNaN(distance)) {
+            return holds ? -1 : 1;
+        }
+        // On the boundary, and within rounding of it, the comparison itself decides.
+        return holds ? Math.min(distance, 0) : Math.max(distance, Double.MIN_NORMAL);
+    }
+
+    static ExpressionException notACondition(String key, Object value) {
+        return new ExpressionException(
+                key, "it gives " + value + ", and not true or false. Write a comparison, such as a % b == 0.");
+    }
+
+    /** NaN unless it is one comparison of numbers. */
+    private double distance(Function<String, @Nullable Object> valueOf) {
+        Comparison found = comparison;
+        if (found == null) {
+            found = findComparison();
+            comparison = found;
+        }
+        return found.sides().size() == 2
+                        && found.sides().get(0).evaluate(valueOf) instanceof Number left
+                        && found.sides().get(1).evaluate(valueOf) instanceof Number right
+                ? found.sign() * (left.doubleValue() - right.doubleValue())
+                : Double.NaN;
+    }
+
+    private Comparison findComparison() {
+        int[] depths = depths(tokens);
+        if (tokens.get(0).equals("(")
+                && Arrays.stream(depths).limit(depths.length - 1L).allMatch(depth -> depth > 0)) {
+            return new Expression(variables, tokens.subList(1, tokens.size() - 1)).findComparison();
+        }
+        for (String operator : List.of("<", "<=", ">", ">=")) {
+            if (hasOutside(operator) && !hasOutside("&&", "||", "?", "==", "!=", "=~", "!~")) {
+                return new Comparison(splitAt(operator), operator.startsWith("<") ? 1 : -1);
+            }
+        }
+        return new Comparison(List.of(), 0);
+    }
+
+    /** Whether one of these operators stands outside all brackets. */
+    private boolean hasOutside(String... operators) {
+        int[] depths = depths(tokens);
+        return IntStream.range(0, depths.length)
+                .anyMatch(i -> depths[i] == 0 && List.of(operators).contains(tokens.get(i)));
+    }
+
+    private List<Expression> splitAt(String operator) {
         int[] depths = depths(tokens);
         List<Expression> parts = new ArrayList<>();
         int start = 0;
-        for (int i = 0; i < tokens.size(); i++) {
-            if (depths[i] == 0 && List.of("||", "?").contains(tokens.get(i))) {
-                return List.of(this);
-            }
-        }
         for (int i = 0; i <= tokens.size(); i++) {
-            if (i == tokens.size() || (depths[i] == 0 && tokens.get(i).equals("&&"))) {
+            if (i == tokens.size() || (depths[i] == 0 && tokens.get(i).equals(operator))) {
                 parts.add(new Expression(variables, tokens.subList(start, i)));
                 start = i + 1;
             }

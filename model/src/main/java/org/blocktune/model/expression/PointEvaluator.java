@@ -1,6 +1,7 @@
 package org.blocktune.model.expression;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -33,6 +34,7 @@ public final class PointEvaluator {
     private final SpaceRules rules;
     private final Map<String, Entry> derived = new LinkedHashMap<>();
     private final List<Entry> constraints = new ArrayList<>();
+    private final List<ResultConstraint> resultConstraints = new ArrayList<>();
     /** By derived name, the parameters that it depends on, directly or not. */
     private final Map<String, Set<String>> parametersOf = new HashMap<>();
 
@@ -42,9 +44,17 @@ public final class PointEvaluator {
         this.rules = rules;
         List<String> names = rules.namesWith(declared.names());
         rules.derived().forEach((name, text) -> derived.put(name, compile("derived." + name, text, names)));
+        List<String> withMetrics =
+                Stream.concat(names.stream(), rules.metrics().stream()).toList();
         for (int i = 0; i < rules.constraints().size(); i++) {
-            Entry whole = compile("constraints[" + i + "]", rules.constraints().get(i), names);
-            whole.expression().conjuncts().forEach(part -> constraints.add(new Entry(whole.key(), whole.text(), part)));
+            Entry whole = compile("constraints[" + i + "]", rules.constraints().get(i), withMetrics);
+            for (Expression part : whole.expression().conjuncts()) {
+                if (Collections.disjoint(part.names(), rules.metrics())) {
+                    constraints.add(new Entry(whole.key(), whole.text(), part));
+                } else {
+                    resultConstraints.add(new ResultConstraint(whole.key(), whole.text(), part, rules.metrics()));
+                }
+            }
         }
         derived.keySet().forEach(name -> resolve(name, new ArrayList<>()));
     }
@@ -93,7 +103,17 @@ public final class PointEvaluator {
         return values;
     }
 
-    /** The names that expressions use. */
+    /** One of {@link #valuesOf}; null if it is inactive. */
+    public @Nullable Object valueOf(String name, Map<String, Object> params) {
+        return new Evaluation(params).valueOf(name);
+    }
+
+    /** The constraints that use a metric. They rule out no point. */
+    public List<ResultConstraint> resultConstraints() {
+        return Collections.unmodifiableList(resultConstraints);
+    }
+
+    /** The names that derived values and the constraints on points use. */
     public Set<String> inputs() {
         return Stream.concat(derived.values().stream(), constraints.stream())
                 .flatMap(entry -> entry.expression().names().stream())
@@ -175,9 +195,7 @@ public final class PointEvaluator {
         boolean holds(Entry constraint) {
             Object value = evaluate(constraint);
             if (value != null && !(value instanceof Boolean)) {
-                throw new ExpressionException(
-                        constraint.key(),
-                        "it gives " + value + ", and not true or false. Write a comparison, such as a % b == 0.");
+                throw Expression.notACondition(constraint.key(), value);
             }
             return !Boolean.FALSE.equals(value);
         }

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -61,14 +62,19 @@ final class Translation {
     /** JEXL's tokens. */
     final List<String> tokens = new ArrayList<>();
 
+    /** The names that it took without knowing them. */
+    final Set<String> unknownNames = new LinkedHashSet<>();
+
     private final String text;
+    private final boolean takesAnyName;
     private final Collection<String> names;
     private final Deque<OpenBracket> openBrackets = new ArrayDeque<>();
     private int at;
     /** The first token of the latest whole operand. */
     private int operandStart;
 
-    Translation(String text, Collection<String> names) {
+    Translation(String text, Collection<String> names, boolean takesAnyName) {
+        this.takesAnyName = takesAnyName;
         this.text = text;
         this.names = names;
         while (at < text.length()) {
@@ -183,7 +189,9 @@ final class Translation {
     }
 
     private Name known(String name) {
-        if (!names.contains(name)) {
+        if (takesAnyName && !names.contains(name) && !name.isBlank() && !Character.isDigit(name.charAt(0))) {
+            unknownNames.add(name);
+        } else if (!names.contains(name)) {
             throw new ExpressionException("'" + name + "' is not a parameter, a constant or a derived value. "
                     + Spelling.nearest(name, names)
                             .map(near -> "Did you mean '" + near + "'?")

@@ -8,6 +8,7 @@ import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.PointResults;
 import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.optimizer.ParetoFront;
 import org.jspecify.annotations.Nullable;
 
 /** What follows from the trials, kept up to date as they change: the best point, and what the search has used. */
@@ -19,6 +20,8 @@ final class SearchProgress {
     private double gpuHours;
     private @Nullable TrialRecord best;
     private int finishedAtGain;
+    private boolean anyCounts;
+    private ParetoFront<Integer> front = new ParetoFront<>();
 
     /** Both are live views. */
     SearchProgress(List<TrialRecord> trials, List<Launch> launches) {
@@ -52,6 +55,8 @@ final class SearchProgress {
     /** Finds the best point anew, from the results in the order in which they came. */
     void rank(List<TrialRecord> results, Ranking ranking) {
         best = null;
+        anyCounts = false;
+        front = new ParetoFront<>();
         int count = 0;
         Map<Integer, Integer> runsSeen = new HashMap<>();
         for (TrialRecord trial : results) {
@@ -95,14 +100,19 @@ final class SearchProgress {
         return best;
     }
 
+    boolean anyCounts() {
+        return anyCounts;
+    }
+
     int finishedSinceGain() {
         return best == null ? 0 : finished - finishedAtGain;
     }
 
     private void compare(TrialRecord result, Ranking ranking, int count) {
-        TrialRecord before = best;
+        anyCounts |= ranking.counts(result);
         best = ranking.better(best, result);
-        if (best != null && (before == null || !ranking.ties(before, best))) {
+        // With one objective, the front is the best result.
+        if (ranking.canWin(result) && front.add(result.id(), ranking.losses(result))) {
             finishedAtGain = count;
         }
     }

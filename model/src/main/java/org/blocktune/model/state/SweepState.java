@@ -115,7 +115,7 @@ public final class SweepState {
         return progress.gpuHours();
     }
 
-    /** How many trials have finished since the best result last improved. */
+    /** How many trials have finished since the best result, or the front, last improved. */
     public int finishedSinceGain() {
         return progress.finishedSinceGain();
     }
@@ -157,6 +157,11 @@ public final class SweepState {
     /** The best point of the search; see {@link PointResults}. */
     public @Nullable TrialRecord best() {
         return progress.best();
+    }
+
+    /** Whether a point has a result that counts, feasible or not. */
+    public boolean anyCounts() {
+        return progress.anyCounts();
     }
 
     public @Nullable OptimizerState optimizer() {

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.space.Space;
 
@@ -76,10 +77,13 @@ public final class Confirmation {
         Space space = settings.evaluator().space();
         Set<Map<String, Object>> seen = new HashSet<>();
         List<TrialRecord> best = new ArrayList<>();
-        for (TrialRecord result : results.stream()
-                .filter(ranking::counts)
-                .sorted(ranking.bestFirst())
-                .toList()) {
+        List<TrialRecord> candidates = ranking.criteria().objectives().isEmpty()
+                ? results.stream()
+                        .filter(ranking::canWin)
+                        .sorted(ranking.bestFirst())
+                        .toList()
+                : Candidates.front(results, ranking);
+        for (TrialRecord result : candidates) {
             if (best.size() >= top && !ranking.ties(result, best.get(top - 1))) {
                 break;
             } else if (space.containsAllowed(result.point()) && seen.add(result.params())) {
@@ -127,9 +131,14 @@ public final class Confirmation {
 
     private Finalists runFinal(List<TrialRecord> points, int seeds) {
         Map<Integer, List<TrialRecord>> ended = collect(points, Repeat.Purpose.CONFIRM, seeds, seeds);
+        Map<Boolean, List<Finalists.Finalist>> feasible = standing(points, ended).stream()
+                .collect(Collectors.partitioningBy(finalist -> ranking.isFeasible(finalist.confirmed())));
         return new Finalists(
-                standing(points, ended),
-                ended.values().stream().flatMap(each -> failure(each).stream()).toList());
+                feasible.getOrDefault(true, List.of()),
+                ended.values().stream().flatMap(each -> failure(each).stream()).toList(),
+                feasible.getOrDefault(false, List.of()).stream()
+                        .map(Finalists.Finalist::confirmed)
+                        .toList());
     }
 
     /** By point, its first {@code count} runs, for the points that need no more. The missing runs become due. */

@@ -8,10 +8,11 @@ import org.apache.commons.math3.stat.StatUtils;
 /**
  * What the runs of {@code confirm} show.
  *
- * @param ranked the finalists whose runs all completed, the best first
- * @param failed a failed run of each of the others
+ * @param ranked the finalists that can win, the best first
+ * @param failed a failed run of each finalist that has one
+ * @param infeasible the means of the finalists that break a constraint on the fresh seeds
  */
-public record Finalists(List<Finalist> ranked, List<TrialRecord> failed) {
+public record Finalists(List<Finalist> ranked, List<TrialRecord> failed, List<TrialRecord> infeasible) {
     /** Two-sided. */
     private static final double SIGNIFICANCE = 0.05;
 

@@ -1,8 +1,14 @@
 package org.blocktune.model.sweep;
 
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.blocktune.model.expression.ExpressionException;
+import org.blocktune.model.expression.ResultConstraint;
 import org.blocktune.optimizer.Goal;
 import org.blocktune.optimizer.space.Space;
 import org.jspecify.annotations.Nullable;
@@ -54,14 +60,59 @@ public record History(
 
     /** The first trial at the best point. Where that has run several times, its metrics are the means that {@link #estimate} is of. */
     public Optional<TrialRecord> best() {
-        return winner().map(Finalists.Finalist::confirmed).or(() -> ranking.best(trials));
+        return winner().map(Finalists.Finalist::confirmed).or(this::searchBest);
+    }
+
+    /** The feasible points that no other beats in every objective, from the best. Each is its result in the search. */
+    public List<TrialRecord> front() {
+        return Candidates.front(latestResults(), ranking);
+    }
+
+    /** Where results count but none is feasible, the one that comes nearest. */
+    public Optional<TrialRecord> nearestMiss() {
+        return ranking.criteria().constraints().isEmpty() || best().isPresent()
+                ? Optional.empty()
+                : Candidates.nearestMiss(
+                        latestResults().stream().filter(ranking::counts).toList(), ranking);
+    }
+
+    /**
+     * The same sweep with one more constraint, on any metrics that trials have and on the parameters.
+     *
+     * @throws ExpressionException if the condition cannot be read, or can be computed for no result
+     */
+    public History where(String condition) {
+        Set<String> values = new LinkedHashSet<>(parameters);
+        settings().ifPresent(settings -> values.addAll(settings.valueNames()));
+        Set<String> metrics = new LinkedHashSet<>(List.of(metric()));
+        trials.forEach(trial -> metrics.addAll(trial.result().metrics().keySet()));
+        List<ResultConstraint> parts = ResultConstraint.parse(condition, values, metrics);
+        Criteria criteria = ranking.criteria()
+                .and(parts, settings().map(SweepSettings::evaluator).orElse(null));
+        ranking.best(trials).ifPresent(best -> parts.forEach(part -> criteria.check(part, best)));
+        return new History(label, ranking.with(criteria), parameters, trials, batches, launches, blocks, usage, loaded);
+    }
+
+    private Optional<TrialRecord> searchBest() {
+        return latestResults().stream().filter(ranking::canWin).min(ranking.bestFirst());
+    }
+
+    /** One for each point. A finalist that breaks a constraint on the fresh seeds has the means of those. */
+    private List<TrialRecord> latestResults() {
+        Map<Integer, TrialRecord> infeasible = new HashMap<>();
+        if (!ranking.criteria().constraints().isEmpty()) {
+            finalists().ifPresent(finalists -> finalists.infeasible().forEach(mean -> infeasible.put(mean.id(), mean)));
+        }
+        return pointResults().stream()
+                .map(result -> infeasible.getOrDefault(result.id(), result))
+                .toList();
     }
 
     /** The best point's mean and standard error, where it has run several times. */
     public Optional<Estimate> estimate() {
         return finalists()
                 .flatMap(finalists -> finalists.ranked().stream().findFirst().map(finalists::estimate))
-                .or(() -> ranking.best(trials)
+                .or(() -> searchBest()
                         .filter(best -> best.repeat() != null)
                         .map(best -> Estimate.ofRepeats(PointResults.values(
                                 trials.stream()
@@ -103,7 +154,7 @@ public record History(
                         .reduce((earlier, later) -> later));
     }
 
-    /** The complete trials that cannot be the best, since they are of other code or another number of repeats, or lack the metric. */
+    /** The complete trials that cannot be the best, since they are of other code or another number of repeats, or lack a metric. */
     public List<TrialRecord> unranked() {
         return trials.stream()
                 .filter(trial -> trial.state() == TrialState.COMPLETE && !trial.confirms() && !ranking.counts(trial))

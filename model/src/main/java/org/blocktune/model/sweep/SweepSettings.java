@@ -2,12 +2,14 @@ package org.blocktune.model.sweep;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.blocktune.model.Json;
+import org.blocktune.model.OmittedIfEmpty;
 import org.blocktune.model.expression.ExpressionException;
 import org.blocktune.model.expression.PointEvaluator;
 import org.blocktune.model.expression.SpaceRules;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a launch was asked to do. It is stored with each launch, so that a sweep can be read without its sweep file. Every secret is replaced by a marker.
  *
+ * @param otherObjectives those after {@code metric}, in order
  * @param command what a trial runs; null for a Java class
  * @param optimizer its type, as the sweep file names it
  * @param budget null for a grid that runs to its end
@@ -32,6 +35,7 @@ public record SweepSettings(
         String label,
         String metric,
         Goal goal,
+        @OmittedIfEmpty Map<String, Goal> otherObjectives,
         List<Parameter> space,
         SpaceRules rules,
         ObjectiveSpec.@Nullable Command command,
@@ -68,6 +72,7 @@ public record SweepSettings(
                 .forEach(Objects::requireNonNull);
         space = Space.of(space).parameters();
         first = List.copyOf(first);
+        otherObjectives = Objects.requireNonNullElse(otherObjectives, Map.of());
     }
 
     /** The settings of a search that has no sweep file, and runs on blocks of one rank. */
@@ -77,6 +82,7 @@ public record SweepSettings(
                 label,
                 metric,
                 goal,
+                Map.of(),
                 space.parameters(),
                 SpaceRules.NONE,
                 null,
@@ -101,6 +107,7 @@ public record SweepSettings(
                 label,
                 metric,
                 goal,
+                otherObjectives,
                 space,
                 newRules,
                 command,
@@ -116,12 +123,34 @@ public record SweepSettings(
                 document);
     }
 
+    public SweepSettings withOtherObjectives(Map<String, Goal> others) {
+        return new SweepSettings(
+                label,
+                metric,
+                goal,
+                others,
+                space,
+                rules,
+                command,
+                optimizer,
+                blockSize,
+                seed,
+                budget,
+                plannedTrials,
+                plan,
+                timeLimitMillis,
+                first,
+                location,
+                document);
+    }
+
     /** For a caller that keeps the budget itself. */
     public SweepSettings withoutBudget() {
         return new SweepSettings(
                 label,
                 metric,
                 goal,
+                otherObjectives,
                 space,
                 rules,
                 command,
@@ -135,6 +164,19 @@ public record SweepSettings(
                 first,
                 location,
                 document);
+    }
+
+    /** All of them, from the first. */
+    public Map<String, Goal> objectives() {
+        Map<String, Goal> all = new LinkedHashMap<>(Map.of(metric, goal));
+        all.putAll(otherObjectives);
+        return all;
+    }
+
+    public Criteria criteria() {
+        return otherObjectives.isEmpty() && rules.metrics().isEmpty()
+                ? Criteria.NONE
+                : Criteria.of(otherObjectives, evaluator());
     }
 
     public List<String> parameters() {

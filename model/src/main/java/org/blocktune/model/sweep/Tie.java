@@ -20,7 +20,7 @@ public record Tie(List<Integer> trials, @Nullable String rounded) {
             return new Tie(List.of(best.id()), null);
         }
         List<TrialRecord> complete = history.pointResults().stream()
-                .filter(history.ranking()::counts)
+                .filter(history.ranking()::canWin)
                 .toList();
         List<Integer> tied = complete.stream()
                 .filter(trial -> history.ranking().ties(trial, best))

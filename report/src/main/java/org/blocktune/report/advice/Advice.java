@@ -30,7 +30,7 @@ public record Advice(Topic kind, String text) {
     /** All the advice that the results support, the most urgent first. */
     public static List<Advice> from(SweepAnalysis analysis) {
         Optional<FailurePatterns.FailingRegion> region = FailurePatterns.region(analysis);
-        return Stream.of(
+        List<Advice> all = Stream.of(
                         FailurePatterns.host(analysis).stream(),
                         region.map(FailurePatterns.FailingRegion::advice).stream(),
                         PlateauAdvice.constant(analysis).stream(),
@@ -43,5 +43,11 @@ public record Advice(Topic kind, String text) {
                                 .stream())
                 .flatMap(some -> some)
                 .toList();
+        // The rest is drawn from the first metric alone, and could advise giving up the others.
+        return analysis.history().ranking().criteria().isEmpty()
+                ? all
+                : all.stream()
+                        .filter(advice -> advice.kind() == Topic.FAILING_HOST || advice.kind() == Topic.FAILING_REGION)
+                        .toList();
     }
 }

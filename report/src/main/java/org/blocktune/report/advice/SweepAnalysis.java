@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A sweep's results, ranked, with the importance of each parameter. The advice is based on these.
  *
  * @param parameters as the latest launch declared them; empty where the file does not say
- * @param ranked the trials that count, the best first
+ * @param ranked the trials that can win, the best first
  * @param importance null with too little data
  */
 public record SweepAnalysis(
@@ -46,7 +46,7 @@ public record SweepAnalysis(
                 .filter(history.ranking()::isComparable)
                 .toList();
         List<TrialRecord> ranked = measured.stream()
-                .filter(history.ranking()::counts)
+                .filter(history.ranking()::canWin)
                 .sorted(history.ranking().bestFirst())
                 .toList();
         Importance importance = Importance.estimate(

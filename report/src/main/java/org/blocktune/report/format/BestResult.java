@@ -43,8 +43,10 @@ public final class BestResult {
                 + history.estimate()
                         .map(estimate -> " +/- " + Formats.number(estimate.stderr(), 2)
                                 + " (mean and standard error of " + estimate.runs()
-                                + (estimate.confirmed() ? " fresh seeds" : " runs") + "), at the point of trial ")
-                        .orElse(", from trial ")
+                                + (estimate.confirmed() ? " fresh seeds" : " runs") + ")")
+                        .orElse("")
+                + Fronts.otherValues(history.ranking().criteria(), best)
+                + (history.estimate().isPresent() ? ", at the point of trial " : ", from trial ")
                 + best.id();
     }
 
@@ -64,6 +66,10 @@ public final class BestResult {
                 .failed()
                 .forEach(run -> notes.add("The point of trial " + run.pointId()
                         + " cannot win, since its run on a fresh seed failed (trial " + run.id() + ")."));
+        finalists
+                .infeasible()
+                .forEach(mean -> notes.add("The point of trial " + mean.id() + " cannot win, since on fresh seeds it "
+                        + Fronts.broken(history.ranking().criteria(), mean).orElseThrow() + "."));
         if (finalists.ranked().isEmpty()) {
             notes.add("No finalist is left, so this is the search's best, and it is not confirmed.");
             return notes;
@@ -121,6 +127,10 @@ public final class BestResult {
         String defaults = "the defaults (trial " + baseline.id();
         if (baseline.value() == null) {
             return Optional.of("There is no gain to give, since " + defaults + ") failed.");
+        }
+        Optional<String> broken = Fronts.broken(history.ranking().criteria(), baseline);
+        if (broken.isPresent()) {
+            return Optional.of("The trial with " + defaults + ") " + broken.get() + ".");
         }
         double before = value(baseline);
         double gain = history.goal().loss(before) - history.goal().loss(value(best));

@@ -118,9 +118,15 @@ public final class Formats {
         List<TrialRecord> unranked = history.unranked();
         long lacking = unranked.stream().filter(trial -> trial.value() == null).count();
         long edited = unranked.stream()
-                .filter(trial ->
-                        trial.value() != null && !history.ranking().code().isCurrent(trial.code()))
+                .filter(trial -> history.ranking().hasResult(trial)
+                        && !history.ranking().code().isCurrent(trial.code()))
                 .count();
+        List<List<String>> lackingOthers = unranked.stream()
+                .filter(trial -> trial.value() != null && !history.ranking().hasResult(trial))
+                .map(trial ->
+                        history.ranking().criteria().missing(trial.result().metrics()))
+                .toList();
+        long otherRepeats = unranked.size() - edited - lacking - lackingOthers.size();
         List<String> sentences = new ArrayList<>();
         if (edited > 0) {
             sentences.add("Not ranked: " + count(edited, "result") + " of other code.");
@@ -128,13 +134,22 @@ public final class Formats {
         if (edited > 0 && history.ranking().code().beforeLastEdit() != null) {
             sentences.add("If the last edit changed no result, run again with --accept-changes.");
         }
-        if (unranked.size() > edited + lacking) {
-            sentences.add("Not ranked: " + count(unranked.size() - edited - lacking, "result")
-                    + " with another number of repeats.");
+        if (otherRepeats > 0) {
+            sentences.add("Not ranked: " + count(otherRepeats, "result") + " with another number of repeats.");
         }
         if (lacking > 0) {
             sentences.add("Not ranked: " + count(lacking, "result") + " with no "
                     + TerminalEscaper.line(history.metric()) + " for this goal.");
+        }
+        if (!lackingOthers.isEmpty()) {
+            sentences.add("Not ranked: " + count(lackingOthers.size(), "result") + " with no "
+                    + TerminalEscaper.line(String.join(
+                            " or ",
+                            lackingOthers.stream()
+                                    .flatMap(List::stream)
+                                    .distinct()
+                                    .toList()))
+                    + ".");
         }
         return sentences.isEmpty() ? Optional.empty() : Optional.of(String.join(" ", sentences));
     }

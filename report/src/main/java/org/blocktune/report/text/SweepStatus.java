@@ -27,6 +27,7 @@ import org.blocktune.report.advice.SweepAnalysis;
 import org.blocktune.report.format.BestResult;
 import org.blocktune.report.format.Budgets;
 import org.blocktune.report.format.Formats;
+import org.blocktune.report.format.Fronts;
 import org.blocktune.storage.history.HistoryJson;
 
 /** What {@code status} prints. */
@@ -66,6 +67,13 @@ public final class SweepStatus {
         ObjectNode counts = json.putObject("counts");
         Arrays.stream(TrialState.values()).forEach(state -> counts.put(state.word(), view.count(state)));
         json.set("best", HistoryJson.best(history));
+        if (!history.ranking().criteria().isEmpty()) {
+            json.putPOJO("metrics", HistoryJson.objectives(history))
+                    .putPOJO("front", HistoryJson.front(history))
+                    .put(
+                            "nearest_miss",
+                            history.nearestMiss().map(TrialRecord::id).orElse(null));
+        }
         OptionalDouble left = secondsLeft();
         return json.put("launches", history.launches().size())
                 .put("seconds_left", left.isPresent() ? (Double) left.getAsDouble() : null)
@@ -89,6 +97,7 @@ public final class SweepStatus {
                         "Best",
                         Stream.concat(best().stream(), Formats.unranked(history).stream())
                                 .toList())
+                + section("Front", Fronts.summary(history))
                 + section("Failures", failures())
                 + section("Importance", importance())
                 + section("Advice", advice());
@@ -199,6 +208,7 @@ public final class SweepStatus {
                                 + String.join("\n", BestResult.notes(history)))
                         .lines()
                         .toList())
+                .or(() -> Fronts.noneFeasible(history).map(List::of))
                 .orElse(List.of(history.unranked().isEmpty() ? "no trial has succeeded" : "none"));
     }
 

@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.Repeat;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.optimizer.Goal;
@@ -56,6 +58,20 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
         Set<String> taken = new HashSet<>();
         columns.forEach(column -> taken.add(column.name()));
         last.forEach(column -> taken.add(column.name()));
+        Ranking ranking = history.ranking();
+        if (!ranking.criteria().objectives().isEmpty()) {
+            Set<Integer> front = history.front().stream().map(TrialRecord::id).collect(Collectors.toSet());
+            columns.add(new TrialColumn(
+                    free("front", "trial.", taken),
+                    false,
+                    trial -> ranking.counts(trial) ? front.contains(trial.pointId()) : null));
+        }
+        if (!ranking.criteria().constraints().isEmpty()) {
+            columns.add(new TrialColumn(
+                    free("feasible", "trial.", taken),
+                    false,
+                    trial -> ranking.feasibility(trial).orElse(null)));
+        }
         for (String name : history.parameters()) {
             columns.add(new TrialColumn(
                     free(name, "params.", taken), false, trial -> trial.params().get(name)));
@@ -108,9 +124,12 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
         if (!name.equals(VALUE)) {
             return column.order(reverse);
         }
-        // A pruned trial's value is not a result, and one of earlier code does not count, so neither outranks one that
-        // does.
-        return Comparator.comparing((TrialRecord trial) -> !history.ranking().counts(trial))
+        // No pruned trial, result of earlier code or infeasible result outranks one that can win.
+        Set<Integer> canWin = history.trials().stream()
+                .filter(history.ranking()::canWin)
+                .map(TrialRecord::id)
+                .collect(Collectors.toSet());
+        return Comparator.comparing((TrialRecord trial) -> !canWin.contains(trial.id()))
                 .thenComparing(column.order(reverse != (history.goal() == Goal.MAXIMIZE)));
     }
 

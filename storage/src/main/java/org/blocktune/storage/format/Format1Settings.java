@@ -59,6 +59,7 @@ final class Format1Settings {
                 sweep.required("label").asText(),
                 sweep.required("metric").asText(),
                 constant(Goal.class, sweep.required("goal").asText()),
+                Map.of(),
                 parameters,
                 SpaceRules.NONE,
                 sweep.path("objective").has("command") ? command(sweep, folder) : null,

@@ -43,9 +43,11 @@ record HistoryFile(
         @JsonProperty(required = true) String label,
         @JsonProperty(required = true) String metric,
         @JsonProperty(required = true) String goal,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> metrics,
         @JsonProperty(required = true) List<String> parameters,
         @Nullable StopReason stopReason,
         @Nullable BestEntry best,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Integer> front,
         @Nullable Usage usage,
         List<LaunchEntry> launches,
         List<BlockRecord> blocks,
@@ -155,7 +157,10 @@ record HistoryFile(
             List<AttemptEntry> earlierAttempts,
             int launch,
             @Nullable String code,
-            boolean ranked) {
+            boolean ranked,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean feasible) {
 
         record StepEntry(@Nullable Number step, @Nullable Double value) {}
 
@@ -192,7 +197,8 @@ record HistoryFile(
                             .toList(),
                     trial.launch(),
                     trial.code(),
-                    ranking.counts(trial));
+                    ranking.counts(trial),
+                    ranking.feasibility(trial).orElse(null));
         }
 
         TrialRecord toRecord(String metric) {
@@ -259,12 +265,14 @@ record HistoryFile(
             @JsonProperty("fX") @Nullable Object bestPoint,
             @JsonProperty("fY") @Nullable Object bestValue) {
 
-        /** {@code best} is the best trial up to and including this batch. */
-        static TellEntry of(List<TrialRecord> batch, TrialRecord best, List<String> parameters) {
+        /** {@code best} is the best trial up to and including this batch; null while none is feasible. */
+        static TellEntry of(List<TrialRecord> batch, @Nullable TrialRecord best, List<String> parameters) {
             var points = batch.stream().map(trial -> row(trial, parameters)).toList();
             var values = batch.stream().map(TrialRecord::value).toList();
             var hashes = points.stream().map(PointHash::of).toList();
-            return new TellEntry(points, values, hashes, row(best, parameters), best.value());
+            return best == null
+                    ? new TellEntry(points, values, hashes, null, null)
+                    : new TellEntry(points, values, hashes, row(best, parameters), best.value());
         }
 
         private static List<@Nullable Object> row(TrialRecord trial, List<String> parameters) {
@@ -280,9 +288,11 @@ record HistoryFile(
                 history.label(),
                 history.metric(),
                 history.goal().name().toLowerCase(Locale.ROOT),
+                HistoryJson.objectives(history),
                 history.parameters(),
                 history.stopReason(),
                 history.best().map(best -> BestEntry.of(history, best)).orElse(null),
+                HistoryJson.frontIds(history),
                 new Usage(
                         rounded(usage.wallSeconds()),
                         rounded(usage.trialSeconds()),
@@ -338,12 +348,13 @@ record HistoryFile(
     }
 
     private static Stream<TellEntry> tell(History history) {
-        AtomicReference<TrialRecord> best = new AtomicReference<>();
+        AtomicReference<@Nullable TrialRecord> best = new AtomicReference<>();
         return history.batches().stream().map(ids -> {
             List<TrialRecord> batch = ids.stream().map(history.trials()::get).toList();
-            TrialRecord bestSoFar = Stream.concat(Stream.ofNullable(best.get()), batch.stream())
+            TrialRecord bestSoFar = Stream.concat(
+                            Stream.ofNullable(best.get()), batch.stream().filter(history.ranking()::isFeasible))
                     .min(history.ranking().bestFirst())
-                    .orElseThrow();
+                    .orElse(null);
             best.set(bestSoFar);
             return TellEntry.of(batch, bestSoFar, history.parameters());
         });

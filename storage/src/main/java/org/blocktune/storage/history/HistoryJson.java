@@ -7,6 +7,10 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.blocktune.model.Json;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Ranking;
@@ -38,6 +42,34 @@ public final class HistoryJson {
         return history.best()
                 .<ObjectNode>map(best -> Json.MAPPER.valueToTree(HistoryFile.BestEntry.of(history, best)))
                 .orElse(null);
+    }
+
+    /** The ids on the Pareto front; null where one metric alone decides. */
+    public static @Nullable List<Integer> frontIds(History history) {
+        return history.ranking().criteria().isEmpty()
+                ? null
+                : history.front().stream().map(TrialRecord::id).toList();
+    }
+
+    /** The front's points, each with the keys that {@link #best} begins with. */
+    public static List<ObjectNode> front(History history) {
+        return history.front().stream()
+                .map(point -> {
+                    ObjectNode entry = Json.MAPPER.createObjectNode().put("trial", point.id());
+                    return entry.<ObjectNode>setAll(
+                            trial(point, history.ranking()).retain("value", "params", "metrics", "step", "seed"));
+                })
+                .toList();
+    }
+
+    /** By name, the goal of each objective; empty where one metric alone decides. */
+    public static Map<String, String> objectives(History history) {
+        Map<String, String> words = new LinkedHashMap<>();
+        history.settings()
+                .filter(settings -> !history.ranking().criteria().isEmpty())
+                .ifPresent(settings -> settings.objectives()
+                        .forEach((name, goal) -> words.put(name, goal.name().toLowerCase(Locale.ROOT))));
+        return words;
     }
 
     public static ObjectNode trial(TrialRecord trial, Ranking ranking) {

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.Json;
 import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.Ranking;
@@ -116,6 +117,9 @@ public final class HistoryReader {
         Ranking ranking = new Ranking(
                 file.metric(),
                 Goal.valueOf(file.goal().toUpperCase(Locale.ROOT)),
+                launches.isEmpty()
+                        ? Criteria.NONE
+                        : launches.get(launches.size() - 1).settings().criteria(),
                 code,
                 launches.isEmpty()
                         ? 1

@@ -1,0 +1,81 @@
+package org.blocktune.model.expression;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A condition on a trial's metrics, and perhaps on its parameters too. Each part of {@code a and b} is one. Thread-safe. */
+public final class ResultConstraint {
+    private final String key;
+    private final String text;
+    private final Expression expression;
+    private final List<String> metrics;
+
+    /** {@code metrics} are the names that stand for metrics, whether it uses them or not. */
+    ResultConstraint(String key, String text, Expression expression, Collection<String> metrics) {
+        this.key = key;
+        this.text = text;
+        this.expression = expression;
+        this.metrics = expression.names().stream().filter(metrics::contains).toList();
+    }
+
+    /**
+     * The parts of an expression over a trial's {@code values} and {@code metrics}. Of two with one name, the value is meant.
+     *
+     * @throws ExpressionException if it cannot be read
+     */
+    public static List<ResultConstraint> parse(String text, Collection<String> values, Collection<String> metrics) {
+        List<String> others =
+                metrics.stream().filter(name -> !values.contains(name)).toList();
+        return Expression.of(
+                        text, Stream.concat(values.stream(), others.stream()).toList())
+                .conjuncts()
+                .stream()
+                .map(part -> new ResultConstraint("", text, part, others))
+                .toList();
+    }
+
+    /**
+     * The names in an expression that are not {@code known}, and so can only be metrics.
+     *
+     * @throws ExpressionException if it cannot be read
+     */
+    public static Set<String> unknownNames(String text, Collection<String> known) {
+        return new Translation(text, known, true).unknownNames;
+    }
+
+    /** The whole expression that it is a part of. */
+    public String text() {
+        return text;
+    }
+
+    /** The metrics that it uses. */
+    public List<String> metrics() {
+        return metrics;
+    }
+
+    /**
+     * By how much it is broken: 0 or less where it holds. It is infinite where it cannot be computed, as for a division by zero.
+     *
+     * @param valueOf gives each metric and each value; null for an inactive parameter, with which the constraint holds
+     */
+    public double violation(Function<String, @Nullable Object> valueOf) {
+        try {
+            return check(valueOf);
+        } catch (ExpressionException e) {
+            return Double.POSITIVE_INFINITY;
+        }
+    }
+
+    /** The same, but it throws {@link ExpressionException} where it cannot be computed. */
+    public double check(Function<String, @Nullable Object> valueOf) {
+        try {
+            return expression.violation(valueOf);
+        } catch (ExpressionException e) {
+            throw e.key().isEmpty() ? new ExpressionException(key, String.valueOf(e.getMessage())) : e;
+        }
+    }
+}
