@@ -16,6 +16,7 @@ import org.blocktune.model.BadInputException;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.worker.Objective;
 import org.blocktune.worker.Params;
+import org.blocktune.worker.runner.MissingModules;
 
 /** Finds the user's class. */
 public final class ObjectiveClass {

@@ -1,4 +1,4 @@
-package org.blocktune.worker.java;
+package org.blocktune.worker.runner;
 
 import java.nio.file.Path;
 import java.util.regex.Pattern;
