@@ -9,6 +9,7 @@
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-math3</artifactId><version>3.6.1</version></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
     <dependency><groupId>io.jenetics</groupId><artifactId>jenetics</artifactId><version>7.2.0</version></dependency>
+    <dependency><groupId>io.jenetics</groupId><artifactId>jenetics.ext</artifactId><version>7.2.0</version></dependency>
     <!-- Smile would bring OpenBLAS, ARPACK and file readers. Its forests and its BFGS need none of them. -->
     <dependency>
       <groupId>com.github.haifengl</groupId><artifactId>smile-core</artifactId><version>${smile.version}</version>

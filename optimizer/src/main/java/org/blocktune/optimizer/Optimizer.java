@@ -44,7 +44,13 @@ public interface Optimizer {
         tell(point, Evaluation.of(value), reports);
     }
 
-    /** For several objectives, or constraints on results. A value that is not finite, or a constraint of NaN, means failure. */
+    /**
+     * For several objectives, or constraints on results. A value that is not finite, or a constraint of NaN, means failure. So
+     * does a lone NaN, however many objectives there are.
+     *
+     * @throws IllegalArgumentException if the search has another number of objectives or of constraints. The random, Sobol and
+     *     grid searches take any.
+     */
     default void tell(Point point, Evaluation result) {
         tell(point, result, Reports.NONE);
     }
@@ -74,6 +80,6 @@ public interface Optimizer {
     /** The state as of the last ask. Telling does not change it. */
     OptimizerState state();
 
-    /** Loads a saved state. A state from another optimizer, or that does not fit this space, is ignored. */
+    /** Loads a saved state. A state from another optimizer, or for another space or other objectives, is ignored. */
     void restore(OptimizerState state);
 }

@@ -34,36 +34,41 @@ public final class Optimizers {
 
     /** A Gaussian process with expected improvement: the best results for a number of trials. */
     public static Optimizer bayesian(Space space, Goal goal, long seed) {
-        return new StrategyOptimizer("bayesian", space, goal, seed, BayesianSearch::new);
+        return bayesian(space, Objectives.of(goal), seed);
     }
 
-    /** The same, for several objectives or constraints on results. */
+    /**
+     * The same, for several objectives or constraints on results: a Gaussian process for each, with the expected hypervolume
+     * improvement times the chance of being feasible.
+     */
     public static Optimizer bayesian(Space space, Objectives objectives, long seed) {
-        return bayesian(space, objectives.goals().get(0), seed);
-    }
-
-    /** The same as the one below, for several objectives or constraints on results. */
-    public static Optimizer genetic(Space space, Objectives objectives, long seed, int population) {
-        return genetic(space, objectives.goals().get(0), seed, population);
+        return new StrategyOptimizer("bayesian", space, objectives, seed, observations -> ResultReader.isScalar(objectives)
+                ? BayesianSearch.ofLoss(observations)
+                : BayesianSearch.ofFront(observations, objectives.goals().size(), objectives.constraints()));
     }
 
     /** A steady-state genetic search, for large budgets of cheap trials. {@code population} is at least 2. */
     public static Optimizer genetic(Space space, Goal goal, long seed, int population) {
+        return genetic(space, Objectives.of(goal), seed, population);
+    }
+
+    /** The same, for several objectives or constraints on results. Feasible results rank first, front by front. */
+    public static Optimizer genetic(Space space, Objectives objectives, long seed, int population) {
         if (population < 2) {
             throw new IllegalArgumentException("population is " + population + ". Give 2 or more.");
         }
         return new StrategyOptimizer(
-                "genetic", space, goal, seed, observations -> new GeneticSearch(observations, population));
+                "genetic", space, objectives, seed, observations -> ResultReader.isScalar(objectives) ? GeneticSearch.ofLoss(observations, population) : GeneticSearch.ofFront(observations, population));
     }
 
     /** Independent draws, uniform on each parameter's scale. */
     public static Optimizer random(Space space, long seed) {
-        return new StrategyOptimizer("random", space, Goal.MINIMIZE, seed, RandomSearch::of);
+        return new StrategyOptimizer("random", space, null, seed, RandomSearch::of);
     }
 
     /** A scrambled Sobol sequence, which covers the space more evenly than random draws. */
     public static Optimizer sobol(Space space, long seed) {
-        return new StrategyOptimizer("sobol", space, Goal.MINIMIZE, seed, SobolSearch::new);
+        return new StrategyOptimizer("sobol", space, null, seed, SobolSearch::new);
     }
 
     /**
@@ -75,7 +80,7 @@ public final class Optimizers {
     public static Optimizer grid(Space space, int points) {
         Grid grid = new Grid(space, points).checkSize();
         return new StrategyOptimizer(
-                "grid", space, Goal.MINIMIZE, 0, observations -> new GridSearch(observations, grid));
+                "grid", space, null, 0, observations -> new GridSearch(observations, grid));
     }
 
     /** Tells whether a result from another search lies near enough to this space for {@link Optimizer#observe} to use it. */

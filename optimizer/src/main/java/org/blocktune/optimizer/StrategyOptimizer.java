@@ -13,12 +13,15 @@ import org.blocktune.optimizer.search.Strategy;
 import org.blocktune.optimizer.search.UnitCube;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of every optimizer: it records trials, and asks a {@link Strategy} for each point. */
 final class StrategyOptimizer implements Optimizer {
     private static final String SPACE = "space";
+    private static final String OBJECTIVES = "objectives";
 
     private final String type;
+    private final ResultReader reader;
     private final Goal goal;
     private final Observations observations;
     private final Strategy strategy;
@@ -26,9 +29,11 @@ final class StrategyOptimizer implements Optimizer {
     /** Identifies the space, so that a state that was fitted to other ranges is not loaded. */
     private final List<Double> fingerprint;
 
-    StrategyOptimizer(String type, Space space, Goal goal, long seed, Function<Observations, Strategy> strategy) {
+    /** {@code objectives} is null for a strategy that learns nothing from results. */
+    StrategyOptimizer(String type, Space space, @Nullable Objectives objectives, long seed, Function<Observations, Strategy> strategy) {
         this.type = type;
-        this.goal = goal;
+        this.reader = new ResultReader(objectives);
+        this.goal = reader.firstGoal();
         this.observations = new Observations(new UnitCube(space), seed);
         this.strategy = strategy.apply(observations);
         this.fingerprint = List.of((double) SpaceFingerprint.of(space));
@@ -63,8 +68,7 @@ final class StrategyOptimizer implements Optimizer {
 
     @Override
     public void tell(Point point, Evaluation result, Reports reports) {
-        double value = result.values()[0];
-        observations.add(point, kindOf(value), goal.loss(value), 0, curve(reports), false);
+        add(point, result, curve(reports), false);
     }
 
     @Override
@@ -75,7 +79,7 @@ final class StrategyOptimizer implements Optimizer {
         // A value that is not finite ranks last, however far the trial came.
         boolean ranked = Double.isFinite(step) && Double.isFinite(value);
         observations.add(
-                point, Kind.PRUNED, goal.loss(value), ranked ? step : -Double.MAX_VALUE, curve(reports), false);
+                point, Kind.PRUNED, goal.loss(value), ranked ? step : -Double.MAX_VALUE, curve(reports), reader.outcome(soFar), false);
     }
 
     @Override
@@ -85,16 +89,19 @@ final class StrategyOptimizer implements Optimizer {
 
     @Override
     public void observe(Point point, Evaluation result) {
-        double value = result.values()[0];
-        observations.add(point, kindOf(value), goal.loss(value), 0, LearningCurve.EMPTY, true);
+        add(point, result, LearningCurve.EMPTY, true);
+    }
+
+    private void add(Point point, Evaluation result, LearningCurve curve, boolean warmStart) {
+        if (reader.isFailure(result)) {
+            observations.add(point, Kind.FAILED, Double.NaN, 0, curve, warmStart);
+        } else {
+            observations.add(point, Kind.COMPLETE, goal.loss(result.values()[0]), 0, curve, reader.outcome(result), warmStart);
+        }
     }
 
     private LearningCurve curve(Reports reports) {
         return LearningCurve.of(reports.steps(), reports.values(), goal::loss);
-    }
-
-    private static Kind kindOf(double value) {
-        return Double.isFinite(value) ? Kind.COMPLETE : Kind.FAILED;
     }
 
     @Override
@@ -102,13 +109,16 @@ final class StrategyOptimizer implements Optimizer {
         Map<String, List<Double>> numbers = new HashMap<>(strategy.state());
         if (!numbers.isEmpty()) {
             numbers.put(SPACE, fingerprint);
+            if (!reader.fingerprint().isEmpty()) {
+                numbers.put(OBJECTIVES, reader.fingerprint());
+            }
         }
         return new OptimizerState(type, numbers);
     }
 
     @Override
     public void restore(OptimizerState state) {
-        if (state.type().equals(type) && fingerprint.equals(state.numbers().get(SPACE))) {
+        if (state.type().equals(type) && fingerprint.equals(state.numbers().get(SPACE)) && reader.fingerprint().equals(state.numbers().getOrDefault(OBJECTIVES, List.of()))) {
             strategy.restore(state.numbers());
         }
     }

@@ -18,7 +18,7 @@ import org.blocktune.optimizer.search.UnitCube;
 import org.blocktune.optimizer.space.Point;
 import org.jspecify.annotations.Nullable;
 
-/** Suggests the {@link InitialDesign} until a model can be fitted, then the {@link PointSelector}'s points. */
+/** Suggests the {@link InitialDesign} until a {@link Model} can be fitted, then the points that it chooses. */
 public final class BayesianSearch implements Strategy {
     private static final int MIN_DESIGN = 5;
     private static final int MAX_DESIGN = 10;
@@ -40,13 +40,25 @@ public final class BayesianSearch implements Strategy {
     private int modelledResults;
     private long modelledReports;
 
-    public BayesianSearch(Observations observations) {
+    /** For one objective, and no constraints on results. */
+    public static BayesianSearch ofLoss(Observations observations) {
+        return new BayesianSearch(observations, new ResultModel(observations), new CurveModel(observations));
+    }
+
+    /** For results that each have an outcome of so many objectives and constraints. */
+    public static BayesianSearch ofFront(Observations observations, int objectives, int constraints) {
+        Model model = new FrontModel(observations, objectives, constraints);
+        return new BayesianSearch(observations, model, model);
+    }
+
+    /** {@code curves} takes over once a trial has been pruned. */
+    private BayesianSearch(Observations observations, Model results, Model curves) {
         this.observations = observations;
         cube = observations.cube();
         sobol = new SobolSearch(observations);
         design = new InitialDesign(observations, sobol, true);
-        results = new ResultModel(observations);
-        curves = new CurveModel(observations);
+        this.results = results;
+        this.curves = curves;
     }
 
     @Override
@@ -78,10 +90,10 @@ public final class BayesianSearch implements Strategy {
         if (points < Math.max(MIN_DESIGN, Math.min(MAX_DESIGN, withoutDefault + 1))) {
             return null;
         }
-        FailureModel failures = new FailureModel(cube.unordered(), training);
+        FailureModel failures = new FailureModel(cube.unordered(), training, model::bestFirst);
         Model.Fit fit = model.fit(training);
         if (fit != null) {
-            return random -> new PointSelector(observations, fit, failures, random).choose();
+            return random -> fit.choose(observations, failures, random);
         }
         return failures.any() && !training.stream().allMatch(Observation::failed)
                 ? random -> safest(failures, random)

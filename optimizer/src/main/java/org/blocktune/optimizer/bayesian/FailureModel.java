@@ -2,6 +2,7 @@ package org.blocktune.optimizer.bayesian;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.FailureClassifier;
 import org.blocktune.optimizer.gp.Inputs;
@@ -28,19 +29,16 @@ final class FailureModel {
     private final Inputs failed;
     private final @Nullable FailureClassifier classifier;
 
-    FailureModel(boolean[] choice, List<Observation> training) {
+    FailureModel(boolean[] choice, List<Observation> training, UnaryOperator<List<Observation>> bestFirst) {
         List<Observation> failures =
                 training.stream().filter(Observation::failed).toList();
         failed = new Inputs(choice, failures.stream().map(Observation::x).toList());
-        classifier = failures.isEmpty() ? null : classify(choice, training, failures);
+        List<Observation> succeeded =
+                training.stream().filter(result -> !result.failed()).toList();
+        classifier = failures.isEmpty() ? null : classify(choice, bestFirst.apply(succeeded), failures);
     }
 
-    private static FailureClassifier classify(
-            boolean[] choice, List<Observation> training, List<Observation> failures) {
-        List<Observation> ranked = training.stream()
-                .filter(result -> !result.failed())
-                .sorted(Observation.BEST_FIRST)
-                .toList();
+    private static FailureClassifier classify(boolean[] choice, List<Observation> ranked, List<Observation> failures) {
         List<double[]> points = new ArrayList<>();
         for (int i = 0; i < ranked.size(); i += i < SUCCESSES ? 1 : ranked.size() / SUCCESSES) {
             points.add(ranked.get(i).x());

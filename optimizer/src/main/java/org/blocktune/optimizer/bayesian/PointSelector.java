@@ -5,21 +5,13 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import org.blocktune.optimizer.bayesian.AcquisitionOptimizer.ScoredPoint;
 import org.blocktune.optimizer.bayesian.AlternativeRegions.Region;
-import org.blocktune.optimizer.gp.Inputs;
+import org.blocktune.optimizer.gp.Normal;
 import org.blocktune.optimizer.gp.Posterior;
 import org.blocktune.optimizer.gp.Posterior.Prediction;
 import org.blocktune.optimizer.search.Observations;
 
 /** Chooses the point of most expected improvement or, if that is slight, a point in an alternative region. */
 final class PointSelector {
-    /**
-     * Candidates for a suggestion. After {@link #MAX_CANDIDATES_UNTIL} trials there are fewer, as each matters less.
-     */
-    private static final int MAX_CANDIDATES = 1000;
-
-    private static final int MAX_CANDIDATES_UNTIL = 600;
-    private static final int MIN_CANDIDATES = 32;
-    private static final int MAX_PENDING = 48;
     private static final int BEST_POINTS = 5;
 
     /** At this expected improvement, in deviations of the values, half of {@link #ALTERNATIVE_SHARE} explores. */
@@ -42,24 +34,18 @@ final class PointSelector {
     private final RankedPoints ranking;
     private final Acquisition acquisition;
     private final int candidates;
+    private final double deviationScale;
 
     /** Each running point that is likely to succeed counts as if it had returned the model's mean. */
-    PointSelector(Observations observations, Model.Fit fit, FailureModel failures, SplittableRandom random) {
+    PointSelector(Observations observations, LossFit fit, FailureModel failures, SplittableRandom random) {
         this.observations = observations;
         this.random = random;
-        double share = Math.min(1, (double) MAX_CANDIDATES_UNTIL / Math.max(1, observations.taken()));
-        candidates = Math.max(MIN_CANDIDATES, (int) (MAX_CANDIDATES * share * Math.sqrt(share)));
-        // With few candidates, suggestions differ by chance, and need less to keep them apart.
-        List<double[]> running = observations.latestRunning(Math.min(MAX_PENDING, candidates / 4));
-        List<double[]> pending = failures.likelyToSucceed(running);
+        acquisition = new Acquisition(observations, failures);
+        candidates = acquisition.candidates();
+        List<double[]> pending = acquisition.pending();
         posterior = fit.posterior().withPending(pending);
         ranking = fit.ranking().plus(pending, posterior.lastValues(pending.size()));
-        acquisition = new Acquisition(
-                observations,
-                posterior,
-                new Inputs(observations.cube().unordered(), running),
-                failures,
-                fit.extraDeviation());
+        deviationScale = Acquisition.deviationScale(posterior, fit.extraDeviation());
     }
 
     double[] choose() {
@@ -68,7 +54,7 @@ final class PointSelector {
         double improvement = Math.exp(best.score()) / CONVERGED_IMPROVEMENT;
         boolean explore = random.nextDouble() < ALTERNATIVE_SHARE / (1 + improvement * improvement);
         // A long search explores less often: it has trials enough, and searching the regions is costly.
-        explore &= candidates == MAX_CANDIDATES || random.nextInt(MAX_CANDIDATES) < 4 * candidates;
+        explore &= candidates == Acquisition.MAX_CANDIDATES || random.nextInt(Acquisition.MAX_CANDIDATES) < 4 * candidates;
         return explore ? alternative(best.score()).orElse(best.x()) : best.x();
     }
 
@@ -105,7 +91,17 @@ final class PointSelector {
         return new AcquisitionOptimizer(
                         observations,
                         random,
-                        points -> acquisition.score(points, region.threshold(), region.contains()))
+                        points -> acquisition.score(points, logImprovements(points, region.threshold()), region.contains()))
                 .maximize(region.starts(), count, region.global());
+    }
+
+    private double[] logImprovements(List<double[]> points, double threshold) {
+        Prediction prediction = posterior.predict(points);
+        double[] logs = new double[points.size()];
+        for (int i = 0; i < logs.length; i++) {
+            double deviation = deviationScale * prediction.deviations()[i];
+            logs[i] = Math.log(deviation) + Normal.logExpectedImprovement((threshold - prediction.means()[i]) / deviation);
+        }
+        return logs;
     }
 }

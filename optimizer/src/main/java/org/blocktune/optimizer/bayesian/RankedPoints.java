@@ -24,14 +24,21 @@ record RankedPoints(List<double[]> points, double[] means) {
                 new ArrayList<>(results.stream().map(Observation::x).toList());
         for (int i = 0; i < means.length; i++) {
             if (!results.get(i).inside() || !results.get(i).allowed()) {
-                SplittableRandom random = new SplittableRandom(i);
-                double[] x =
-                        observations.region().repair(cube.snap(points.get(i).clone(), random), random);
+                double[] x = reachable(observations, results.get(i), i);
                 points.set(i, x);
                 means[i] = cube.allows(x) ? posterior.predict(List.of(x)).means()[0] : worst;
             }
         }
         return sorted(points, means);
+    }
+
+    /** The result's own point if that could be run, or else a nearby one. The constraints may still refuse it. */
+    static double[] reachable(Observations observations, Observation result, long seed) {
+        if (result.inside() && result.allowed()) {
+            return result.x();
+        }
+        SplittableRandom random = new SplittableRandom(seed);
+        return observations.region().repair(observations.cube().snap(result.x().clone(), random), random);
     }
 
     RankedPoints plus(List<double[]> more, double[] theirMeans) {

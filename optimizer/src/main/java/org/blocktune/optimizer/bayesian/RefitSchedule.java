@@ -1,5 +1,9 @@
 package org.blocktune.optimizer.bayesian;
 
+import java.util.List;
+import java.util.function.Predicate;
+import org.blocktune.optimizer.search.Observation;
+
 /**
  * The counts of results at which the model is refitted and factorized. They are fixed, so a search that is resumed does
  * the same arithmetic as one that never stopped.
@@ -21,6 +25,14 @@ final class RefitSchedule {
     /** The last count at which the covariance is factored afresh. Later results extend the factor one by one. */
     static int lastFactorization(int results) {
         return roundDown(results, BATCH);
+    }
+
+    /** How many of the results that came after the last factorization are {@code modelled}. They end the training set. */
+    static int sinceFactorization(List<Observation> training, int results, Predicate<Observation> modelled) {
+        return (int) training.stream()
+                .skip(training.size() - (results - lastFactorization(results)))
+                .filter(modelled)
+                .count();
     }
 
     private static int roundDown(int results, int maxGap) {

@@ -8,6 +8,7 @@ import org.blocktune.optimizer.gp.HyperparameterFit;
 import org.blocktune.optimizer.gp.Hyperparameters;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.gp.Posterior;
+import org.blocktune.optimizer.gp.Warp;
 import org.jspecify.annotations.Nullable;
 
 /** The Gaussian process of the losses. It is refitted and factorized as the {@link RefitSchedule} says. */
@@ -53,10 +54,15 @@ final class Surrogate {
             // Points are added one at a time, so that rounding is the same however the asks were spaced.
             covariance = covariance.plus(List.of(points.get(covariance.size())));
         }
-        return Posterior.of(covariance, hyperparameters.warp(values).values());
+        return Posterior.of(covariance, warp(values).values());
     }
 
-    /** The same, for points that need not begin with those of the last call. */
+    /** The warp of the last update, if these are its values. */
+    Warp warp(double[] values) {
+        return hyperparameters.warp(values);
+    }
+
+    /** Like {@link #update}, for points that need not begin with those of the last call. */
     Posterior rebuild(int count, List<double[]> points, double[] values) {
         covariance = null;
         return update(count, points, 0, values);

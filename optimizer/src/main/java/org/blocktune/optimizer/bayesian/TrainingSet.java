@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.search.Observation;
 
@@ -18,17 +19,22 @@ final class TrainingSet {
     private static final int FAILURES = 64;
 
     /** Results from other ranges, and refused ones, go last, so that they cannot crowd out the ones that matter. */
-    private static final Comparator<Observation> ORDER = Comparator.comparing(
-                    (Observation result) -> !result.inside() || !result.allowed())
-            .thenComparing(Observation.BEST_FIRST);
+    private static final Comparator<Observation> REACHABLE_FIRST = Comparator.comparing(result -> !result.inside() || !result.allowed());
 
     private final boolean[] choice;
     private final int capacity;
+    private final UnaryOperator<List<Observation>> bestFirst;
     private final List<Observation> kept = new ArrayList<>();
     private int thinnedUpTo;
 
     /** A thinning leaves {@code capacity} results that have not failed. */
     TrainingSet(boolean[] choice, int capacity) {
+        this(choice, capacity, Observation::bestFirst);
+    }
+
+    /** The same, with another order of those results. */
+    TrainingSet(boolean[] choice, int capacity, UnaryOperator<List<Observation>> bestFirst) {
+        this.bestFirst = bestFirst;
         this.capacity = capacity;
         this.choice = choice;
     }
@@ -51,7 +57,7 @@ final class TrainingSet {
         List<Observation> failures = kept.stream().filter(Observation::failed).toList();
         dropped.addAll(failures.subList(0, Math.max(0, failures.size() - FAILURES)));
         List<Observation> ranked =
-                kept.stream().filter(result -> !result.failed()).sorted(ORDER).toList();
+                bestFirst.apply(kept.stream().filter(result -> !result.failed()).toList()).stream().sorted(REACHABLE_FIRST).toList();
         if (ranked.size() > capacity) {
             int best = (int) (BEST_SHARE * capacity);
             Inputs inputs =

@@ -9,17 +9,18 @@ import io.jenetics.Optimize;
 import io.jenetics.Phenotype;
 import io.jenetics.Selector;
 import io.jenetics.TournamentSelector;
-import io.jenetics.TruncationSelector;
 import io.jenetics.UniformCrossover;
 import io.jenetics.util.ISeq;
 import io.jenetics.util.RandomRegistry;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.blocktune.optimizer.gp.Inputs;
 import org.blocktune.optimizer.search.InitialDesign;
 import org.blocktune.optimizer.search.Observation;
@@ -51,18 +52,11 @@ public final class GeneticSearch implements Strategy {
     private static final int REMEMBERED_FAILURES = 32;
     private static final int ATTEMPTS = 16;
 
-    /**
-     * A result as Jenetics' fitness. A newer one ranks ahead of its equals, so that a population can cross a plateau. One
-     * that breaks a constraint ranks behind all others, as no child might ever beat it.
-     */
-    private record Fitness(Observation result, int index) implements Comparable<Fitness> {
+    /** A result as Jenetics' fitness, with its place in the population. */
+    private record Fitness(Observation result, int place) implements Comparable<Fitness> {
         @Override
         public int compareTo(Fitness other) {
-            if (result.allowed() != other.result.allowed()) {
-                return result.allowed() ? -1 : 1;
-            }
-            int order = Observation.BEST_FIRST.compare(result, other.result);
-            return order != 0 ? order : Integer.compare(other.index, index);
+            return Integer.compare(place, other.place);
         }
     }
 
@@ -71,7 +65,7 @@ public final class GeneticSearch implements Strategy {
     private final int size;
     private final SobolSearch sobol;
     private final InitialDesign design;
-    private final Selector<DoubleGene, Fitness> survivorSelector = new TruncationSelector<>();
+    private final Population survivors;
     private final Selector<DoubleGene, Fitness> parentSelector = new TournamentSelector<>(TOURNAMENT);
     private final Alterer<DoubleGene, Fitness> numberCrossover = new IntermediateCrossover<>(1, BLEND_EXTENSION);
     private final Alterer<DoubleGene, Fitness> choiceCrossover = new UniformCrossover<>(1, 0.5);
@@ -85,7 +79,18 @@ public final class GeneticSearch implements Strategy {
     private final Deque<double[]> failures = new ArrayDeque<>();
     private int resultsSeen;
 
-    public GeneticSearch(Observations observations, int size) {
+    /** For one objective, and no constraints on results. */
+    public static GeneticSearch ofLoss(Observations observations, int size) {
+        return new GeneticSearch(observations, size, new LossPopulation(size));
+    }
+
+    /** For results that each have an outcome. */
+    public static GeneticSearch ofFront(Observations observations, int size) {
+        return new GeneticSearch(observations, size, new FrontPopulation(size));
+    }
+
+    private GeneticSearch(Observations observations, int size, Population survivors) {
+        this.survivors = survivors;
         this.observations = observations;
         this.size = size;
         cube = observations.cube();
@@ -102,7 +107,7 @@ public final class GeneticSearch implements Strategy {
         if (random.nextDouble() < SOBOL_SHARE) {
             return sobol.next(random);
         }
-        Mutation mutation = new Mutation(cube, members, random);
+        Mutation mutation = new Mutation(cube, members, survivors.leaders(), random);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             double[] child = RandomRegistry.with(random, same -> cross());
             child = observations.region().repair(cube.snap(mutation.apply(child, attempt > 0), random), random);
@@ -129,7 +134,7 @@ public final class GeneticSearch implements Strategy {
 
     private void updatePopulation() {
         List<Observation> results = observations.results();
-        List<Phenotype<DoubleGene, Fitness>> newcomers = new ArrayList<>();
+        boolean anyNew = false;
         for (; resultsSeen < results.size(); resultsSeen++) {
             Observation result = results.get(resultsSeen);
             if (result.failed()) {
@@ -138,12 +143,21 @@ public final class GeneticSearch implements Strategy {
                     failures.remove();
                 }
             } else {
-                newcomers.add(Phenotype.of(genotype(result.x()), 0, new Fitness(result, resultsSeen)));
+                survivors.add(result);
+                anyNew = true;
             }
         }
-        if (!newcomers.isEmpty()) {
-            ISeq<Phenotype<DoubleGene, Fitness>> all = population.append(newcomers);
-            population = survivorSelector.select(all, Math.min(size, all.size()), Optimize.MINIMUM);
+        if (anyNew) {
+            List<Observation> ranked = survivors.members();
+            // A member's genotype is kept, as a large population would be slow to build for each result.
+            Map<Observation, Genotype<DoubleGene>> genotypes = new IdentityHashMap<>();
+            population.forEach(member -> genotypes.put(member.fitness().result(), member.genotype()));
+            population = IntStream.range(0, ranked.size())
+                    .mapToObj(place -> Phenotype.of(
+                            genotypes.computeIfAbsent(ranked.get(place), result -> genotype(result.x())),
+                            0,
+                            new Fitness(ranked.get(place), place)))
+                    .collect(ISeq.toISeq());
             members = population.map(GeneticSearch::coordinates).asList();
         }
     }

@@ -11,12 +11,13 @@ import org.blocktune.optimizer.search.UnitCube;
  * 0.1), and in place of the jump alone 1.2 times. {@code Mutator} as the jump gave 1.6 times.
  *
  * @param population best first
+ * @param leaders how many of the first members are equally good, as on a front
  */
-record Mutation(UnitCube cube, List<double[]> population, SplittableRandom random) {
+record Mutation(UnitCube cube, List<double[]> population, int leaders, SplittableRandom random) {
     /** The mean step along the gap between two members, as a share of it. */
     private static final double DIFFERENCE = 0.3;
 
-    /** The mean share of the way to the best member. */
+    /** The mean share of the way to a leader. */
     private static final double PULL = 0.5;
 
     /** The share of children in which one gene ignores the spread, so that a collapsed population can still move. */
@@ -27,7 +28,7 @@ record Mutation(UnitCube cube, List<double[]> population, SplittableRandom rando
         // The gap between two members has the population's size and shape, and so follows a slanted valley too.
         double[] a = member();
         double[] b = member();
-        double[] best = population.get(0);
+        double[] best = population.get(leaders > 1 ? random.nextInt(leaders) : 0);
         double scale = DIFFERENCE * random.nextDouble(0, 2);
         double pull = PULL * random.nextDouble(0, 2);
         for (int j = 0; j < child.length; j++) {

@@ -27,6 +27,14 @@ public final class Normal {
         return Math.log(Math.exp(logDensity(z)) + z * cdf(z));
     }
 
+    /** φ(z) + zΦ(z), or 0 where that is below 1e-199. */
+    public static double expectedImprovement(double z) {
+        if (z < -30 || z > 8) {
+            return Math.max(0, z);
+        }
+        return Math.exp(logDensity(z)) + z * cdf(z);
+    }
+
     private static double cdf(double z) {
         return Erf.erfc(-z / Math.sqrt(2)) / 2;
     }

@@ -63,6 +63,16 @@ public final class Posterior {
         return new Prediction(means, deviations);
     }
 
+    /** The means alone, in linear time for each point. */
+    public double[] means(List<double[]> points) {
+        int n = covariance.size();
+        double[] cross = covariance.kernel().cross(covariance.inputs(), points);
+        double[] weights = weights();
+        double[] means = new double[points.size()];
+        Arrays.setAll(means, c -> mean + LinearAlgebra.dot(cross, c * n, weights, 0, n));
+        return means;
+    }
+
     /** The means at the inputs themselves, y − noise · K⁻¹(y − mean), in quadratic time. */
     public double[] fitted() {
         double[] fitted = values.clone();

@@ -26,6 +26,10 @@ public final class Warp {
     private final double b;
     private final double aSlope;
     private final double bSlope;
+    private final double scale;
+    private final double best;
+    private final double range;
+    private final double mean;
     private final double deviation;
 
     /** The values must be finite, and not all the same. a is measured in medians of u, and b in its range. */
@@ -38,22 +42,23 @@ public final class Warp {
             middle++;
         }
         // Halving keeps the difference of two huge values finite.
-        double scale = Math.max(Math.abs(sorted[0]), Math.abs(sorted[n - 1])) > 1e300 ? 0.5 : 1;
-        double best = sorted[0] * scale;
+        scale = Math.max(Math.abs(sorted[0]), Math.abs(sorted[n - 1])) > 1e300 ? 0.5 : 1;
+        best = sorted[0] * scale;
         double median = Math.max(Double.MIN_VALUE, sorted[middle] * scale - best);
-        double range = Math.min(sorted[n - 1] * scale - best, OUTLIER * median);
+        range = Math.min(sorted[n - 1] * scale - best, OUTLIER * median);
         aSlope = Math.exp(logA) * (median / range);
         a = aSlope + LOW_FLOOR * (median / range);
         bSlope = Math.exp(logB);
         b = bSlope + HIGH_FLOOR;
         u = new double[n];
         z = new double[n];
-        double mean = 0;
+        double sum = 0;
         for (int i = 0; i < n; i++) {
             u[i] = Math.min(1, (values[i] * scale - best) / range);
-            z[i] = Math.log1p(u[i] / a) - Math.log1p(-u[i] / (1 + b));
-            mean += z[i] / n;
+            z[i] = curve(u[i]);
+            sum += z[i] / n;
         }
+        mean = sum;
         double variance = 0;
         for (int i = 0; i < n; i++) {
             z[i] -= mean;
@@ -70,11 +75,36 @@ public final class Warp {
         return z;
     }
 
+    /** Warps any value. Past the ends of the values that it was made from, the map goes on in a straight line. */
+    public double apply(double value) {
+        // A value that lies further out than this is as good as infinitely far.
+        double unit = Math.max(-OUTLIER, Math.min(OUTLIER, (value * scale - best) / range));
+        double inside = Math.max(0, Math.min(1, unit));
+        return (curve(inside) + (unit - inside) * slope(inside) - mean) / deviation;
+    }
+
+    /** The inverse of {@link #apply}, as u: 0 at the best value, and 1 at the worst. */
+    public double invert(double warped) {
+        double raw = warped * deviation + mean;
+        double inside = Math.max(0, Math.min(curve(1), raw));
+        double unit = Math.expm1(inside) / (1 / a + Math.exp(inside) / (1 + b));
+        return unit + (raw - inside) / slope(unit);
+    }
+
+    /** z before it is standardized, shifted to be 0 at the best value. */
+    private double curve(double unit) {
+        return Math.log1p(unit / a) - Math.log1p(-unit / (1 + b));
+    }
+
+    private double slope(double unit) {
+        return 1 / (unit + a) + 1 / (1 - unit + b);
+    }
+
     /** Σ ln dz/du, which makes the likelihoods under two warps comparable. */
     double logJacobian() {
         double sum = 0;
         for (double unit : u) {
-            sum += Math.log((1 / (unit + a) + 1 / (1 - unit + b)) / deviation);
+            sum += Math.log(slope(unit) / deviation);
         }
         return sum;
     }

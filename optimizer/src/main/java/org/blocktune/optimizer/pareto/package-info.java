@@ -1,2 +1,2 @@
-/** The geometry of Pareto fronts. Every objective is a loss here: lower is better. */
+/** Internal. The geometry of Pareto fronts. Every objective is a loss here: lower is better. */
 package org.blocktune.optimizer.pareto;

@@ -29,7 +29,7 @@ final class DefaultsStanding {
             return 1;
         }
         for (; compared < results.size(); compared++) {
-            if (Observation.BEST_FIRST.compare(results.get(compared), atDefaults) < 0) {
+            if (results.get(compared).beats(atDefaults)) {
                 better++;
             }
         }

@@ -162,6 +162,12 @@ public class Observations {
     /** Records a result. Unless it is from a {@code warmStart}, it ends one trial at its point, which stays taken. */
     public void add(
             Point point, Observation.Kind kind, double loss, double step, LearningCurve curve, boolean warmStart) {
+        add(point, kind, loss, step, curve, Outcome.NONE, warmStart);
+    }
+
+    /** The same, with several objectives or constraints on results. */
+    public void add(
+            Point point, Observation.Kind kind, double loss, double step, LearningCurve curve, Outcome outcome, boolean warmStart) {
         PointKey key = key(point);
         if (!warmStart) {
             markTold(key);
@@ -170,7 +176,7 @@ public class Observations {
         if (inside || isNear(key.x())) {
             double finiteOrWorst = Double.isFinite(loss) ? loss : Double.POSITIVE_INFINITY;
             anyPruned |= kind == Observation.Kind.PRUNED;
-            results.add(new Observation(key.x(), inside, isAllowed(point, key.x()), kind, finiteOrWorst, step, curve));
+            results.add(new Observation(key.x(), inside, isAllowed(point, key.x()), kind, finiteOrWorst, step, curve, outcome));
         }
     }
 
