@@ -13,12 +13,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from . import _engine
+from . import _call_files, _engine
 from ._errors import BadInputError, SweepFailedError
-from ._function_target import NO_GUARD, target_of
-from ._function_trial import CALLER
+from ._function_target import NO_GUARD, Target, target_of
 from ._sweep import Sweep, load
-from ._sweep_file import to_json
+from ._sweep_file import to_plain
 from ._trial import in_trial
 
 
@@ -60,11 +59,19 @@ def run(
     except OSError as error:
         raise BadInputError(f"the sweep cannot be written to {directory}: {error}. Give another `out`.") from None
     with scratch:
-        if callable(function):
-            section["function"] = target_of(function, directory.with_name(directory.name + ".function"))
+        document = to_plain({"space": space, **keys})
+        env = section.get("env", {})
+        if (callable(function) or isinstance(function, str)) and isinstance(env, Mapping):
+            target = target_of(function) if callable(function) else Target(function)
+            section["function"], call = _call_files.save(target, directory)
+            section["env"] = {**env, **call}
         file = Path(scratch.name, "sweep.json")
-        file.write_text(to_json({"objective": section, "space": space, **keys}))
-        ended = _engine.run_in_foreground(["run", str(file), f"--callers-folder={Path.cwd()}", *flags], _variables())
+        file.write_text(json.dumps(to_plain({"objective": section}) | document, indent=1))
+        ended = _engine.run_in_foreground(
+            ["run", str(file), f"--callers-folder={Path.cwd()}", *flags], {"BLOCKTUNE_PYTHON": sys.executable}
+        )
+    if ended.status == _engine.BAD_INPUT and not directory.exists():
+        shutil.rmtree(_call_files.folder_of(directory), ignore_errors=True)
     sweep = _results(ended, directory)
     # No other call can have been running, so these are of callers that were killed.
     for leftover in directory.parent.glob(glob.escape(prefix) + "*"):
@@ -90,11 +97,6 @@ def _default_label(function: object) -> str:
     named = getattr(function, "func", function)  # That of a functools.partial.
     name = named.rpartition(":")[2] if isinstance(named, str) else getattr(named, "__name__", type(named).__name__)
     return re.sub(r"\W", "", name) or "sweep"
-
-
-def _variables() -> dict[str, str]:
-    caller = {"path": [os.path.abspath(entry) for entry in sys.path], "argv": sys.argv}
-    return {"BLOCKTUNE_PYTHON": sys.executable, CALLER: json.dumps(caller)}
 
 
 def _results(ended: _engine.Exit, directory: Path) -> Sweep:

@@ -25,10 +25,14 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """One trial. `json` has all its keys in the history, and `directory` its logs and files."""
+    """One trial. It is `ranked` if it is complete, and of the present code and metric.
+
+    `json` has all its keys in the history, and `directory` its logs and files.
+    """
 
     id: int
     state: str
+    ranked: bool
     params: dict[str, Any]
     value: float | None
     metrics: dict[str, float]
@@ -68,13 +72,13 @@ class Sweep:
     json: dict[str, Any] = field(repr=False)
 
     def dataframe(self) -> pandas.DataFrame:
-        """A row for each trial: id, state, the metric, the parameters, the other metrics, seconds and error.
+        """A row for each trial: id, state, the metric, the parameters, the other metrics, ranked, seconds and error.
 
         A name that is taken gets `param_` or `metric_` before it.
         """
         import pandas
 
-        own = ["id", "state", "seconds", "error"]
+        own = ["id", "state", "ranked", "seconds", "error"]
         columns: dict[str, list[Any]] = {name: [getattr(trial, name) for trial in self.trials] for name in own}
         groups: list[tuple[str, list[dict[str, Any]]]] = [
             ("metric_", [{self.metric: trial.value} for trial in self.trials]),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime
-import json
 import math
 import os
 from collections.abc import Mapping, Sequence
@@ -11,16 +10,23 @@ from collections.abc import Mapping, Sequence
 from ._errors import BadInputError
 
 
-def to_json(keys: Mapping[str, object]) -> str:
-    """Raises BadInputError, with the key, for a value that a sweep file cannot hold."""
+def to_plain(keys: Mapping[str, object]) -> dict[str, object]:
+    """The keys with values that JSON has. Raises BadInputError, with the key, for one that a sweep file cannot hold."""
     space = keys.get("space")
-    for name, entry in space.items() if isinstance(space, Mapping) else []:
-        if isinstance(entry, tuple) and len(entry) == 2 and all(type(end) in (int, float) for end in entry):
-            raise BadInputError(
-                f"space.{name}: {entry} could be a range or two choices. Write blocktune.real{entry},"
-                f" blocktune.integer{entry} or {list(entry)}."
-            )
-    return json.dumps({key: _plain(value, key) for key, value in keys.items()}, indent=1)
+    if isinstance(space, Mapping):
+        keys = {**keys, "space": {name: _entry(name, entry) for name, entry in space.items()}}
+    return {key: _plain(value, key) for key, value in keys.items()}
+
+
+def _entry(name: str, entry: object) -> object:
+    if isinstance(entry, tuple):
+        is_pair = len(entry) == 2 and all(type(end) in (int, float) for end in entry)
+        ranges = f"blocktune.real{entry} or blocktune.integer{entry} for a range, " if is_pair else ""
+        raise BadInputError(
+            f"space.{name}: a tuple can mean several things. Write {ranges}{list(entry)} for a choice, or"
+            f" {{'value': {list(entry)}}} for a constant."
+        )
+    return {"value": None} if entry is None else entry
 
 
 def _plain(value: object, key: str) -> object:

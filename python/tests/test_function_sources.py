@@ -1,12 +1,17 @@
 """How a trial's process gets the function: from a module, from the script itself, or as a copy."""
 
+import argparse
+import decimal
 import functools
+import re
 import sys
 import threading
 from pathlib import Path
 
 import blocktune
+import numpy
 import pytest
+from blocktune._function_target import target_of
 
 ONE_POINT = {"x": [3]}
 
@@ -46,70 +51,150 @@ def test_a_function_in_the_script_sees_its_arguments_and_can_start_processes(pro
 
 
 @pytest.mark.parametrize(
-    ("change", "lost"),
+    ("change", "sent"),
     [
-        ("EPOCHS = 10", ["EPOCHS"]),
-        ("import json as codec", ["codec"]),
+        ("global EPOCHS; EPOCHS = 10", ["EPOCHS"]),
+        ("global codec; import json as codec", ["codec"]),
         ("CONFIG['a']['b'] = 2", ["CONFIG"]),
-        ("CONFIG.update(c=1)", ["CONFIG"]),
+        ("dict.update(CONFIG, c=1)", ["CONFIG"]),
+        ("configure()", ["CONFIG"]),
         ("load()", ["DATA"]),
-        ("objective = print", ["objective"]),
-        ("x = total = CONFIG['a']; os.environ['A'] = 'b'", []),
+        ("Model.layers = 3", ["Model"]),
+        ("x = total = EPOCHS; Model(); UNUSED.clear(); os.environ['A'] = 'b'", []),
     ],
 )
 @pytest.mark.parametrize("in_main", [False, True])
-def test_the_globals_that_an_import_would_miss_are_found(project, change, lost, in_main):
-    declared = "" if "CONFIG" in change or "DATA" in lost else f"global {lost[0]}; "
+def test_the_globals_that_an_import_would_miss_are_found(project, change, sent, in_main):
     project.write(
         "tune.py",
         f"""
-        import os
-        from blocktune._main_script import MainScript
+        import os, sys
+        from blocktune._script import Script
 
         EPOCHS, CONFIG, DATA = 1, dict(a=dict(b=1)), None
+        UNUSED = []
 
         def load():
             global DATA
             DATA = [1]
 
+        def configure():
+            CONFIG.pop("a")
+
+        def fit():
+            return [EPOCHS for _ in CONFIG], DATA, codec, os
+
+        STEPS = dict(fit=fit)
+
         class Model:
-            def fit(self):
-                return [EPOCHS for _ in CONFIG], DATA, codec, os
+            pass
 
         def objective(x):
-            total = Model().fit()
+            total = STEPS["fit"](), Model()
 
         def main():
-            {declared + change if in_main else "pass"}
-            print(MainScript(__file__).globals_lost_on_import("objective"))
+            {change if in_main else "pass"}
+            script = Script(sys.modules[__name__], objective.__name__)
+            print(sorted(script.globals_set_by_guard() | script.globals_seen_by_guard()))
 
         if __name__ == "__main__":
-            {"pass" if in_main else change}
+            {"pass" if in_main else re.sub("global .*?; ", "", change)}
             main()
         """,
     )
 
-    assert project.run(sys.executable, "tune.py") == f"{lost}\n"
+    assert project.run(sys.executable, "tune.py") == f"{sent}\n"
 
 
-def test_a_function_sees_the_globals_that_the_script_set_under_its_guard(project):
-    project.write(
-        "tune.py",
-        """
-        import blocktune
+def test_a_function_gets_the_scripts_arguments_in_every_launch_and_only_their_change_is_an_edit(project):
+    script = """
+        import argparse, dataclasses, pickle, blocktune
 
-        EPOCHS = 1
+        @dataclasses.dataclass
+        class Config:
+            offset: int = 0
+
+        config = Config()
 
         def objective(x):
-            return x * EPOCHS
+            pickle.dumps(config)
+            return x * args.scale + config.offset
 
         if __name__ == "__main__":
-            EPOCHS = 10
-            print("found", blocktune.run(objective, {"x": [3]}).best.value)
-        """,
-    )
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--scale", type=int)
+            parser.add_argument("--trials", type=int)
+            args = parser.parse_args()
+            setattr(config, "offset", 1000)
+            blocktune.run(objective, {"x": blocktune.integer(1, 9)}, optimizer="grid", trials=args.trials)
+        """
+    project.write("tune.py", script)
+    project.write("cloudpickle.py", "raise ModuleNotFoundError")
+    project.run(sys.executable, "tune.py", "--scale=10", "--trials=1")
+    project.write("tune.py", script + "    print('an edit of the block')\n")
+    project.run(sys.executable, "tune.py", "--scale=10", "--trials=2")
+    project.run(sys.executable, "-m", "blocktune", "resume", "runs/objective", "--trials=3")
+    project.run(sys.executable, "tune.py", "--scale=100", "--trials=4")
 
-    assert "found 30" in project.run(sys.executable, "tune.py")
+    sweep = blocktune.load("runs/objective")
+    assert [(trial.value, trial.ranked) for trial in sweep.trials] == [
+        *[(value, False) for value in (1010, 1020, 1030)],
+        (1100, True),
+    ]
+    assert len({trial.json["code"] for trial in sweep.trials[:3]}) == 1
+
+
+@pytest.mark.parametrize(
+    ("reading", "counts"),
+    [("N = int(sys.argv[1])", True), ("N = parse()", True), ("N = 1", False)],
+)
+def test_the_command_line_counts_where_an_import_reads_it(project, monkeypatch, reading, counts):
+    text = f"import sys\ndef parse(): return sys.argv\n{reading}\ndef objective(x): return N"
+    monkeypatch.setattr(sys, "argv", ["tune.py", "1"])
+    train = project.module("train", text)
+    before = target_of(train.objective).digest
+    monkeypatch.setattr(sys, "argv", ["tune.py", "2"])
+
+    assert (target_of(train.objective).digest != before) == counts
+
+
+class Slotted:
+    __slots__ = ("epochs",)
+
+    def __init__(self, epochs):
+        self.epochs = epochs
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: n,
+        lambda n: Slotted(n),
+        lambda n: {"model": argparse.Namespace(layers=[argparse.Namespace(width=n)])},
+        lambda n: numpy.float32(n),
+        lambda n: numpy.random.rand(n),
+        lambda n: [numpy.dtype("f2"), numpy.dtype("f4")][n - 1],
+        lambda n: [min, max][:: 3 - 2 * n],
+        lambda n: decimal.Decimal(n),
+        lambda n: functools.partial(round, ndigits=n),
+    ],
+)
+def test_a_change_of_what_a_copy_uses_is_an_edit(make):
+    def digest(n):
+        setting = make(n)
+        return target_of(lambda x: setting).digest
+
+    assert digest(1) == digest(1) != digest(2)
+
+
+def test_a_copied_class_can_be_saved_in_a_checkpoint(project):
+    code = """
+import blocktune, pickle
+class Model: pass
+print("found", blocktune.run(lambda x: len(pickle.dumps(Model())) and x, {"x": [3]}).best.value)
+"""
+
+    assert "found 3" in project.run(sys.executable, "-c", code)
 
 
 def test_a_script_with_no_guard_is_told_so_and_starts_no_other_sweep(project):
@@ -155,7 +240,7 @@ def test_a_closure_is_copied_and_an_edit_of_its_values_is_noticed(project, capfd
 
     assert "changed" in capfd.readouterr().err
     assert edited.best.value >= 102
-    assert Path("runs/objective.function/pickled_function.pickle").stat().st_mode & 0o077 == 0
+    assert Path("runs/objective.function/call.pickle").stat().st_mode & 0o077 == 0
 
 
 def test_another_function_of_the_same_name_does_not_get_the_first_ones_results(project):

@@ -21,9 +21,9 @@ def test_results_are_objects_and_frames_whatever_their_names(project):
     )
     hostile = '"></iframe><script>alert(1)</script>'
     space = {"id": [2, 1, 3], "state": [hostile], "loss": blocktune.choice([7], when={"id": 1})}
-    ran = blocktune.run(train.objective, space, optimizer="grid", out="my runs/-a")
+    ran = blocktune.run(train.objective, space, optimizer="grid", out="my runs/-a{id}$x")
 
-    sweep = blocktune.load("my runs/-a/coordinator-objective.json")
+    sweep = blocktune.load("my runs/-a{id}$x/coordinator-objective.json")
 
     assert (sweep.best, sweep.trials) == (ran.best, ran.trials)
     assert (sweep.best.params, sweep.best.value) == ({"id": 1, "state": hostile, "loss": 7}, 1)

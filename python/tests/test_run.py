@@ -1,6 +1,7 @@
 """What a function is given, and what becomes of what it gives."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def test_the_best_point_is_found_and_the_same_call_goes_on(project, capfd):
         f"{x} {name}" for x in (1, 2, 3) for name in space["name"]
     ]
     assert sweep.path == project.folder / "runs/objective"
-    assert [each.name for each in Path("runs").iterdir()] == ["objective"]
+    assert sorted(os.listdir("runs")) == ["objective", "objective.function"]
     assert "trial 5 complete" in capfd.readouterr().out
 
 
@@ -59,6 +60,7 @@ def test_a_function_of_one_dict_gets_every_kind_of_value_as_it_was_given(project
         "depth": blocktune.choice(range(1, 4), default=3),
         "momentum": blocktune.real(0, 1, when={"amp": False}),
         "data": Path("data/set"),
+        "resume": None,
     }
 
     blocktune.run(train.objective, space, trials=1, derived={"half": "batch / 2"})
@@ -66,7 +68,7 @@ def test_a_function_of_one_dict_gets_every_kind_of_value_as_it_was_given(project
     assert Path("seen").read_text() == json.dumps(
         {
             **{"optim.lr": 0.5, "whole": 2.0, "amp": True, "units": [64, 32], "norm": "null", "version": "3.10"},
-            **{"batch": 32, "depth": 3, "data": "data/set", "half": 16.0},
+            **{"batch": 32, "depth": 3, "data": "data/set", "resume": None, "half": 16.0},
         }
     )
 

@@ -54,6 +54,20 @@ def test_a_conditional_space_with_pruned_and_failed_trials(project):
     assert sum(trial.params["model"] == "net" for trial in study.trials[25:]) >= 15
 
 
+def test_it_keeps_away_from_points_that_are_pruned_for_being_impossible(project):
+    def objective(trial):
+        x = trial.suggest_float("x", 0, 1)
+        if x > 0.6:
+            raise optuna.TrialPruned
+        return x
+
+    study = new_study(direction="maximize")
+
+    study.optimize(objective, n_trials=25)
+
+    assert sum(trial.params["x"] > 0.7 for trial in study.trials) <= 6
+
+
 def test_threads_get_different_points(project):
     study = new_study()
 

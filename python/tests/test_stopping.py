@@ -50,7 +50,7 @@ def test_the_trials_end_with_the_caller_and_the_same_call_goes_on(project, send,
     assert Path("unwound").exists()
     project.run(sys.executable, "tune.py")
     assert Path("finished").read_text().split() == ["1", "2", "3", "4"]
-    assert [each.name for each in Path("runs").iterdir()] == ["objective"]
+    assert sorted(os.listdir("runs")) == ["objective", "objective.function"]
 
 
 def test_a_running_sweep_can_be_loaded_and_a_batch_systems_warning_lets_its_trial_finish(project):
@@ -63,6 +63,9 @@ def test_a_running_sweep_can_be_loaded_and_a_batch_systems_warning_lets_its_tria
     assert (sweep.state, sweep.best.params) == ("running", {"x": 1})
     assert [trial.state for trial in sweep.trials] == ["complete", "complete", "running"]
     assert sweep.trials[1].steps == [(1, 3)]
+
+    with pytest.raises(blocktune.BadInputError, match="is running with another function"):
+        blocktune.run(lambda x: -x, {"x": [1, 2, 3, 4]}, out="runs/objective")
 
     caller.send_signal(signal.SIGUSR1)
     project.wait_until(lambda: "no new trial" in Path("output").read_text(), caller)

@@ -41,7 +41,7 @@ final class LaunchCommand {
     /** What ranks need of the user's environment on a host that Open MPI reaches by ssh, which passes none of it. */
     private static final Pattern EXPORTED = Pattern.compile(
             "PATH|LD_LIBRARY_PATH|JAVA_HOME|PYTHONPATH|VIRTUAL_ENV|CONDA_PREFIX"
-                    + "|OMP_NUM_THREADS|NO_COLOR|MALLOC_ARENA_MAX|BLOCKTUNE_(JAVA_HOME|JAVA_OPTS|PYTHON|PYTHON_CALLER|MPI_LIBRARY|LAUNCH_MARK|LAUNCH_TERMINAL|LAUNCH_RESTART_AFTER|LAUNCH_ORIGINAL_MALLOC.*)");
+                    + "|OMP_NUM_THREADS|NO_COLOR|MALLOC_ARENA_MAX|BLOCKTUNE_(JAVA_HOME|JAVA_OPTS|PYTHON|MPI_LIBRARY|LAUNCH_MARK|LAUNCH_TERMINAL|LAUNCH_RESTART_AFTER|LAUNCH_ORIGINAL_MALLOC.*)");
     /** A shell that srun started has these, and the new ranks would take them for their own. */
     private static final Pattern OUTER_TASK =
             Pattern.compile("PMI_(RANK|SIZE|FD|JOBID|PORT|ID)|PMIX_(?!MCA_|INSTALL_).*");

@@ -50,12 +50,12 @@ final class ReportingWarnings {
         CurveShape shape = completed.curve().shape();
         if (context.state().trials().stream().allMatch(trial -> trial.steps().isEmpty())) {
             context.warn("pruning is on, but trial " + completed.id()
-                    + " reported no step, and such a trial cannot be pruned. "
+                    + " reported no step of " + settings.metric() + ", and such a trial cannot be pruned. "
                     + (readsFiles()
                             ? "Write the metric as training goes on, with `epoch` or `step` (or the name in"
                                     + " objective.step) beside it."
                             : "Print `step` or `epoch` (or the name in objective.step) on the metric's line, or call"
-                                    + " trial.report in Java."));
+                                    + " blocktune.report with that name in Python, or trial.report in Java."));
         } else if (readsFiles() && completed.steps().size() == 1 && shape != null && shape.severalPerStep()) {
             context.warn("pruning is on, but all the values of trial " + completed.id() + " have one epoch or step, so"
                     + " such a trial cannot be pruned. Name a finer counter in objective.step, such as `step`.");

@@ -161,6 +161,7 @@ public final class CodeFingerprint {
 
     private @Nullable CodeFiles digests(Map<File, String> scripts) {
         Map<File, String> texts = new LinkedHashMap<>(scripts);
+        PythonFunction.of(command).ifPresent(function -> texts.replaceAll(function::relevantText));
         String configText = config == null ? null : watch(config);
         if (configText != null) {
             texts.put(config, configText);

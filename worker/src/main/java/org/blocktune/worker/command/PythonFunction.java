@@ -18,6 +18,10 @@ import org.blocktune.model.objective.ObjectiveSpec.Command;
  */
 public record PythonFunction(String source, String name) {
     private static final String STARTER = "_start_trial.py";
+
+    /** In {@code env}, a file in which {@code blocktune.run} keeps a digest of the values that the function gets from its caller. */
+    private static final String CALL = "BLOCKTUNE_CALL";
+
     private static final String DOTTED_NAME = "[\\p{L}_][\\p{L}\\p{M}\\p{N}_.-]*";
     private static final Pattern TARGET = Pattern.compile("(.+\\.py|" + DOTTED_NAME + "):(" + DOTTED_NAME + ")");
 
@@ -61,8 +65,18 @@ public record PythonFunction(String source, String name) {
     }
 
     /** The arguments with which Python would run the user's code. The starter is no part of that. */
-    List<String> sourceWords() {
-        return isInFile() ? List.of(source) : List.of("-m", source);
+    List<String> sourceWords(Command command) {
+        return Stream.concat(
+                        isInFile() ? Stream.of(source) : Stream.of("-m", source),
+                        Stream.ofNullable(command.env().get(CALL))
+                                .map(path -> path.replace("$$", "$").replaceAll("\\{(\\{[^{}]*})}", "$1")))
+                .toList();
+    }
+
+    /** What an edit of a file can change for a trial. Of the function's own file, that is not the call of the sweep. */
+    String relevantText(File file, String text) {
+        String own = isInFile() ? new File(source).getName() : source.replaceFirst(".*\\.", "") + ".py";
+        return file.getName().equals(own) ? ImportedCode.of(text, name) : text;
     }
 
     /** An error whose last lines have the starter's summary, with that summary and the hint as its first line. */

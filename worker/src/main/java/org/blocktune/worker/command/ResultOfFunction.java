@@ -87,6 +87,7 @@ final class ResultOfFunction implements ResultReader {
         Double value = json.isNumber() ? (Double) json.doubleValue() : others.remove(wanted.metric());
         Outcome reported = reports.outcome();
         Map<String, Double> metrics = new LinkedHashMap<>(reported.metrics());
+        metrics.remove("step");
         metrics.putAll(others);
         metrics.values().removeIf(other -> !Double.isFinite(other));
 

@@ -56,8 +56,9 @@ final class Scripts {
         for (String entry : command.env().getOrDefault("PYTHONPATH", ".").split(":")) {
             roots.add(resolve(folder, entry, command));
         }
-        List<String> named =
-                PythonFunction.of(command).map(PythonFunction::sourceWords).orElse(command.words());
+        List<String> named = PythonFunction.of(command)
+                .map(function -> function.sourceWords(command))
+                .orElse(command.words());
         List<String> words = new ArrayList<>(named);
         named.stream()
                 .filter(word -> word.contains(" ") || word.contains("="))

@@ -122,7 +122,15 @@ final class SamplerSearch {
             }
             case COMPLETE -> current.tell(point, trial.values.get(0), reported.steps());
             case FAIL -> current.tell(point, Double.NaN);
-            case PRUNED -> current.tellPruned(point, reported.steps());
+            case PRUNED -> {
+                // People also prune a point that cannot run, or that diverges. That is a failure, and no poor start.
+                double[] steps = reported.steps().values();
+                if (steps.length > 0 && Double.isFinite(steps[steps.length - 1])) {
+                    current.tellPruned(point, reported.steps());
+                } else {
+                    current.tell(point, Double.NaN);
+                }
+            }
         }
     }
 
