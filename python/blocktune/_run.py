@@ -109,5 +109,7 @@ def _results(ended: _engine.Exit, directory: Path) -> Sweep:
     if ended.error or ended.status != 1:
         raise SweepFailedError(ended.error or f"the engine ended with status {ended.status}.")
     sweep = load(directory)
+    if sweep.state == "finished" and sweep.json.get("nearest_miss") is not None:
+        return sweep  # No trial is feasible, as the engine has said. That is a result too.
     errors = [f"\nTrial {trial.id}: {trial.error}" for trial in sweep.trials if trial.error]
     raise SweepFailedError(f"the sweep in {directory} has stopped ({sweep.stop_reason}).{''.join(errors[-1:])}")

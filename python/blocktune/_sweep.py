@@ -27,12 +27,15 @@ class Step(NamedTuple):
 class Trial:
     """One trial. It is `ranked` if it is complete, and of the present code and metric.
 
+    `feasible` is None unless it is complete, in a sweep with several objectives or with constraints on metrics.
+
     `json` has all its keys in the history, and `directory` its logs and files.
     """
 
     id: int
     state: str
     ranked: bool
+    feasible: bool | None
     params: dict[str, Any]
     value: float | None
     metrics: dict[str, float]
@@ -45,7 +48,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class Best:
-    """The best point. With several runs, `trial` is its first, and `value` and `metrics` are means."""
+    """The best point, or one of the front. With several runs, `trial` is its first, and the numbers are means."""
 
     trial: int
     params: dict[str, Any]
@@ -56,7 +59,9 @@ class Best:
 
 @dataclass(frozen=True)
 class Sweep:
-    """A sweep as it was when it was loaded. `best` is None until a trial has succeeded.
+    """A sweep as it was when it was loaded. `best` is None until a trial has succeeded and is feasible.
+
+    `front` has the feasible points that no other beats in every objective, from the best in the first one.
 
     `json` is all that `blocktune status --json` says.
     """
@@ -68,18 +73,25 @@ class Sweep:
     metric: str
     goal: str
     best: Best | None
+    front: list[Best] = field(repr=False)
     trials: list[Trial] = field(repr=False)
     json: dict[str, Any] = field(repr=False)
 
     def dataframe(self) -> pandas.DataFrame:
         """A row for each trial: id, state, the metric, the parameters, the other metrics, ranked, seconds and error.
 
+        With several objectives or constraints, it has feasible and front too.
         A name that is taken gets `param_` or `metric_` before it.
         """
         import pandas
 
-        own = ["id", "state", "ranked", "seconds", "error"]
-        columns: dict[str, list[Any]] = {name: [getattr(trial, name) for trial in self.trials] for name in own}
+        fixed = ["id", "state", "ranked", "seconds", "error"]
+        columns: dict[str, list[Any]] = {name: [getattr(trial, name) for trial in self.trials] for name in fixed}
+        if "front" in self.json:
+            on_front = {point.trial for point in self.front}
+            columns["feasible"] = [bool(trial.feasible) for trial in self.trials]
+            columns["front"] = [trial.ranked and trial.json.get("point", trial.id) in on_front for trial in self.trials]
+        own = list(columns)
         groups: list[tuple[str, list[dict[str, Any]]]] = [
             ("metric_", [{self.metric: trial.value} for trial in self.trials]),
             ("param_", [trial.params for trial in self.trials]),
@@ -120,6 +132,7 @@ def load(path: str | os.PathLike[str]) -> Sweep:
     status, trials = (json.loads(query(command, str(whole), "--json")) for command in ["status", "trials"])
     directory = whole if whole.is_dir() else whole.parent
     best = status["best"] and Best(**_fields(Best, status["best"]))
+    front = [Best(**_fields(Best, point)) for point in status.get("front", [status["best"]] if best else [])]
     read = [
         Trial(
             **_fields(
@@ -131,7 +144,7 @@ def load(path: str | os.PathLike[str]) -> Sweep:
         )
         for trial in trials
     ]
-    return Sweep(**_fields(Sweep, status, path=whole, best=best, trials=read))
+    return Sweep(**_fields(Sweep, status, path=whole, best=best, front=front, trials=read))
 
 
 def _fields(kind: type[Best | Trial | Sweep], source: dict[str, Any], **given: object) -> dict[str, Any]:

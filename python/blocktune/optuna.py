@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import datetime
 import math
 import random
 import threading
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from optuna.distributions import BaseDistribution, CategoricalDistribution, distribution_to_json
 from optuna.samplers import BaseSampler, RandomSampler
+from optuna.samplers._base import _process_constraints_after_trial
 from optuna.study import Study
 from optuna.trial import FrozenTrial, TrialState
 
@@ -21,10 +24,14 @@ __all__ = ["Sampler"]
 class Sampler(BaseSampler):
     """Suggests each trial's values together, from all the study's trials, running ones included. Thread-safe.
 
-    A parameter that no trial has asked for yet is drawn at random. The study must have one objective.
+    A parameter that no trial has asked for yet is drawn at random. The study may have up to four objectives.
+    `constraints_func` is as for Optuna's own samplers: a trial is feasible if every number that it gives is 0 or less.
     """
 
-    def __init__(self, seed: int | None = None) -> None:
+    def __init__(
+        self, seed: int | None = None, *, constraints_func: Callable[[FrozenTrial], Sequence[float]] | None = None
+    ) -> None:
+        self._constraints_func = constraints_func
         self._seed = seed
         self._random = RandomSampler(seed)
         self._lock = threading.Lock()
@@ -34,13 +41,11 @@ class Sampler(BaseSampler):
         self._sent: dict[int, tuple[datetime.datetime | None, bool]] = {}
 
     def infer_relative_search_space(self, study: Study, trial: FrozenTrial) -> dict[str, BaseDistribution]:
-        self._raise_error_if_multi_objective(study)
         return {name: found for each in study.get_trials(deepcopy=False) for name, found in _tuned(each).items()}
 
     def sample_relative(
         self, study: Study, trial: FrozenTrial, search_space: dict[str, BaseDistribution]
     ) -> dict[str, Any]:
-        self._raise_error_if_multi_objective(study)
         if not search_space:
             return {}
         with self._lock:
@@ -56,8 +61,12 @@ class Sampler(BaseSampler):
     def sample_independent(
         self, study: Study, trial: FrozenTrial, param_name: str, param_distribution: BaseDistribution
     ) -> Any:
-        self._raise_error_if_multi_objective(study)
         return self._random.sample_independent(study, trial, param_name, param_distribution)
+
+    def after_trial(self, study: Study, trial: FrozenTrial, state: TrialState, values: Sequence[float] | None) -> None:
+        if self._constraints_func:
+            # It stores them where `best_trials` and Optuna's plots look.
+            _process_constraints_after_trial(self._constraints_func, study, trial, state)
 
     def reseed_rng(self) -> None:
         self._random.reseed_rng()
@@ -70,7 +79,7 @@ class Sampler(BaseSampler):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy learns the rest from its study."""
-        return type(self), (self._seed,), {"_random": self._random}
+        return type(self), (self._seed,), {"_random": self._random, "_constraints_func": self._constraints_func}
 
     def _ask(self, study: Study, number: int) -> dict[str, float]:
         if not (self._process and self._process.is_usable()):
@@ -79,16 +88,23 @@ class Sampler(BaseSampler):
         request: dict[str, Any] = {"number": number}
         if self._is_new(study, trials):
             seed = random.SystemRandom().getrandbits(31) if self._seed is None else self._seed
-            request["begin"] = {"goal": study.direction.name, "seed": seed}
+            request["begin"] = {"goals": [each.name for each in study.directions], "seed": seed}
             self._study_name, self._sent = study.study_name, {}
         changed = [each for each in trials if self._sent.get(each.number) != (each.datetime_start, True)]
-        request["trials"] = [_trial_json(each) for each in changed]
+        request["trials"] = [{**_trial_json(each), "constraints": self._constraints(each)} for each in changed]
         self._sent.update({each.number: (each.datetime_start, each.state.is_finished()) for each in changed})
         try:
             return self._process.call(request)
         except BaseException:
             self._process.close()  # After Ctrl-C, its next answer would be to this request.
             raise
+
+    def _constraints(self, trial: FrozenTrial) -> list[float]:
+        """An older trial has none stored, and may lack the attributes that they are computed from."""
+        if self._constraints_func and trial.state == TrialState.COMPLETE:
+            with contextlib.suppress(KeyError):
+                return [float(each) for each in trial.system_attrs.get("constraints") or self._constraints_func(trial)]
+        return []
 
     def _is_new(self, study: Study, trials: list[FrozenTrial]) -> bool:
         """Two studies may have one name, as when the first was deleted."""

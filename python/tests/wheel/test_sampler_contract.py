@@ -1,4 +1,4 @@
-"""Optuna's own tests for samplers, but for those of several objectives."""
+"""Optuna's own tests for samplers."""
 
 import blocktune
 import pytest
@@ -8,7 +8,7 @@ from optuna.testing import pytest_samplers
 class TestSampler(
     pytest_samplers.BasicSamplerTestCase,
     pytest_samplers.RelativeSamplerTestCase,
-    pytest_samplers.SingleOnlySamplerTestCase,
+    pytest_samplers.MultiObjectiveSamplerTestCase,
 ):
     @pytest.fixture
     def sampler(self):

@@ -90,6 +90,10 @@ public final class CheckCommand implements Callable<Integer> {
                         sweep.search().type(),
                         Formats.count(sweep.parameters().size(), "parameter"),
                         Fronts.aim(sweep.metric(), sweep.goal(), sweep.criteria()))));
+        if (!sweep.criteria().isEmpty()) {
+            out.println(TerminalEscaper.line("Each trial must also give these metrics: "
+                    + String.join(", ", sweep.criteria().metrics())));
+        }
         sweep.gridSize().ifPresent(size -> out.println(String.format(Locale.ROOT, "The grid has %,d points.", size)));
         Budgets.explain(sweep.plannedTrials(), sweep.search().plan()).forEach(out::println);
         notes.forEach(note -> out.println(TerminalEscaper.line(note)));

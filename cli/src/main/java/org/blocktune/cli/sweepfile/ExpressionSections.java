@@ -3,24 +3,20 @@ package org.blocktune.cli.sweepfile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.blocktune.model.Spelling;
 import org.blocktune.model.expression.ExpressionException;
 import org.blocktune.model.expression.PointEvaluator;
 import org.blocktune.model.expression.ResultConstraint;
 import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.optimizer.Optimizers;
-import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
 import org.jspecify.annotations.Nullable;
@@ -66,51 +62,18 @@ final class ExpressionSections {
         return constraints;
     }
 
-    /**
-     * The names in the constraints that stand for metrics: any that the space does not have. One that looks like a slip is
-     * refused, unless the file {@code declares} it as a metric, since every trial would run to its end and then fail.
-     */
-    List<String> metricsInConstraints(Space space, List<String> inSpace, List<String> declares) {
-        List<String> values =
-                Stream.concat(inSpace.stream(), derived.keySet().stream()).toList();
-        List<String> known = Stream.concat(values.stream(), declares.stream()).toList();
-        Set<String> metrics = new LinkedHashSet<>();
-        for (int i = 0; i < constraints.size(); i++) {
-            String text = constraints.get(i);
-            KeyedNode field = Objects.requireNonNull(fields.get("constraints[" + i + "]"));
-            try {
-                Set<String> unknown = ResultConstraint.unknownNames(text, known);
-                unknown.forEach(name -> slip(name, text, unknown, space, known).ifPresent(slip -> {
-                    throw field.problem("'" + name + "' is not a parameter, a constant or a derived value. " + slip
-                            + " If it is a metric, list it in `record`.");
-                }));
-                ResultConstraint.parse(
-                                text,
-                                values,
-                                Stream.concat(declares.stream(), unknown.stream())
-                                        .toList())
-                        .forEach(part -> metrics.addAll(part.metrics()));
-            } catch (ExpressionException e) {
-                throw field.problem(String.valueOf(e.getMessage()));
-            }
-        }
-        return List.copyOf(metrics);
-    }
-
-    private static Optional<String> slip(
-            String name, String text, Set<String> unknown, Space space, List<String> known) {
-        if (space.parameters().stream()
-                .anyMatch(parameter -> parameter instanceof ChoiceParameter choice
-                        && choice.values().contains(name))) {
-            return Optional.of("Put a text in quotes.");
-        }
-        return Spelling.nearest(name, known)
-                .map(near -> "Did you mean '" + near + "'?")
-                .or(() -> unknown.stream()
-                        .filter(other -> text.contains(name + "/" + other))
-                        .findFirst()
-                        .map(other -> "Write `" + name + "/" + other + "` for one name, or " + name + " / " + other
-                                + " for a division."));
+    /** The names in the constraints that stand for metrics. */
+    List<String> metricsInConstraints(Space space, List<String> inSpace, List<String> declared) {
+        ConstraintMetrics finder = new ConstraintMetrics(
+                space,
+                Stream.concat(inSpace.stream(), derived.keySet().stream()).toList(),
+                declared);
+        return IntStream.range(0, constraints.size())
+                .mapToObj(i ->
+                        finder.in(constraints.get(i), Objects.requireNonNull(fields.get("constraints[" + i + "]"))))
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 
     void keepIn(Section canonical) {

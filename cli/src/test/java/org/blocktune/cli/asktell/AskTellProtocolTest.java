@@ -27,6 +27,7 @@ import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.Objectives;
 import org.blocktune.optimizer.Optimizer;
 import org.blocktune.optimizer.Optimizers;
 import org.blocktune.optimizer.Pruners;
@@ -140,6 +141,23 @@ class AskTellProtocolTest {
         SweepSettings settings = SweepSettings.of("served", "loss", Goal.MINIMIZE, space, 1, null)
                 .with(SpaceRules.NONE, first);
         return new AskTellProtocol(new SerialScheduler(settings, optimizer, List.of()));
+    }
+
+    @Test
+    void severalObjectivesAreToldAsMetricsAndOneThatIsMissingFailsTheTrial() {
+        AskTellProtocol served = new AskTellProtocol(new SerialScheduler(
+                SweepSettings.of("s", "a", Goal.MINIMIZE, SPACE, 1, null)
+                        .withOtherObjectives(Map.of("b", Goal.MAXIMIZE)),
+                () -> Optimizers.bayesian(SPACE, Objectives.of(Goal.MINIMIZE, Goal.MAXIMIZE), 1),
+                List.of()));
+        Stream.of(ASK, ASK, ASK).forEach(served::answer);
+
+        assertThat(send(served, "{'tell': 0, 'metrics': {'b': 7}}")).contains("has no a, only [b]");
+        assertThat(send(served, "{'tell': 0, 'metrics': {'a': 0, 'B': 7}}"))
+                .contains("'failed'", "no finite b", "a, B");
+        assertThat(send(served, "{'tell': 1, 'metrics': {'a': 2, 'b': 7}}")).isEqualTo("{'told':1}");
+        assertThat(send(served, "{'tell': 2, 'value': 1, 'metrics': {'b': 3}}")).isEqualTo("{'told':2}");
+        assertThat(send(served, "{'best': true}")).startsWith("{'id':2,").endsWith("'front':[2,1]}");
     }
 
     @Test

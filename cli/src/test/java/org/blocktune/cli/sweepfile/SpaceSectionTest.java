@@ -130,7 +130,7 @@ class SpaceSectionTest {
             y: 1 | constraints: [n < 9, x > 2] | :5: constraints[1]: no point was found that meets 'x > 2'
             y: 1 | constraints: [n < 3, n > 4] | no point was found that meets them all
             y: 1 | constraints: [n % 2] | not true or false
-            y: 1 | constraints: [xx < 5] | 'xx' is not a parameter
+            width: 1 | constraints: [widht < 5] | 'widht' is not a parameter
             y: {values: [1, 2], default: 2} | constraints: [y < 2] | :4: space.y.default: the defaults break the constraint 'y < 2'
             y: 1 | ~constraints: [x > 0.3 and x < 0.4]\\noptimizer: grid~ | no point of the grid meets the constraints
             y: 1 | ~constraints: [n < 3]\\nfirst: [{x: 0, n: 3}]~ | first[0]: it breaks the constraint 'n < 3'

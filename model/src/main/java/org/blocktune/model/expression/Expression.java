@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One expression of a sweep file, run by JEXL with no access to any class. Thread-safe. */
 final class Expression {
-    static final int MAX_LENGTH = 2000;
     /** JEXL's parser takes exponential time on some deep nestings. */
     static final int MAX_DEPTH = 12;
 
@@ -74,10 +73,6 @@ final class Expression {
 
     /** {@code names} are those that it may use. */
     static Expression of(String text, Collection<String> names) {
-        if (text.length() > MAX_LENGTH) {
-            throw new ExpressionException("it has " + text.length() + " characters, and the limit is " + MAX_LENGTH
-                    + ". Move parts of it to `derived`.");
-        }
         Translation translation = new Translation(text, names, false);
         if (translation.tokens.isEmpty()) {
             throw new ExpressionException("it is empty. Write an expression, or remove it.");

@@ -30,10 +30,12 @@ public final class ResultConstraint {
     public static List<ResultConstraint> parse(String text, Collection<String> values, Collection<String> metrics) {
         List<String> others =
                 metrics.stream().filter(name -> !values.contains(name)).toList();
-        return Expression.of(
-                        text, Stream.concat(values.stream(), others.stream()).toList())
-                .conjuncts()
-                .stream()
+        List<String> names = Stream.concat(values.stream(), others.stream()).toList();
+        unknownNames(text, names).stream().findFirst().ifPresent(unknown -> {
+            throw new ExpressionException(
+                    "no trial has a metric or a parameter '" + unknown + "'. " + Translation.advice(unknown, names));
+        });
+        return Expression.of(text, names).conjuncts().stream()
                 .map(part -> new ResultConstraint("", text, part, others))
                 .toList();
     }

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * {@code val/loss}.
  */
 final class Translation {
+    static final int MAX_LENGTH = 2000;
+
     private static final Pattern NUMBER =
             Pattern.compile("(?:\\d++(?:_\\d++)*+(\\.\\d*+)?|(\\.\\d++))([eE][-+]?\\d{1,3})?(?![\\w.])");
     private static final Pattern QUOTED = Pattern.compile("'[^']*+'|\"[^\"]*+\"|`[^`]*+`");
@@ -74,6 +76,10 @@ final class Translation {
     private int operandStart;
 
     Translation(String text, Collection<String> names, boolean takesAnyName) {
+        if (text.length() > MAX_LENGTH) {
+            throw new ExpressionException("it has " + text.length() + " characters, and the limit is " + MAX_LENGTH
+                    + ". Move parts of it to `derived`.");
+        }
         this.takesAnyName = takesAnyName;
         this.text = text;
         this.names = names;
@@ -192,12 +198,16 @@ final class Translation {
         if (takesAnyName && !names.contains(name) && !name.isBlank() && !Character.isDigit(name.charAt(0))) {
             unknownNames.add(name);
         } else if (!names.contains(name)) {
-            throw new ExpressionException("'" + name + "' is not a parameter, a constant or a derived value. "
-                    + Spelling.nearest(name, names)
-                            .map(near -> "Did you mean '" + near + "'?")
-                            .orElse("Put a text in quotes, or name one of " + String.join(", ", names) + "."));
+            throw new ExpressionException(
+                    "'" + name + "' is not a parameter, a constant or a derived value. " + advice(name, names));
         }
         return new Name(name);
+    }
+
+    static String advice(String unknown, Collection<String> names) {
+        return Spelling.nearest(unknown, names)
+                .map(near -> "Did you mean '" + near + "'?")
+                .orElse("Put a text in quotes, or name one of " + String.join(", ", names) + ".");
     }
 
     private static Functions.Definition function(String name) {

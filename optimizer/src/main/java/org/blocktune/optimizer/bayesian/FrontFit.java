@@ -52,13 +52,17 @@ record FrontFit(
             return null;
         }
         List<double[]> nearestMisses = infeasible.stream()
-                .sorted(Comparator.comparingDouble(
-                        point -> Arrays.stream(point.outcome().constraints()).max().orElse(0)))
+                .sorted(Comparator.comparingDouble(point ->
+                        Arrays.stream(point.outcome().constraints()).max().orElse(0)))
                 .limit(NEAREST_MISSES)
                 .map(PredictedPoint::x)
                 .toList();
         return new FrontFit(
-                objectives, constraints, PredictedPoint.front(feasible), nearestMisses, typical(observations, objectives));
+                objectives,
+                constraints,
+                PredictedPoint.front(feasible),
+                nearestMisses,
+                typical(observations, objectives));
     }
 
     /** What a trial measured decides. The models decide the rest, and all of it for a point that had to be moved. */
@@ -67,7 +71,8 @@ record FrontFit(
             return point.isFeasible();
         }
         for (int c = 0; c < constraints.size(); c++) {
-            boolean unknown = Double.isNaN(result.outcome().constraints()[constraints.get(c).index()]);
+            boolean unknown = Double.isNaN(
+                    result.outcome().constraints()[constraints.get(c).index()]);
             if (unknown && point.outcome().constraints()[c] > 0) {
                 return false;
             }

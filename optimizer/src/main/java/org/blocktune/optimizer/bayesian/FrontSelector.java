@@ -68,7 +68,8 @@ final class FrontSelector {
         for (MetricFit constraint : constraints) {
             Prediction prediction = constraint.posterior().predict(points);
             for (int i = 0; i < logs.length; i++) {
-                logs[i] += Normal.logCdf((constraint.limit() - prediction.means()[i]) / prediction.deviations()[i]);
+                logs[i] += Normal.logCdf((constraint.limit() - prediction.means()[i])
+                        / prediction.deviations()[i]);
             }
         }
         return logs;
@@ -84,7 +85,8 @@ final class FrontSelector {
         Arrays.setAll(logs, i -> {
             for (int j = 0; j < means.length; j++) {
                 means[j] = predictions.get(j).means()[i];
-                deviations[j] = objectives.get(j).deviationScale() * predictions.get(j).deviations()[i];
+                deviations[j] =
+                        objectives.get(j).deviationScale() * predictions.get(j).deviations()[i];
             }
             return expected.logExpected(means, deviations);
         });

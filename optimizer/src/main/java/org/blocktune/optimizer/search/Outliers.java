@@ -34,8 +34,8 @@ public final class Outliers {
      * widened to hold 0, so no amount changes sides. An infinite amount becomes the furthest finite one on its side.
      */
     public static double[] clipAmounts(double[] amounts) {
-        double[] sorted =
-                finiteSorted(Arrays.stream(amounts).filter(amount -> amount != 0).toArray());
+        double[] sorted = finiteSorted(
+                Arrays.stream(amounts).filter(amount -> amount != 0).toArray());
         if (sorted.length == 0) {
             return Arrays.stream(amounts).map(amount -> amount > 0 ? 1 : -1).toArray();
         }
@@ -50,7 +50,8 @@ public final class Outliers {
         // A model would give an amount of 0 an even chance. Where none is below 0, it may stand for any room to spare.
         double nearest = Arrays.stream(sorted).map(Math::abs).min().orElseThrow();
         double met = sorted[0] < 0 ? -nearest / 2 : lowest;
-        return clip(Arrays.stream(amounts).map(amount -> amount == 0 ? met : amount).toArray(), lowest, highest);
+        return clip(
+                Arrays.stream(amounts).map(amount -> amount == 0 ? met : amount).toArray(), lowest, highest);
     }
 
     private static double[] finiteSorted(double[] values) {

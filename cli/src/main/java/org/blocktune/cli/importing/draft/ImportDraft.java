@@ -29,7 +29,7 @@ public final class ImportDraft {
             List.of("metric", "goal", "target", "record"),
             List.of("space", "constraints"),
             List.of("warm_start", "first"),
-            List.of("optimizer", "trials", "pruning", "seed"));
+            List.of("optimizer", "trials", "pruning"));
     /** Leaves room in a label's 200 bytes for characters of four. */
     private static final int MAX_LABEL_CHARACTERS = 50;
 

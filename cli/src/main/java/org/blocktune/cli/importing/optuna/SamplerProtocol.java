@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * advance, and whose trials may run at points that nobody suggested.
  *
  * <p>A request has {@code number}, the trial that needs values; {@code trials}, those that have changed; and {@code
- * begin}, with {@code goal} and {@code seed}, if it is the first of its study. The answer has {@code values} or {@code
+ * begin}, with {@code goals} and {@code seed}, if it is the first of its study. The answer has {@code values} or {@code
  * error}.
  */
 public final class SamplerProtocol {
@@ -48,7 +48,10 @@ public final class SamplerProtocol {
         JsonNode begin = request.path("begin");
         if (begin.isObject()) {
             search = new SamplerSearch(
-                    Goal.valueOf(begin.path("goal").asText()),
+                    begin.path("goals")
+                            .valueStream()
+                            .map(goal -> Goal.valueOf(goal.asText()))
+                            .toList(),
                     begin.path("seed").asLong());
         }
         try {
@@ -86,6 +89,10 @@ public final class SamplerProtocol {
                 trial,
                 new Reports(
                         steps.keySet().stream().mapToDouble(Double::doubleValue).toArray(),
-                        steps.values().stream().mapToDouble(Double::doubleValue).toArray()));
+                        steps.values().stream().mapToDouble(Double::doubleValue).toArray()),
+                json.path("constraints")
+                        .valueStream()
+                        .mapToDouble(JsonNode::asDouble)
+                        .toArray());
     }
 }

@@ -16,8 +16,11 @@ import org.blocktune.cli.importing.optuna.Distribution.Choices;
 import org.blocktune.cli.importing.optuna.Study.State;
 import org.blocktune.cli.importing.optuna.Study.Trial;
 import org.blocktune.cli.sweepfile.SweepFile;
+import org.blocktune.optimizer.Evaluation;
 import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.Objectives;
 import org.blocktune.optimizer.Optimizer;
+import org.blocktune.optimizer.Optimizers;
 import org.blocktune.optimizer.Reports;
 import org.blocktune.optimizer.space.Point;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +32,10 @@ import org.jspecify.annotations.Nullable;
 final class SamplerSearch {
     private static final Path NAME = Path.of("the study");
 
-    /** A trial, with its intermediate values. */
-    record ReportedTrial(Trial trial, Reports steps) {}
+    /** A trial, with its intermediate values, and with what the sampler's {@code constraints_func} gave for it. */
+    record ReportedTrial(Trial trial, Reports steps, double[] constraints) {}
 
-    private final Goal goal;
+    private final List<Goal> goals;
     private final long seed;
     private final SortedMap<Long, ReportedTrial> trials = new TreeMap<>();
 
@@ -43,10 +46,11 @@ final class SamplerSearch {
     private final Map<Long, Point> running = new HashMap<>();
 
     private String sweepFile = "";
+    private int constraints;
     private @Nullable Optimizer optimizer;
 
-    SamplerSearch(Goal goal, long seed) {
-        this.goal = goal;
+    SamplerSearch(List<Goal> goals, long seed) {
+        this.goals = goals;
         this.seed = seed;
     }
 
@@ -64,13 +68,15 @@ final class SamplerSearch {
             return Map.of();
         }
         String inferred = sweepFileOf(study);
-        boolean rebuilt = !inferred.equals(sweepFile);
+        int counted = changed.stream()
+                .mapToInt(reported -> reported.constraints().length)
+                .max()
+                .orElse(0);
+        boolean rebuilt = !inferred.equals(sweepFile) || counted > constraints;
         if (rebuilt) {
-            optimizer = SweepFile.ofText(inferred, NAME)
-                    .sweep()
-                    .search()
-                    .optimizer()
-                    .get();
+            constraints = Math.max(constraints, counted);
+            optimizer = Optimizers.bayesian(
+                    SweepFile.ofText(inferred, NAME).sweep().space(), new Objectives(goals, constraints), seed);
             sweepFile = inferred;
             running.clear();
         }
@@ -90,10 +96,9 @@ final class SamplerSearch {
     }
 
     private String sweepFileOf(Study study) {
-        ImportDraft draft = new ImportDraft(new ImportRequest(NAME, NAME, NAME, null, null, goal, List.of()), "Optuna");
+        ImportDraft draft =
+                new ImportDraft(new ImportRequest(NAME, NAME, NAME, null, null, goals.get(0), List.of()), "Optuna");
         StudySpace.write(study, draft);
-        draft.set("goal", goal == Goal.MINIMIZE ? "minimize" : "maximize");
-        draft.set("seed", seed);
         return draft.keys();
     }
 
@@ -120,7 +125,15 @@ final class SamplerSearch {
                 current.report(point, reported.steps());
                 running.put(trial.number, point);
             }
-            case COMPLETE -> current.tell(point, trial.values.get(0), reported.steps());
+            case COMPLETE -> {
+                // A trial from before the constraints were given is not known to be feasible, or to be infeasible.
+                if (reported.constraints().length == constraints) {
+                    double[] results = trial.values.stream()
+                            .mapToDouble(Double::doubleValue)
+                            .toArray();
+                    current.tell(point, new Evaluation(results, reported.constraints()), reported.steps());
+                }
+            }
             case FAIL -> current.tell(point, Double.NaN);
             case PRUNED -> {
                 // People also prune a point that cannot run, or that diverges. That is a failure, and no poor start.
