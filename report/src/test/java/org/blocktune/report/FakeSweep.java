@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.blocktune.model.SweepLayout;
 import org.blocktune.model.attempt.Readout;
 import org.blocktune.model.attempt.Step;
+import org.blocktune.model.expression.SpaceRules;
 import org.blocktune.model.state.Snapshot;
 import org.blocktune.model.sweep.AttemptRecord;
 import org.blocktune.model.sweep.BlockRecord;
@@ -26,6 +28,7 @@ import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.Curve;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
+import org.blocktune.model.sweep.Repeat;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.SweepSettings;
 import org.blocktune.model.sweep.TrialRecord;
@@ -49,6 +52,8 @@ public final class FakeSweep {
     private String label = "sweep";
     private String metric = "loss";
     private Goal goal = Goal.MINIMIZE;
+    private final Map<String, Goal> otherObjectives = new LinkedHashMap<>();
+    private SpaceRules rules;
     private int budget = 100;
     private Duration timeLimit;
     private String optimizer = "bayesian";
@@ -83,6 +88,18 @@ public final class FakeSweep {
         return this;
     }
 
+    /** Adds an objective after those so far. */
+    public FakeSweep objective(String name, Goal itsGoal) {
+        otherObjectives.put(name, itsGoal);
+        return this;
+    }
+
+    /** The sweep's only constraint, which is on this metric. */
+    public FakeSweep constraint(String text, String onMetric) {
+        rules = new SpaceRules(Map.of(), Map.of(), Map.of(), List.of(text), List.of(onMetric));
+        return this;
+    }
+
     public FakeSweep budget(int budget) {
         this.budget = budget;
         return this;
@@ -106,6 +123,7 @@ public final class FakeSweep {
                 .budget(settings.plannedTrials())
                 .optimizer(settings.optimizer());
         sweep.written = settings;
+        sweep.otherObjectives.putAll(settings.otherObjectives());
         return sweep;
     }
 
@@ -165,24 +183,60 @@ public final class FakeSweep {
         return add(TrialState.COMPLETE, params, value, null, steps);
     }
 
+    /** Adds trials at random points, each with all the metrics that the function gives. */
+    public FakeSweep measured(int count, Function<Point, Map<String, Double>> function, Step... steps) {
+        for (int i = 0; i < count; i++) {
+            Point point = draw(random);
+            record(TrialState.COMPLETE, point.values(), null, function.apply(point), null, steps);
+        }
+        return this;
+    }
+
+    /** Adds the runs of one point, each with these metrics. Several need a sweep file with as many {@code repeats}. */
+    public FakeSweep runs(Map<String, Object> params, List<Map<String, Double>> runs) {
+        int first = size();
+        for (int i = 0; i < runs.size(); i++) {
+            Repeat repeat = runs.size() == 1 ? null : new Repeat(first, Repeat.Purpose.SEARCH, i, runs.size());
+            record(TrialState.COMPLETE, params, repeat, runs.get(i), null);
+        }
+        return this;
+    }
+
+    /** Adds a run of {@code confirm}: the one on the fresh seed {@code index}, of {@code seeds}, for that trial's point. */
+    public FakeSweep confirmation(int trial, int index, int seeds, Map<String, Double> metrics) {
+        Repeat repeat = new Repeat(trial, Repeat.Purpose.CONFIRM, index, seeds);
+        return record(TrialState.COMPLETE, trials.get(trial).params(), repeat, metrics, null);
+    }
+
     public FakeSweep failed(Map<String, Object> params, String error) {
         return add(TrialState.FAILED, params, null, error);
     }
 
     public FakeSweep add(TrialState state, Map<String, Object> params, Double value, String error, Step... steps) {
+        Map<String, Double> others = value == null ? Map.of() : Map.of("test", 2 * value);
+        return record(state, params, null, TrialResult.merge(metric, value, others), error, steps);
+    }
+
+    private FakeSweep record(
+            TrialState state,
+            Map<String, Object> params,
+            Repeat repeat,
+            Map<String, Double> metrics,
+            String error,
+            Step... steps) {
         int id = trials.size();
         BlockRecord block = blocks.get(id % blocks.size());
         trials.add(new TrialRecord(
                 id,
                 state,
                 space.normalize(params).values(),
-                null,
+                repeat,
                 TrialRecord.seedOf(SEED, id),
                 0,
                 code.current(),
                 new TrialResult(
                         metric,
-                        TrialResult.merge(metric, value, value == null ? Map.of() : Map.of("test", 2 * value)),
+                        metrics,
                         new Readout(
                                 state == TrialState.PRUNED && steps.length > 0 ? steps[steps.length - 1].step() : null,
                                 null,
@@ -210,9 +264,9 @@ public final class FakeSweep {
                 label,
                 metric,
                 goal,
-                base.otherObjectives(),
+                new LinkedHashMap<>(otherObjectives),
                 space.parameters(),
-                base.rules(),
+                rules == null ? base.rules() : rules,
                 base.command(),
                 optimizer,
                 1,

@@ -7,12 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
 import org.blocktune.model.attempt.Step;
 import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialState;
+import org.blocktune.optimizer.Goal;
 import org.blocktune.report.FakeSweep;
 import org.blocktune.report.SweepView;
 import org.blocktune.report.page.Page;
@@ -27,6 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("system")
 class ReportIT {
     private static final String IDS = "#trials tbody td:first-child";
+    private static final String ONE_OBJECTIVE = "'metric': 'acc', 'goal': 'maximize'";
+    private static final String TWO_OBJECTIVES = "'metrics': {'acc': 'maximize', 'ms': 'minimize'}";
     private static Browser browser;
 
     @TempDir
@@ -99,7 +103,150 @@ class ReportIT {
         assertThat(browser.text("#timeline-note")).contains("28%", "1 restart");
         assertThat(browser.text("#failures")).contains("1 trial: it diverged", "at step 7");
         assertThat(browser.text("#importance-note")).startsWith("Too few results");
-        assertThat(browser.texts("#importance")).isEmpty();
+        assertThat(browser.texts("#importance, #aim, #front-cards")).isEmpty();
+        assertThat(browser.text("#trials thead")).doesNotContain("front", "feasible");
+    }
+
+    /** Each row is a trial's acc, ms and size, and the constraint is on the last. */
+    private static FakeSweep tradeOff(String objectives, int repeats, double[]... rows) {
+        FakeSweep sweep = FakeSweepFiles.sweep("""
+                {'trials': 20, 'constraints': ['size <= 50'], 'repeats': %d, %s,
+                 'space': {'x': {'type': 'real', 'low': 0, 'high': 1}}}
+                """.formatted(repeats, objectives));
+        for (int first = 0; first < rows.length; first += repeats) {
+            sweep.runs(
+                    Map.of("x", first / 10.0),
+                    IntStream.range(first, first + repeats)
+                            .mapToObj(i -> Map.of("acc", rows[i][0], "ms", rows[i][1], "size", rows[i][2]))
+                            .toList());
+        }
+        return sweep;
+    }
+
+    /** Trial 1 would beat all others, but is too large. Trials 4, 0 and 3 are the front. */
+    private static SweepView twoObjectives() {
+        return tradeOff(TWO_OBJECTIVES, 1, new double[][] {
+                    {0.7, 4, 20}, {0.99, 1, 80}, {0.6, 5, 30}, {0.5, 2, 10}, {0.9, 900, 40}, {0.4, 6, 45}
+                })
+                .view();
+    }
+
+    private static void choose(String menu, String value) {
+        browser.find(menu + " option[value='" + value + "']").click();
+        browser.settle();
+    }
+
+    private static String frontAxisType(String axis) {
+        return browser.chart("#front", "chart.getOption()." + axis + "[0].type").asText();
+    }
+
+    @Test
+    void theFrontIsDrawnAmongAllTrialsOnTheAxesThatAreChosen() throws IOException {
+        open(twoObjectives());
+        assertThat(browser.texts("#aim li")).containsExactly("maximize acc", "minimize ms", "subject to size <= 50");
+        assertThat(browser.text("#figures")).contains("Feasible results\n5 of 6", "On the front\n3 trials");
+        assertThat(browser.series("#front", "front")).isEqualTo("[[900,0.9,4],[4,0.7,0],[2,0.5,3]]");
+        assertThat(browser.series("#front", "complete")).isEqualTo("[[5,0.6,2],[6,0.4,5]]");
+        assertThat(browser.series("#front", "infeasible")).isEqualTo("[[1,0.99,1]]");
+        assertThat(browser.chart("#front", "chart.getOption().series.map(s => s.symbol).join()")
+                        .asText())
+                .isEqualTo("diamond,circle,rect,none");
+        assertThat(List.of(frontAxisType("xAxis"), frontAxisType("yAxis"))).containsExactly("log", "value");
+        assertThat(browser.chart("#hypervolume", "chart.getOption().series[1].data.map(step => step[2]).join()")
+                        .asText())
+                .isEqualTo("0,3");
+        assertThat(browser.text("#hypervolume-note")).endsWith("acc = 0.46, ms = 6.4.");
+
+        choose("#front-x", "size");
+        choose("#front-y", "ms");
+        assertThat(browser.series("#front", "front")).isEqualTo("[[40,900,4],[20,4,0],[10,2,3]]");
+        assertThat(List.of(frontAxisType("xAxis"), frontAxisType("yAxis"))).containsExactly("value", "log");
+        browser.find("#front-y-log").click();
+        assertThat(frontAxisType("yAxis")).isEqualTo("value");
+
+        browser.pointAt("#front", "chart.convertToPixel('grid', [80, 1])").click().perform();
+        assertThat(browser.text("#detail"))
+                .contains("Trial 1", "breaks size <= 50, with size=80", "feasible\nno", "on the front\nno");
+    }
+
+    @Test
+    void theOtherChartsTakeThePickedMetricAndAnInfeasibleTrialIsNeverTheBest() throws IOException {
+        open(twoObjectives());
+        String slice = "#slices .chart";
+        String bestLine = "chart.getOption().series[0].data.find(line => line.lineStyle.width === 3).name";
+        assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[[0,0.7],[4,0.9],[5,0.9]]");
+        assertThat(browser.chart("#parallel", bestLine).asText()).isEqualTo("4");
+        assertThat(browser.texts(IDS)).containsExactly("4", "0", "2", "3", "5", "1");
+
+        choose("#metric", "ms");
+        assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[[0,4],[3,2],[5,2]]");
+        assertThat(browser.series(slice, "best")).isEqualTo("[[0.3,2,3]]");
+        assertThat(browser.series(slice, "infeasible")).isEqualTo("[[0.1,1,1]]");
+        assertThat(browser.chart("#parallel", bestLine).asText()).isEqualTo("3");
+        assertThat(browser.text("#importance-title")).endsWith("for ms");
+
+        choose("#metric", "size");
+        assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[]");
+        assertThat(browser.series(slice, "best")).isEqualTo("[[0.4,40,4]]");
+        assertThat(browser.chart("#parallel", "chart.getOption().parallelAxis.map(axis => axis.name).join()")
+                        .asText())
+                .isEqualTo("x,acc,ms,size");
+        browser.find("#filter").sendKeys("front=yes");
+        assertThat(browser.texts(IDS)).containsExactly("4", "0", "3");
+    }
+
+    @Test
+    void aPointWithRepeatsIsRankedByItsMeans() throws IOException {
+        // The first run of the second point is the best one and is feasible, but the mean size is 60.
+        open(tradeOff(ONE_OBJECTIVE, 2, new double[][] {
+                    {0.8, 1, 10}, {0.2, 1, 30}, {0.9, 1, 40}, {0.9, 1, 80}, {0.5, 1, 20}, {0.7, 1, 40}
+                })
+                .view());
+        assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[[1,0.5],[5,0.6],[5,0.6]]");
+        assertThat(browser.series("#by-time", "best so far")).isEqualTo("[[2,0.5],[6,0.6],[6,0.6]]");
+        assertThat(browser.series("#front", "best")).isEqualTo("[[30,0.6,4]]");
+        assertThat(browser.series("#front", "infeasible")).isEqualTo("[[60,0.9,2]]");
+        assertThat(browser.texts("#hypervolume-card")).isEmpty();
+        assertThat(browser.text("#best")).contains("size\n30");
+        assertThat(browser.texts(IDS)).endsWith("2", "3");
+    }
+
+    @Test
+    void aFinalistThatBreaksAConstraintOnFreshSeedsIsNotTheBest() throws IOException {
+        open(tradeOff(ONE_OBJECTIVE + ", 'confirm': {'top': 2, 'seeds': 2}", 1, new double[][] {{0.9, 1, 49}, {0.5, 1, 9}})
+                .confirmation(0, 0, 2, Map.of("acc", 0.9, "size", 51.0))
+                .confirmation(0, 1, 2, Map.of("acc", 0.9, "size", 53.0))
+                .confirmation(1, 0, 2, Map.of("acc", 0.6, "size", 9.0))
+                .confirmation(1, 1, 2, Map.of("acc", 0.7, "size", 9.0))
+                .view());
+        assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[[1,0.5],[5,0.5]]");
+        assertThat(browser.series("#front", "infeasible")).isEqualTo("[[52,0.9,0]]");
+    }
+
+    @Test
+    void aSweepWithNothingFeasibleNamesTheNearestMiss() throws IOException {
+        open(tradeOff(TWO_OBJECTIVES, 1, new double[][] {{0.9, 1, 90}, {0.5, 2, 55}}).view());
+        assertThat(browser.text("#best")).startsWith("No trial meets the constraints. The nearest is trial 1");
+        assertThat(browser.series("#front", "infeasible")).isEqualTo("[[1,0.9,0],[2,0.5,1]]");
+        assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[]");
+        assertThat(browser.text("#hypervolume-note")).startsWith("Too few feasible results");
+    }
+
+    @Test
+    void theNamesOfObjectivesAndConstraintsStayText() throws IOException {
+        open(FakeSweep.cube()
+                .objective(FakeSweep.HOSTILE, Goal.MAXIMIZE)
+                .constraint("__proto__<x", "__proto__")
+                .measured(6, p -> Map.of("loss", p.real("y"), FakeSweep.HOSTILE, p.real("z"), "__proto__", -1.0))
+                .view());
+        choose("#front-y", "__proto__");
+        browser.find("#metric option:nth-child(2)").click();
+        browser.settle();
+        for (String place : List.of("#aim", "#front-x", "#hypervolume-note", "#by-trial-caption", "#parallel-note")) {
+            assertThat(browser.text(place)).contains(FakeSweep.HOSTILE);
+        }
+        assertThat(browser.text("#aim")).contains("__proto__<x");
+        assertThat(browser.eval("document.images.length").asInt()).isZero();
     }
 
     @Test

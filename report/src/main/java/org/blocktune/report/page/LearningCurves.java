@@ -3,7 +3,6 @@ package org.blocktune.report.page;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.TrialRecord;
@@ -36,7 +35,7 @@ record LearningCurves(int total, List<TrialCurve> shown) {
                         all.stream()
                                 .filter(trial -> trial.state() == TrialState.RUNNING)
                                 .limit(RUNNING_CURVES),
-                        spread(all, MOST_CURVES))
+                        EvenSample.of(all, MOST_CURVES))
                 .flatMap(some -> some)
                 .distinct()
                 .sorted(Comparator.comparingInt(TrialRecord::id))
@@ -52,15 +51,8 @@ record LearningCurves(int total, List<TrialCurve> shown) {
     private static TrialCurve curve(TrialRecord trial) {
         return new TrialCurve(
                 trial.id(),
-                spread(trial.steps(), MOST_POINTS)
+                EvenSample.of(trial.steps(), MOST_POINTS)
                         .map(step -> Arrays.<@Nullable Double>asList(step.step(), step.value()))
                         .toList());
-    }
-
-    /** At most {@code count} items, evenly spread, with the first and the last. */
-    private static <T> Stream<T> spread(List<T> items, int count) {
-        return items.size() <= count
-                ? items.stream()
-                : IntStream.range(0, count).mapToObj(i -> items.get((int) (i * (items.size() - 1L) / (count - 1))));
     }
 }

@@ -1,17 +1,21 @@
 package org.blocktune.report.page;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.model.Json;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.sweep.History;
+import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
-import org.blocktune.optimizer.importance.Importance;
 import org.blocktune.report.FailureGroup;
 import org.blocktune.report.SweepView;
 import org.blocktune.report.advice.Advice;
@@ -19,37 +23,53 @@ import org.blocktune.report.advice.SweepAnalysis;
 import org.blocktune.report.format.BestResult;
 import org.blocktune.report.format.Budgets;
 import org.blocktune.report.format.Formats;
+import org.blocktune.report.format.Fronts;
 import org.jspecify.annotations.Nullable;
 
 /** What the page's scripts are given. {@code types.d.ts} declares the same shape for them. */
 public record PageData(
         String label,
-        String metric,
-        String goal,
+        List<ObjectiveAxis> objectives,
+        List<String> constraints,
+        int repeats,
         SweepView.RunState state,
         String headline,
         @Nullable Integer budget,
         @Nullable Integer best,
         @Nullable Double bestValue,
+        List<@Nullable Object> bestMetrics,
+        List<Integer> front,
+        @Nullable NearestMiss nearestMiss,
+        @Nullable HypervolumeChart hypervolume,
         List<String> notes,
         @Nullable String command,
         double utilization,
         List<RunningTime.LaunchSpan> launches,
         List<ParameterAxis> parameters,
         List<String> metrics,
-        Importances importance,
+        List<MetricImportance> importances,
         List<Advice> advice,
         List<FailureGroup> failures,
         LearningCurves curves,
+        List<MeanRow> means,
         List<TrialRow> trials) {
     /** A script may print a new name on every line, and each would be a column of every row. */
     private static final int MOST_METRICS = 20;
 
     private static final int MOST_CAUSES = 100;
 
-    record Share(String name, double share) {}
+    record NearestMiss(int id, String note) {}
 
-    record Importances(String note, List<Share> shares) {}
+    /** A result whose values are not those of one trial; see {@link RankedResult}. */
+    record MeanRow(
+            int id,
+            String meanOf,
+            @Nullable Double value,
+            List<@Nullable Object> metrics,
+            boolean feasible,
+            @Nullable String cause,
+            int last,
+            double ended) {}
 
     record TrialRow(
             int id,
@@ -57,6 +77,9 @@ public record PageData(
             @Nullable Double value,
             List<@Nullable Object> params,
             List<@Nullable Object> metrics,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer point,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean feasible,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean front,
             @Nullable String cause,
             List<String> hosts,
             int block,
@@ -77,39 +100,47 @@ public record PageData(
         History history = view.history();
         SweepAnalysis analysis = view.analysis();
         RunningTime time = new RunningTime(history, view.state() == SweepView.RunState.RUNNING ? now : 0);
-        List<String> metrics = view.otherMetrics().stream().limit(MOST_METRICS).toList();
-        Importance importance = analysis.importanceFitting(SweepAnalysis.USABLE_FIT);
-        List<Share> shares = importance == null
-                ? List.of()
-                : importance.shares().entrySet().stream()
-                        .map(share -> new Share(share.getKey(), share.getValue()))
-                        .toList();
+        Ranking ranking = history.ranking();
+        List<String> metrics = otherMetrics(view);
+        List<ObjectiveAxis> objectives = ObjectiveAxis.of(ranking);
+        List<RankedResult> results = RankedResult.of(history, time);
+        Set<Integer> front = objectives.size() == 1
+                ? Set.of()
+                : history.front().stream().map(TrialRecord::id).collect(Collectors.toCollection(LinkedHashSet::new));
+        Optional<TrialRecord> best = history.best();
         return new PageData(
                 history.label(),
-                history.metric(),
-                Formats.goal(history.goal()),
+                objectives,
+                ranking.criteria().texts(),
+                ranking.repeats(),
                 view.state(),
                 view.headline()
                         + Formats.unranked(history).map(note -> " " + note).orElse(""),
                 view.expectedTrials(),
-                history.best().map(TrialRecord::id).orElse(null),
-                history.best().map(TrialRecord::value).orElse(null),
+                best.map(TrialRecord::id).orElse(null),
+                best.map(TrialRecord::value).orElse(null),
+                row(metrics, best.map(TrialRecord::metrics).orElse(Map.of())),
+                List.copyOf(front),
+                history.nearestMiss()
+                        .map(miss -> new NearestMiss(miss.id(), Fronts.noneFeasible(history).orElseThrow()))
+                        .orElse(null),
+                objectives.size() == 1 ? null : HypervolumeChart.of(ranking, objectives, results),
                 Stream.of(
                                 history
                                         .estimate()
-                                        .flatMap(estimate -> history.best())
-                                        .map(best -> BestResult.brief(history, best) + ".")
+                                        .flatMap(estimate -> best)
+                                        .map(trial -> BestResult.brief(history, trial) + ".")
                                         .stream(),
                                 BestResult.notes(history).stream(),
                                 Budgets.spent(history).stream())
                         .flatMap(notes -> notes)
                         .toList(),
-                history.best().flatMap(view.rerunLine()).orElse(null),
+                best.flatMap(view.rerunLine()).orElse(null),
                 history.usage().utilization(),
                 time.launchSpans(),
                 ParameterAxis.of(history, analysis.parameters()),
                 metrics,
-                new Importances(view.importanceNote(analysis), shares),
+                MetricImportance.of(view, analysis),
                 Advice.from(analysis),
                 FailureGroup.of(history).stream()
                         .limit(MOST_CAUSES)
@@ -119,19 +150,50 @@ public record PageData(
                                 TerminalEscaper.text(group.example())))
                         .toList(),
                 LearningCurves.of(history, analysis.ranked()),
+                results.stream()
+                        .flatMap(result -> mean(ranking, result, metrics).stream())
+                        .toList(),
                 history.trials().stream()
-                        .map(trial -> trial(view, trial, metrics, time))
+                        .map(trial -> trial(view, trial, metrics, front, time))
                         .toList());
     }
 
-    private static TrialRow trial(SweepView view, TrialRecord trial, List<String> metrics, RunningTime time) {
+    /** The other objectives and the constrained metrics come first, and are never left out. */
+    private static List<String> otherMetrics(SweepView view) {
+        List<String> judged = view.history().ranking().criteria().metrics();
+        return Stream.concat(judged.stream(), view.otherMetrics().stream())
+                .filter(name -> !name.equals(view.history().metric()))
+                .distinct()
+                .limit(Math.max(MOST_METRICS, judged.size()))
+                .toList();
+    }
+
+    private static Optional<MeanRow> mean(Ranking ranking, RankedResult result, List<String> metrics) {
+        TrialRecord mean = result.trial();
+        return Optional.ofNullable(result.meanOf())
+                .map(meanOf -> new MeanRow(
+                        mean.id(),
+                        meanOf,
+                        mean.value(),
+                        row(metrics, mean.metrics()),
+                        ranking.isFeasible(mean),
+                        Fronts.broken(ranking.criteria(), mean).orElse(null),
+                        result.last(),
+                        result.ended()));
+    }
+
+    private static TrialRow trial(SweepView view, TrialRecord trial, List<String> metrics, Set<Integer> front, RunningTime time) {
+        Ranking ranking = view.history().ranking();
         RunningTime.AttemptSpan span = time.span(trial);
         return new TrialRow(
                 trial.id(),
                 view.stateOf(trial).word(),
-                view.history().ranking().isComparable(trial) ? trial.value() : null,
+                ranking.isComparable(trial) ? trial.value() : null,
                 row(view.history().parameters(), trial.params()),
                 row(metrics, trial.metrics()),
+                trial.repeat() == null ? null : trial.pointId(),
+                ranking.criteria().constraints().isEmpty() ? null : ranking.feasibility(trial).orElse(null),
+                !ranking.criteria().objectives().isEmpty() && ranking.counts(trial) ? front.contains(trial.pointId()) : null,
                 view.noteOn(trial).map(TerminalEscaper::text).orElse(null),
                 trial.hosts(),
                 span.block(),

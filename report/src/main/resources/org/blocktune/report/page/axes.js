@@ -1,7 +1,8 @@
 // The axes that the charts share.
 import { field } from "./dom.js";
 import { brief, duration } from "./format.js";
-import { runningTime, sortedValues, sweep } from "./model.js";
+import { pickedMetric, sortedValues } from "./metrics.js";
+import { runningTime } from "./model.js";
 
 /** @typedef {{ log: boolean, min: number, max: number }} Extent */
 
@@ -70,23 +71,27 @@ export function numberAxis(extent, whole = false) {
   };
 }
 
-/** @returns {string} the scale that suits the values before the reader has chosen one */
-export function suitableScale() {
-  const values = sortedValues();
-  return sweep.goal === "minimize" && values[0] > 0 && values[values.length - 1] > 20 * values[0] ? "log" : "linear";
+/**
+ * @param {Metric} metric
+ * @returns {string} the scale that suits its values before the reader has chosen one
+ */
+export function suitableScale(metric) {
+  const values = sortedValues(metric);
+  return metric.goal !== "maximize" && values[0] > 0 && values[values.length - 1] > 20 * values[0] ? "log" : "linear";
 }
 
 /**
- * The metric's range on the scale that the reader chose.
+ * A metric's range. The scale that the reader chose is that of the picked metric.
+ * @param {Metric} metric
  * @param {number[]} values ascending
  * @returns {Extent}
  */
-export function metricExtent(values) {
-  const scale = field("scale").value;
+export function metricExtent(metric, values) {
+  const scale = metric.name === pickedMetric().name ? field("scale").value : suitableScale(metric);
   let [low, high] = [values[0] ?? 0, values[values.length - 1] ?? 1];
   if (scale === "zoom" && values.length > 0) {
     const middle = values[values.length >> 1];
-    [low, high] = sweep.goal === "minimize" ? [low, middle] : [middle, high];
+    [low, high] = metric.goal === "minimize" ? [low, middle] : [middle, high];
   }
   return padded(low, high, scale === "log" && low > 0);
 }

@@ -3,11 +3,15 @@ import { colour } from "./axes.js";
 import { openTrial } from "./detail.js";
 import { make } from "./dom.js";
 import { brief, clip, duration } from "./format.js";
-import { inState, paramsOf, sweep, trialOf } from "./model.js";
+import { allMetrics, bestIn, pickedMetric } from "./metrics.js";
+import { inState, isInfeasible, meanOf, paramsOf, sweep, trialOf } from "./model.js";
 import { LIVE } from "./server.js";
 
 /** Above this many points, a series is drawn as one shape, which is many times faster. */
 const MANY_POINTS = 600;
+
+/** @type {Record<string, string>} the series that are not drawn as circles */
+const SYMBOLS = { best: "diamond", front: "diamond", failed: "triangle", infeasible: "rect" };
 
 /** @type {WeakMap<HTMLElement, string>} */
 const drawn = new WeakMap();
@@ -34,19 +38,35 @@ function pointedAt(event) {
 }
 
 /**
+ * @param {Trial} trial
+ * @param {Metric[]} metrics
+ * @returns {string[]} a line for each of its values, and one for what is wrong with it
+ */
+function resultLines(trial, metrics) {
+  const values = metrics.flatMap(({ name, of }) => (of(trial) === null ? [] : [`${name} = ${brief(of(trial), 6)}`]));
+  return [...values, ...(trial.cause === null ? [] : [trial.cause])].map((line) => clip(line, 120));
+}
+
+/**
  * An element and not a string, which ECharts would parse as HTML.
  * @param {unknown} event
+ * @param {string[]} names of the metrics to give beside the objectives
  * @returns {HTMLElement | string}
  */
-function tooltip(event) {
+function tooltip(event, names) {
   const trial = pointedAt(event);
   if (!trial) {
     return "";
   }
-  const result = trial.value === null ? (trial.cause ?? "") : `${sweep.metric} = ${brief(trial.value, 6)}`;
+  const metrics = allMetrics().filter(({ name, goal }) => goal || names.includes(name));
+  const mean = meanOf(trial);
+  const lines = [
+    ...resultLines(trial, metrics),
+    ...(mean ? [`Mean of ${mean.mean_of}:`, ...resultLines(mean, metrics)] : []),
+  ];
   const time = trial.seconds > 0 ? `, ${duration(trial.seconds)}` : "";
   const params = paramsOf(trial, brief).map(([name, value]) => clip(`${name} = ${value}`, 60));
-  const heading = make("strong", "", `Trial ${trial.id}: ${trial.state}${time}\n${clip(result, 120)}`.trim());
+  const heading = make("strong", "", [`Trial ${trial.id}: ${trial.state}${time}`, ...lines].join("\n"));
   return make("div", "tip", heading, `\n${params.slice(0, 16).join("\n")}`);
 }
 
@@ -54,9 +74,10 @@ function tooltip(event) {
  * Draws a chart. A live update leaves alone one that has not changed.
  * @param {HTMLElement} element
  * @param {Option} option
+ * @param {string[]} [metrics] the names of those that it shows, if not the picked one
  * @returns {Chart}
  */
-export function draw(element, option) {
+export function draw(element, option, metrics) {
   let chart = echarts.getInstanceByDom(element);
   if (!chart) {
     chart = echarts.init(element);
@@ -82,7 +103,7 @@ export function draw(element, option) {
           backgroundColor: colour("card"),
           borderColor: colour("line"),
           textStyle: { color: colour("text") },
-          formatter: tooltip,
+          formatter: (/** @type {unknown} */ event) => tooltip(event, metrics ?? [pickedMetric().name]),
         },
         ...option,
       },
@@ -97,11 +118,16 @@ export function draw(element, option) {
  * @returns {import("echarts").LegendComponentOption}
  */
 export function legendOf(series) {
+  const icons = new Map(
+    series.flatMap((each) =>
+      each.name ? [[String(each.name), each.type === "scatter" ? each.symbol : "circle"]] : [],
+    ),
+  );
   return {
-    data: [...new Set(series.flatMap(({ name }) => (name ? [String(name)] : [])))],
+    data: [...icons].map(([name, icon]) => ({ name, icon: String(icon) })),
+    itemStyle: { borderWidth: "inherit" },
     top: 4,
     right: 8,
-    icon: "circle",
     itemWidth: 9,
     itemHeight: 9,
     selectedMode: false,
@@ -110,21 +136,44 @@ export function legendOf(series) {
 }
 
 /**
- * @param {string} name a state, or "best"
+ * @param {string} name of a series
+ * @param {number} count of its points
+ * @returns {import("echarts").ScatterSeriesOption}
+ */
+function dotStyle(name, count) {
+  const crowded = sweep.trials.length > MANY_POINTS;
+  if (name === "best" || name === "front") {
+    const many = count > MANY_POINTS;
+    return {
+      symbolSize: name === "best" ? 14 : many ? 5 : count > 60 ? 9 : 12,
+      z: 5,
+      itemStyle: { color: colour("best"), opacity: 1, borderColor: colour("card"), borderWidth: many ? 0 : 1 },
+    };
+  }
+  if (name === "infeasible") {
+    // In a large series, ECharts draws any symbol under 4 pixels as a filled square.
+    const itemStyle = { color: "transparent", opacity: crowded ? 0.5 : 0.9, borderColor: colour(name), borderWidth: 1 };
+    return { symbolSize: crowded ? 4 : 7, z: 2, itemStyle };
+  }
+  return {
+    symbolSize: crowded ? 3 : 7,
+    z: name === "complete" ? 3 : 2,
+    itemStyle: { color: colour(name), opacity: 0.7, borderWidth: 0 },
+  };
+}
+
+/**
+ * @param {string} name a state, "infeasible", "front" or "best"
  * @param {Mark[]} data
  * @returns {import("echarts").ScatterSeriesOption}
  */
 export function dots(name, data) {
-  const crowded = sweep.trials.length > MANY_POINTS;
-  const best = name === "best";
   return {
     type: "scatter",
     name,
     data,
-    symbol: best ? "diamond" : name === "failed" ? "triangle" : "circle",
-    symbolSize: best ? 14 : crowded ? 3 : 7,
-    z: best ? 5 : name === "complete" ? 3 : 2,
-    itemStyle: { color: colour(name), opacity: best ? 1 : 0.7, borderColor: colour("card"), borderWidth: best ? 1 : 0 },
+    symbol: SYMBOLS[name] ?? "circle",
+    ...dotStyle(name, data.length),
     large: true,
     largeThreshold: MANY_POINTS,
     progressive: 0,
@@ -132,20 +181,27 @@ export function dots(name, data) {
 }
 
 /**
- * The complete, pruned and best trials that have a place on an axis, against their values.
- * @param {(trial: Trial) => number | null} place
+ * The complete, infeasible, pruned and best trials that have a place on an axis, against their values of a metric.
+ * @param {Metric} metric
+ * @param {(trial: Result) => number | null} place
  * @returns {Series[]}
  */
-export function resultDots(place) {
-  const best = trialOf(sweep.best);
-  const groups = { complete: inState("complete"), pruned: inState("pruned"), best: best ? [best] : [] };
+export function resultDots(metric, place) {
+  const best = bestIn(metric);
+  const complete = inState("complete");
+  const groups = {
+    complete: complete.filter((trial) => !isInfeasible(trial)),
+    infeasible: complete.filter(isInfeasible),
+    pruned: inState("pruned"),
+    best: best ? [best] : [],
+  };
   return Object.entries(groups).flatMap(([name, trials]) => {
     /** @type {Mark[]} */
     const marks = [];
     for (const trial of trials) {
-      const x = place(trial);
-      if (x !== null && trial.value !== null) {
-        marks.push([x, trial.value, trial.id]);
+      const [x, y] = [place(trial), metric.of(trial)];
+      if (x !== null && y !== null) {
+        marks.push([x, y, trial.id]);
       }
     }
     return marks.length > 0 ? [dots(name, marks)] : [];

@@ -3,7 +3,8 @@ import { colour, metricExtent, numberAxis, padded } from "./axes.js";
 import { dots, draw, legendOf } from "./charts.js";
 import { elementById, fill } from "./dom.js";
 import { counted } from "./format.js";
-import { STATES, sweep, trialOf } from "./model.js";
+import { firstMetric, pickedMetric } from "./metrics.js";
+import { isInfeasible, STATES, sweep, trialOf } from "./model.js";
 
 /** @returns {void} */
 export function showCurves() {
@@ -16,7 +17,8 @@ export function showCurves() {
   /** @type {Record<string, Mark[]>} */
   const ends = {};
   for (const { id, points } of shown) {
-    const name = id === sweep.best ? "best" : (trialOf(id)?.state ?? "complete");
+    const trial = /** @type {Trial} */ (trialOf(id));
+    const name = id === sweep.best ? "best" : isInfeasible(trial) ? "infeasible" : trial.state;
     const [step, value] = points.findLast((point) => point[1] !== null) ?? [0, null];
     if (value !== null) {
       ends[name] ??= [];
@@ -37,18 +39,20 @@ export function showCurves() {
       },
     });
   }
-  const marks = [...STATES, "best"].filter((name) => ends[name]).map((name) => dots(name, ends[name]));
+  const marks = [...STATES, "infeasible", "best"].filter((name) => ends[name]).map((name) => dots(name, ends[name]));
   const points = shown.flatMap((curve) => curve.points);
   const steps = points.map(([step]) => step).sort((a, b) => a - b);
   const values = points.flatMap(([, value]) => value ?? []).sort((a, b) => a - b);
   const sample =
     shown.length < total ? ` These are ${shown.length} of ${counted(total, "curve")}: the best, and a sample.` : "";
   const pruned = ends.pruned ? " Dashed ones were pruned at their dot." : "";
-  fill(elementById("curves-note"), `A line is a trial's ${sweep.metric}, step by step.${pruned}${sample}`);
+  const metric = firstMetric();
+  const only = pickedMetric().name === metric.name ? "" : " No other metric has steps.";
+  fill(elementById("curves-note"), `A line is a trial's ${metric.name}, step by step.${only}${pruned}${sample}`);
   draw(elementById("curves"), {
     legend: legendOf(marks),
     xAxis: numberAxis(padded(steps[0], steps[steps.length - 1], false), steps.every(Number.isInteger)),
-    yAxis: numberAxis(metricExtent(values)),
+    yAxis: numberAxis(metricExtent(metric, values)),
     series: [...lines, ...marks],
   });
 }

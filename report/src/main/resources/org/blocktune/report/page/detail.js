@@ -1,7 +1,7 @@
 // One trial in full and, on the dashboard, its log.
 import { elementById, facts, field, fill, make } from "./dom.js";
-import { duration } from "./format.js";
-import { metricsOf, paramsOf, sweep, trialOf } from "./model.js";
+import { duration, yesOrNo } from "./format.js";
+import { meanOf, namedMetrics, paramsOf, sweep, trialOf } from "./model.js";
 import { LIVE, request } from "./server.js";
 
 /** @type {number | null} */
@@ -20,6 +20,24 @@ export function openTrial(id) {
   showDetail();
 }
 
+/**
+ * @param {Result} trial
+ * @returns {HTMLElement[]} what is wrong with it, its values, and how it stands
+ */
+function resultFacts(trial) {
+  /** @type {[string, string | null][]} */
+  const pairs = [
+    [sweep.objectives[0].name, trial.value === null ? null : String(trial.value)],
+    ...namedMetrics(trial.metrics, String),
+    ["feasible", sweep.constraints.length > 0 ? yesOrNo(trial.feasible) : null],
+    ["on the front", yesOrNo(trial.front)],
+  ];
+  return [
+    ...(trial.cause === null ? [] : [make("pre", "", trial.cause)]),
+    ...facts(pairs.flatMap(([name, value]) => (value === null ? [] : [[name, value]]))),
+  ];
+}
+
 /** @returns {void} */
 export function showDetail() {
   const trial = trialOf(opened);
@@ -27,8 +45,7 @@ export function showDetail() {
     return;
   }
   fill(elementById("detail-title"), `Trial ${trial.id}: ${trial.state}`);
-  /** @type {[string, string][]} */
-  const result = trial.value === null ? [] : [[sweep.metric, String(trial.value)]];
+  const mean = meanOf(trial);
   /** @type {[string, string][]} */
   const where = [
     ["time", duration(trial.seconds)],
@@ -37,10 +54,10 @@ export function showDetail() {
   ];
   fill(
     elementById("detail-body"),
-    ...(trial.cause === null ? [] : [make("pre", "", trial.cause)]),
-    ...facts([...result, ...metricsOf(trial, String)]),
+    ...resultFacts(trial),
     ...facts(paramsOf(trial, String)),
     ...facts(trial.block < 0 ? [] : where),
+    ...(mean ? [make("h3", "", `Its point, as the mean of ${mean.mean_of}`), ...resultFacts(mean)] : []),
   );
   elementById("log-part").hidden = !LIVE;
   if (LIVE) {

@@ -62,6 +62,20 @@ export function facts(pairs) {
   return pairs.length > 0 ? [make("dl", "facts", ...items)] : [];
 }
 
+/**
+ * Sets a menu's choices. It leaves alone what is right already, so that a live update does not close the menu.
+ * @param {string} id
+ * @param {string[]} names
+ * @param {string} chosen
+ * @returns {void}
+ */
+export function showChoices(id, names, chosen) {
+  fill(elementById(id), ...names.map((name) => new Option(name, name)));
+  if (field(id).value !== chosen) {
+    field(id).value = chosen;
+  }
+}
+
 /** @type {WeakMap<HTMLElement, string>} */
 const filled = new WeakMap();
 

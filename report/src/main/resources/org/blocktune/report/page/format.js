@@ -40,6 +40,14 @@ export function percent(share) {
 }
 
 /**
+ * @param {boolean | undefined} answer
+ * @returns {string | null}
+ */
+export function yesOrNo(answer) {
+  return answer === undefined ? null : answer ? "yes" : "no";
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  * @returns {string}

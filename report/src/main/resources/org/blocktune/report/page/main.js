@@ -2,9 +2,12 @@
 import { suitableScale } from "./axes.js";
 import { showCurves } from "./curves.js";
 import { openTrial, showDetail } from "./detail.js";
-import { elementById, field, fill } from "./dom.js";
+import { elementById, field, fill, showChoices } from "./dom.js";
+import { listenToFront, showFront } from "./front.js";
+import { showHypervolume } from "./hypervolume.js";
 import { showImportance } from "./importance.js";
-import { setSweep, sortedValues, sweep } from "./model.js";
+import { drawableMetrics, pickedMetric, pickMetric, sortedValues } from "./metrics.js";
+import { setSweep, sweep } from "./model.js";
 import { showParallel } from "./parallel.js";
 import { showProgress } from "./progress.js";
 import { LIVE, request } from "./server.js";
@@ -28,21 +31,34 @@ function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+/** @returns {void} */
+function showMetricMenus() {
+  const metric = pickedMetric();
+  const names = drawableMetrics().map(({ name }) => name);
+  elementById("metric-label").hidden = names.length === 1;
+  showChoices("metric", names, metric.name);
+  if (!scaleChosen) {
+    field("scale").value = suitableScale(metric);
+  }
+  const [, log, betterHalf] = elementById("scale").children;
+  log.toggleAttribute("disabled", !(sortedValues(metric)[0] > 0));
+  betterHalf.toggleAttribute("disabled", !metric.goal);
+}
+
 /**
  * Draws from the top down, with pauses in which the page paints and scrolls.
  * @returns {Promise<void>}
  */
 async function render() {
   document.body.setAttribute("aria-busy", "true");
-  if (!scaleChosen) {
-    field("scale").value = suitableScale();
-  }
-  elementById("scale").children[1].toggleAttribute("disabled", !(sortedValues()[0] > 0));
+  showMetricMenus();
   showSummary();
   showTable();
   // Every card is shown or hidden before the first chart is measured.
   elementById("curves-card").hidden = sweep.curves.total === 0;
   const tasks = [
+    showFront,
+    showHypervolume,
     showProgress,
     showImportance,
     showCurves,
@@ -88,6 +104,12 @@ async function pollServer() {
 /** @returns {void} */
 function listenToPage() {
   listenToTable();
+  listenToFront();
+  elementById("metric").addEventListener("change", () => {
+    pickMetric(field("metric").value);
+    scaleChosen = false;
+    render();
+  });
   elementById("log-rank").addEventListener("change", showDetail);
   elementById("scale").addEventListener("change", () => {
     scaleChosen = true;

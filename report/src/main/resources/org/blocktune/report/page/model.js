@@ -9,6 +9,9 @@ export let sweep;
 /** @type {Map<number, Trial>} */
 let byId;
 
+/** @type {Map<number, Result>} */
+let resultsByPoint;
+
 /**
  * @param {Sweep} latest
  * @returns {void}
@@ -16,6 +19,11 @@ let byId;
 export function setSweep(latest) {
   sweep = latest;
   byId = new Map(latest.trials.map((trial) => [trial.id, trial]));
+  const single = inState("complete").filter((trial) => trial.value !== null && trial.point === undefined);
+  resultsByPoint = new Map(single.map((trial) => [trial.id, trial]));
+  for (const mean of latest.means) {
+    resultsByPoint.set(mean.id, { .../** @type {Trial} */ (byId.get(mean.id)), ...mean });
+  }
 }
 
 /**
@@ -34,39 +42,50 @@ export function inState(state) {
   return sweep.trials.filter((trial) => trial.state === state);
 }
 
-/**
- * Whether a trial can be the best. A complete one has no value here if it is of earlier code, or lacks the metric.
- * @param {Trial} trial
- * @returns {boolean}
- */
-export function isRanked(trial) {
-  return trial.state === "complete" && trial.value !== null;
+/** @returns {Result[]} one for each point that is ranked, feasible or not */
+export function results() {
+  return [...resultsByPoint.values()];
 }
 
 /**
- * A value with its sign set so that lower is better.
- * @param {number} value
- * @returns {number}
+ * @param {number | null} id of a trial
+ * @returns {Result | undefined} the result of its point
  */
-export function loss(value) {
-  return sweep.goal === "minimize" ? value : -value;
+export function resultOf(id) {
+  const trial = trialOf(id);
+  return trial && resultsByPoint.get(trial.point ?? trial.id);
+}
+
+/**
+ * @param {Trial} trial
+ * @returns {(Trial & Mean) | undefined} the result of its point, if that is a mean
+ */
+export function meanOf(trial) {
+  const result = resultOf(trial.id);
+  return result && "mean_of" in result ? result : undefined;
+}
+
+/**
+ * Whether a trial breaks a constraint, or its point's mean does.
+ * @param {Trial} trial
+ * @returns {boolean}
+ */
+export function isInfeasible(trial) {
+  return trial.feasible === false || resultOf(trial.id)?.feasible === false;
+}
+
+/**
+ * Whether a trial can be the best. A complete one has no value here if it is of earlier code, or lacks a metric.
+ * @param {Trial} trial
+ * @returns {boolean}
+ */
+export function canWin(trial) {
+  return trial.state === "complete" && trial.value !== null && !isInfeasible(trial);
 }
 
 /** @returns {number} */
 export function runningTime() {
   return sweep.launches.reduce((sum, launch) => sum + launch.seconds, 0);
-}
-
-/** @returns {number[]} the values of complete and pruned trials, ascending */
-export function sortedValues() {
-  return sweep.trials.flatMap((trial) => trial.value ?? []).sort((a, b) => a - b);
-}
-
-/** @returns {number[]} the parameters' indices, the most important first */
-export function byImportance() {
-  const shares = new Map(sweep.importance.shares.map(({ name, share }) => [name, share]));
-  const shareOf = sweep.parameters.map(({ name }) => shares.get(name) ?? 0);
-  return [...shareOf.keys()].sort((a, b) => shareOf[b] - shareOf[a]);
 }
 
 /**
@@ -92,12 +111,12 @@ export function paramsOf(trial, write) {
 }
 
 /**
- * @param {Trial} trial
+ * @param {(number | null)[]} values in the order of `Sweep.metrics`
  * @param {(value: Value) => string} write
  * @returns {[string, string][]}
  */
-export function metricsOf(trial, write) {
-  return trial.metrics.flatMap((value, i) => (value === null ? [] : [[sweep.metrics[i], write(value)]]));
+export function namedMetrics(values, write) {
+  return values.flatMap((value, i) => (value === null ? [] : [[sweep.metrics[i], write(value)]]));
 }
 
 /**

@@ -3,73 +3,77 @@ import { axisStyle, colour, metricExtent, numberAxis, padded } from "./axes.js";
 import { draw } from "./charts.js";
 import { elementById, fill } from "./dom.js";
 import { brief, clip, counted } from "./format.js";
-import { byImportance, coordinate, loss, sortedValues, spread, sweep } from "./model.js";
+import { allMetrics, bestIn, byImportance, loss, pickedMetric, rankingMetric, sortedValues } from "./metrics.js";
+import { canWin, coordinate, inState, isInfeasible, resultOf, results, spread, sweep } from "./model.js";
 
 const MOST_AXES = 20;
 const MOST_LINES = 600;
 const BEST_LINES = 100;
-/** Stands for the metric among the parameters' indices. */
-const METRIC = -1;
 
-/** @type {Map<number, [number, number][]>} the brushed ranges, by parameter */
+/**
+ * @typedef {object} Dimension
+ * @property {string} id
+ * @property {string} name
+ * @property {(trial: Trial) => number | null} of
+ * @property {import("./axes.js").Extent} extent
+ * @property {Parameter} [parameter]
+ */
+
+/** @type {Dimension[]} */
+let dimensions = [];
+
+/** @type {Map<string, [number, number][]>} the brushed ranges, by the id of their dimension */
 const brushes = new Map();
 
 /**
- * @param {Trial} trial
- * @param {number} index
- * @returns {number | null}
- */
-function height(trial, index) {
-  return index === METRIC ? trial.value : coordinate(trial, index);
-}
-
-/**
- * Whether a trial passes through every axis that is brushed.
+ * Whether a trial's line passes through every axis that is brushed. The runs of one point share a line.
  * @param {Trial} trial
  * @returns {boolean}
  */
 export function brushed(trial) {
-  for (const [index, ranges] of brushes) {
-    const y = height(trial, index);
-    if (y === null || !ranges.some(([low, high]) => low <= y && y <= high)) {
-      return false;
-    }
-  }
-  return true;
+  return dimensions.every(({ id, of }) => {
+    const ranges = brushes.get(id);
+    const y = ranges ? of(resultOf(trial.id) ?? trial) : null;
+    return !ranges || (y !== null && ranges.some(([low, high]) => low <= y && y <= high));
+  });
 }
 
 /**
  * @param {number} index
- * @returns {import("./axes.js").Extent}
+ * @returns {Dimension}
  */
-function extentOf(index) {
-  if (index === METRIC) {
-    return metricExtent(sortedValues());
-  }
-  const { choices, log, low, high } = sweep.parameters[index];
-  if (choices.length > 0) {
-    return { log: false, min: -0.3, max: choices.length - 0.7 };
-  }
-  return low < high ? { log, min: low, max: high } : padded(low, high, log);
+function parameterDimension(index) {
+  const parameter = sweep.parameters[index];
+  const { name, choices, log, low, high } = parameter;
+  const range = low < high ? { log, min: low, max: high } : padded(low, high, log);
+  const extent = choices.length > 0 ? { log: false, min: -0.3, max: choices.length - 0.7 } : range;
+  return { id: `parameter ${name}`, name, of: (trial) => coordinate(trial, index), extent, parameter };
 }
 
 /**
- * @param {number} index
+ * @param {Metric} metric
+ * @returns {Dimension}
+ */
+function metricDimension(metric) {
+  const { name, of } = metric;
+  return { id: `metric ${name}`, name, of, extent: metricExtent(metric, sortedValues(metric)) };
+}
+
+/**
+ * @param {Dimension} dimension
  * @param {number} dim
  * @returns {object}
  */
-function parallelAxis(index, dim) {
-  const parameter = index === METRIC ? undefined : sweep.parameters[index];
+function parallelAxis({ id, name, extent, parameter }, dim) {
   const choices = parameter?.choices ?? [];
   const style = axisStyle((value) => (choices.length > 0 ? clip(String(choices[value] ?? ""), 12) : brief(value, 4)));
-  const extent = extentOf(index);
   const ends = parameter !== undefined && choices.length === 0;
   const halo = { backgroundColor: colour("card"), padding: [1, 2], borderRadius: 2 };
   return {
     ...numberAxis(extent, choices.length > 0 || parameter?.whole),
-    id: String(index),
+    id,
     dim,
-    name: clip(parameter?.name ?? sweep.metric, 15),
+    name: clip(name, 15),
     maxInterval: choices.length > 0 && choices.length <= 20 ? 1 : undefined,
     realtime: false,
     z: 10,
@@ -83,21 +87,26 @@ function parallelAxis(index, dim) {
 
 /**
  * @param {Trial[]} trials the best last, so that they are drawn on top
- * @param {number[]} indices
+ * @param {number | undefined} bestId
  * @returns {Series}
  */
-function parallelLines(trials, indices) {
+function parallelLines(trials, bestId) {
   // Left without a value, a line would cross the axis as if it had one.
-  const below = indices.map(extentOf).map(({ log, min, max }) => padded(min, max, log).min);
+  const below = dimensions.map(({ extent: { log, min, max } }) => padded(min, max, log).min);
   const faint = Math.max(0.12, Math.min(0.4, 20 / trials.length));
   const data = trials.map((trial, i) => {
-    const best = trial.id === sweep.best;
-    const good = i >= 0.9 * trials.length;
+    const best = trial.id === bestId;
+    const good = i >= 0.9 * trials.length && canWin(trial);
     const tone = best ? "best" : good ? "complete" : "interrupted";
     return {
       name: String(trial.id),
-      value: indices.map((index, dim) => height(trial, index) ?? below[dim]),
-      lineStyle: { color: colour(tone), width: best ? 3 : good ? 1.5 : 1, opacity: best ? 1 : good ? 0.8 : faint },
+      value: dimensions.map(({ of }, dim) => of(trial) ?? below[dim]),
+      lineStyle: {
+        color: colour(tone),
+        width: best ? 3 : good ? 1.5 : 1,
+        opacity: best ? 1 : good ? 0.8 : faint,
+        type: isInfeasible(trial) ? "dashed" : "solid",
+      },
     };
   });
   // The library's types wrongly ask for a list of lists as an item's value.
@@ -111,8 +120,8 @@ function parallelLines(trials, indices) {
  * @returns {void}
  */
 function restoreBrushes(chart) {
-  for (const [index, intervals] of brushes) {
-    chart.dispatchAction({ type: "axisAreaSelect", parallelAxisId: String(index), intervals }, { silent: true });
+  for (const [id, intervals] of brushes) {
+    chart.dispatchAction({ type: "axisAreaSelect", parallelAxisId: id, intervals }, { silent: true });
   }
   // The action dims the lines, but only a full layout draws the boxes on the axes.
   chart.resize();
@@ -131,18 +140,18 @@ function listenToBrushes(chart, changed) {
   chart.off("axisareaselected");
   chart.on("axisareaselected", (event) => {
     const { parallelAxisId, intervals } = /** @type {{ parallelAxisId: string, intervals: number[][] }} */ (event);
-    brushes.delete(Number(parallelAxisId));
+    brushes.delete(parallelAxisId);
     if (intervals.length > 0) {
       brushes.set(
-        Number(parallelAxisId),
+        parallelAxisId,
         intervals.map(([a, b]) => [Math.min(a, b), Math.max(a, b)]),
       );
     }
     announce();
   });
   elementById("unbrush").onclick = () => {
-    for (const index of brushes.keys()) {
-      brushes.set(index, []);
+    for (const id of brushes.keys()) {
+      brushes.set(id, []);
     }
     restoreBrushes(chart);
     brushes.clear();
@@ -151,33 +160,56 @@ function listenToBrushes(chart, changed) {
 }
 
 /**
+ * Drops the brushes of axes that are gone, which the reader could neither see nor undo.
+ * @param {() => void} changed
+ * @returns {void}
+ */
+function dropHiddenBrushes(changed) {
+  for (const brush of brushes.keys()) {
+    if (!dimensions.some(({ id }) => id === brush)) {
+      brushes.delete(brush);
+      elementById("unbrush").hidden = brushes.size === 0;
+      changed();
+    }
+  }
+}
+
+/**
  * @param {() => void} changed called when the selection changes
  * @returns {void}
  */
 export function showParallel(changed) {
-  const ranked = sweep.trials.filter((trial) => trial.value !== null);
+  const ranked = [...results(), ...inState("pruned")].filter((trial) => trial.value !== null);
   elementById("parallel-card").hidden = ranked.length === 0;
   if (ranked.length === 0) {
     return;
   }
-  ranked.sort((a, b) => loss(Number(a.value)) - loss(Number(b.value)));
+  const picked = pickedMetric();
+  const objective = rankingMetric(picked);
+  ranked.sort((a, b) => Number(canWin(b)) - Number(canWin(a)) || loss(objective, a) - loss(objective, b));
   const trials = [...ranked.slice(0, BEST_LINES), ...spread(ranked.slice(BEST_LINES), MOST_LINES - BEST_LINES)];
   // In the space's own order, so that a live update does not move the axes about.
   const indices = byImportance().slice(0, MOST_AXES);
-  indices.sort((a, b) => a - b).push(METRIC);
+  indices.sort((a, b) => a - b);
+  const metrics = allMetrics().filter(({ name, goal }) => goal || name === picked.name);
+  dimensions = [...indices.map(parameterDimension), ...metrics.map(metricDimension)];
+  dropHiddenBrushes(changed);
+  const line = sweep.repeats > 1 ? "a point, at the mean of its runs" : "a trial";
+  const rankedBy = metrics.length > 1 ? ` in ${objective.name}` : "";
   const notes = [
-    "A line is a trial: the best is green, and the top tenth blue.",
+    `A line is ${line}: the best${rankedBy} is green, and the top tenth blue.`,
+    trials.some(isInfeasible) && "Dashed ones break a constraint.",
     "Drag along an axis to select trials, here and in the table.",
     trials.some((trial) => trial.params.includes(null)) && "A line passes below a parameter that is off.",
     trials.length < ranked.length && `Of ${counted(ranked.length, "line")}, the best and a sample are drawn.`,
     sweep.parameters.length > MOST_AXES && `These are ${MOST_AXES} of ${sweep.parameters.length} parameters.`,
   ];
   fill(elementById("parallel-note"), notes.filter(Boolean).join(" "));
-  elementById("parallel").style.minWidth = `${100 * indices.length}px`;
+  elementById("parallel").style.minWidth = `${100 * dimensions.length}px`;
   const chart = draw(elementById("parallel"), {
     parallel: { left: 44, right: 70, top: 36, bottom: 24 },
-    parallelAxis: indices.map(parallelAxis),
-    series: [parallelLines(trials.reverse(), indices)],
+    parallelAxis: dimensions.map(parallelAxis),
+    series: [parallelLines(trials.reverse(), bestIn(picked)?.id)],
   });
   listenToBrushes(chart, changed);
   if (brushes.size > 0) {

@@ -3,7 +3,8 @@ import { axisStyle, metricExtent, numberAxis, padded } from "./axes.js";
 import { dots, draw, resultDots } from "./charts.js";
 import { elementById, fill, make } from "./dom.js";
 import { clip } from "./format.js";
-import { byImportance, coordinate, inState, sortedValues, sweep } from "./model.js";
+import { byImportance, pickedMetric, sortedValues } from "./metrics.js";
+import { coordinate, inState, isInfeasible, sweep } from "./model.js";
 
 const SLICES_A_PAGE = 12;
 let slicesWanted = SLICES_A_PAGE;
@@ -39,10 +40,11 @@ function sliceAxes({ choices, low, high, log, whole }) {
 /**
  * @param {HTMLElement} figure
  * @param {number} index
+ * @param {Metric} metric
  * @param {import("./axes.js").Extent} extent
  * @returns {void}
  */
-function showSlice(figure, index, extent) {
+function showSlice(figure, index, metric, extent) {
   const parameter = sweep.parameters[index];
   /** @type {(trial: Trial) => number | null} */
   const place = (trial) => {
@@ -53,7 +55,7 @@ function showSlice(figure, index, extent) {
   /** @type {Mark[]} */
   const failed = inState("failed").flatMap((trial) => {
     const x = place(trial);
-    return x === null ? [] : [[x, sweep.goal === "minimize" ? 1 : 0, trial.id]];
+    return x === null ? [] : [[x, metric.goal === "maximize" ? 0 : 1, trial.id]];
   });
   fill(
     /** @type {HTMLElement} */ (figure.firstChild),
@@ -63,29 +65,32 @@ function showSlice(figure, index, extent) {
   draw(/** @type {HTMLElement} */ (figure.lastChild), {
     xAxis: sliceAxes(parameter),
     yAxis: [numberAxis(extent), { type: "value", show: false, min: 0, max: 1, axisLabel: { show: false } }],
-    series: [...resultDots(place), { ...dots("failed", failed), yAxisIndex: 1 }],
+    series: [...resultDots(metric, place), { ...dots("failed", failed), yAxisIndex: 1 }],
   });
 }
 
 /** @returns {(() => void)[]} what draws each chart, so that the caller can pause between them */
 export function sliceTasks() {
-  const values = sortedValues();
+  const metric = pickedMetric();
+  const values = sortedValues(metric);
   const failures = inState("failed").length;
   elementById("slices-card").hidden = values.length === 0;
   if (elementById("slices-card").hidden) {
     return [];
   }
-  const edge = sweep.goal === "minimize" ? "top" : "bottom";
-  fill(
-    elementById("slices-note"),
-    `A dot is a trial, at the height of its ${sweep.metric}.${failures > 0 ? ` Triangles along the ${edge} are failures.` : ""}`,
-  );
+  const edge = metric.goal === "maximize" ? "bottom" : "top";
+  const notes = [
+    `A dot is a trial, at the height of its ${metric.name}.`,
+    sweep.trials.some(isInfeasible) && "Hollow squares break a constraint.",
+    failures > 0 && `Triangles along the ${edge} are failures.`,
+  ];
+  fill(elementById("slices-note"), notes.filter(Boolean).join(" "));
   const indices = byImportance().slice(0, slicesWanted);
   elementById("more-slices").hidden = indices.length === sweep.parameters.length;
   const figures = elementById("slices").children;
   while (figures.length < indices.length) {
     elementById("slices").append(make("figure", "", make("figcaption", ""), make("div", "chart")));
   }
-  const extent = metricExtent(values);
-  return indices.map((index, i) => () => showSlice(/** @type {HTMLElement} */ (figures[i]), index, extent));
+  const extent = metricExtent(metric, values);
+  return indices.map((index, i) => () => showSlice(/** @type {HTMLElement} */ (figures[i]), index, metric, extent));
 }

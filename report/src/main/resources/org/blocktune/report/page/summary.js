@@ -1,7 +1,7 @@
 // The parts of the page that are text: the heading, the best trial, the counts, advice and failures.
 import { elementById, facts, fill, make, trialLink, withColour } from "./dom.js";
 import { brief, counted, duration, percent } from "./format.js";
-import { inState, metricsOf, paramsOf, runningTime, STATES, sweep, trialOf } from "./model.js";
+import { canWin, inState, namedMetrics, paramsOf, results, runningTime, STATES, sweep, trialOf } from "./model.js";
 
 const STATE_COLOURS = { running: "running", finished: "best", stopped: "pruned", crashed: "failed" };
 const LINKS_A_CAUSE = 30;
@@ -12,6 +12,7 @@ export function showSummary() {
   fill(elementById("label"), sweep.label);
   fill(withColour(elementById("state"), STATE_COLOURS[sweep.state]), sweep.state);
   fill(elementById("headline"), sweep.headline);
+  showAim();
   showBest();
   showCounts();
   const advice = sweep.advice.map(({ text }) => make("li", "", text));
@@ -23,22 +24,41 @@ export function showSummary() {
 }
 
 /** @returns {void} */
+function showAim() {
+  const { objectives, constraints } = sweep;
+  elementById("aim").hidden = objectives.length === 1 && constraints.length === 0;
+  fill(
+    elementById("aim"),
+    ...objectives.map(({ name, goal }) => make("li", "", make("span", "note", `${goal} `), name)),
+    ...constraints.map((text) => make("li", "", make("span", "note", "subject to "), text)),
+  );
+}
+
+/** @returns {void} */
 function showBest() {
   const best = trialOf(sweep.best);
+  const { name, goal } = sweep.objectives[0];
+  fill(elementById("best-title"), sweep.objectives.length > 1 ? `Best trial in ${name}` : "Best trial");
+  if (sweep.nearest_miss) {
+    const { id, note } = sweep.nearest_miss;
+    fill(elementById("best"), make("p", "alert", note), trialLink(id, `Show trial ${id}`));
+    return;
+  }
   if (!best) {
     const none = inState("complete").length > 0 ? "No result is ranked so far." : "No trial has succeeded so far.";
     const why = sweep.trials.length === 0 ? "No trial has started yet." : none;
     fill(elementById("best"), make("p", "note", why));
     return;
   }
-  const better = sweep.goal === "minimize" ? "lowest" : "highest";
+  const better = goal === "minimize" ? "lowest" : "highest";
+  const feasible = sweep.constraints.length > 0 ? " feasible" : "";
   fill(
     elementById("best"),
     make("span", "score", brief(sweep.best_value, 5)),
-    make("span", "note", `the ${better} ${sweep.metric}, from `, trialLink(best.id, `trial ${best.id}`)),
+    make("span", "note", `the ${better}${feasible} ${name}, from `, trialLink(best.id, `trial ${best.id}`)),
     ...sweep.notes.map((note) => make("p", "note", note)),
     ...facts(paramsOf(best, (value) => brief(value, 6))),
-    ...facts(metricsOf(best, (value) => brief(value, 6))),
+    ...facts(namedMetrics(sweep.best_metrics, (value) => brief(value, 6))),
     ...(sweep.command === null ? [] : [make("pre", "", sweep.command)]),
   );
 }
@@ -48,6 +68,12 @@ function showCounts() {
   const counts = STATES.map((state) => ({ state, count: inState(state).length })).filter(({ count }) => count > 0);
   const finished = inState("complete").length + inState("pruned").length + inState("failed").length;
   const figures = [["Trials", sweep.budget === null ? `${finished}` : `${finished} of ${sweep.budget}`]];
+  if (sweep.constraints.length > 0) {
+    figures.push(["Feasible results", `${results().filter(canWin).length} of ${results().length}`]);
+  }
+  if (sweep.objectives.length > 1) {
+    figures.push(["On the front", counted(sweep.front.length, sweep.repeats > 1 ? "point" : "trial")]);
+  }
   const latest = sweep.launches.at(-1);
   if (latest) {
     const launches = sweep.launches.length;
@@ -79,7 +105,7 @@ function showCounts() {
 /** @returns {void} */
 function showFailures() {
   elementById("failures-card").hidden = sweep.failures.length === 0;
-  elementById("failures-card").classList.toggle("early", sweep.best === null);
+  elementById("failures-card").classList.toggle("early", sweep.best === null && !sweep.nearest_miss);
   const groups = sweep.failures.map(({ cause, trials, example }, index) => {
     const links = trials.slice(0, LINKS_A_CAUSE).map((id) => trialLink(id));
     const group = make(

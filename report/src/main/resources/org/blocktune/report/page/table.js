@@ -1,7 +1,7 @@
 // The trials as a table to sort and filter, a page at a time.
 import { elementById, field, fill, make, trialLink, withColour } from "./dom.js";
-import { brief, counted, duration } from "./format.js";
-import { isRanked, sweep } from "./model.js";
+import { brief, counted, duration, yesOrNo } from "./format.js";
+import { canWin, sweep } from "./model.js";
 import { brushed } from "./parallel.js";
 
 const ROWS_A_PAGE = 20;
@@ -13,6 +13,7 @@ const TERM = /([^\s<>=]+)\s*([<>]=?|=)\s*([^\s<>=]+)|\S+/g;
  * @property {(trial: Trial) => Value | null} of
  * @property {(value: Value) => string} write
  * @property {boolean} numeric
+ * @property {Goal} [goal] of an objective
  */
 
 const TRIAL_COLUMN = 0;
@@ -35,17 +36,26 @@ function tableColumns() {
     column("block", (trial) => (trial.block < 0 ? null : trial.block), true),
     column("host", (trial) => trial.hosts.join(" "), false),
   ];
+  /** @type {Column[]} */
+  const objectives = sweep.objectives.map(({ name, goal }, i) => ({
+    name,
+    of: (trial) => (i === 0 ? trial.value : trial.metrics[i - 1]),
+    write: (value) => brief(value, 6),
+    numeric: true,
+    goal,
+  }));
+  const taken = [...sweep.objectives, ...sweep.parameters].map(({ name }) => name).concat(sweep.metrics);
+  /** @type {(key: "front" | "feasible") => Column} */
+  const flag = (key) => column(taken.includes(key) ? `trial.${key}` : key, (trial) => yesOrNo(trial[key]), false);
+  const metrics = sweep.metrics.map((name, i) => column(name, (trial) => trial.metrics[i], true));
   return [
     column("trial", (trial) => trial.id, true),
     column("state", (trial) => trial.state, false),
-    column(
-      sweep.metric,
-      (trial) => trial.value,
-      true,
-      (value) => brief(value, 6),
-    ),
+    ...objectives,
+    ...(objectives.length > 1 ? [flag("front")] : []),
+    ...(sweep.constraints.length > 0 ? [flag("feasible")] : []),
     ...sweep.parameters.map(({ name, choices }, i) => column(name, (trial) => trial.params[i], choices.length === 0)),
-    ...sweep.metrics.map((name, i) => column(name, (trial) => trial.metrics[i], true)),
+    ...metrics.slice(objectives.length - 1),
     ...(sweep.launches.length > 0 ? placement : []),
     ...(sweep.trials.some((trial) => trial.cause !== null) ? [column("cause", (trial) => trial.cause, false)] : []),
   ];
@@ -85,9 +95,12 @@ function matcher([word, name, operator, operand], columns) {
   };
 }
 
-/** @returns {number} */
-function sortDirection() {
-  return view.direction || (view.column === VALUE_COLUMN && sweep.goal === "maximize" ? -1 : 1);
+/**
+ * @param {Column[]} columns
+ * @returns {number}
+ */
+function sortDirection(columns) {
+  return view.direction || (columns[view.column]?.goal === "maximize" ? -1 : 1);
 }
 
 /**
@@ -97,14 +110,14 @@ function sortDirection() {
 function selectedTrials(columns) {
   const state = field("only").value;
   const terms = [...field("filter").value.matchAll(TERM)].map((term) => matcher(term, columns));
-  const { of } = columns[view.column] ?? columns[TRIAL_COLUMN];
-  const direction = sortDirection();
+  const { of, goal } = columns[view.column] ?? columns[TRIAL_COLUMN];
+  const direction = sortDirection(columns);
   return sweep.trials
     .filter((trial) => (!state || trial.state === state) && brushed(trial) && terms.every((term) => term(trial)))
     .sort((a, b) => {
-      // A pruned trial's value is not its result, so it never outranks one that is.
-      if (view.column === VALUE_COLUMN && isRanked(a) !== isRanked(b)) {
-        return isRanked(a) ? -1 : 1;
+      // A pruned or infeasible trial never outranks one that can be the best.
+      if (goal && canWin(a) !== canWin(b)) {
+        return canWin(a) ? -1 : 1;
       }
       const [x, y] = [of(a), of(b)];
       return x === null || y === null ? Number(x === null) - Number(y === null) : direction * compare(x, y);
@@ -139,7 +152,7 @@ export function showTable() {
   const headers = columns.map(({ name, numeric }, index) => {
     const header = make("th", numeric ? "numeric" : "", make("button", "link", name));
     if (index === view.column) {
-      header.setAttribute("aria-sort", sortDirection() > 0 ? "ascending" : "descending");
+      header.setAttribute("aria-sort", sortDirection(columns) > 0 ? "ascending" : "descending");
     }
     return header;
   });
@@ -171,7 +184,7 @@ export function listenToTable() {
   elementById("trials").addEventListener("click", ({ target }) => {
     const index = /** @type {Element} */ (target).closest("th")?.cellIndex;
     if (index !== undefined) {
-      view.direction = index === view.column ? -sortDirection() : 0;
+      view.direction = index === view.column ? -sortDirection(tableColumns()) : 0;
       view.column = index;
       showTablePage(0);
       // The header was replaced, so the keyboard focus must be restored.
