@@ -155,7 +155,7 @@ class ReportIT {
         assertThat(browser.chart("#hypervolume", "chart.getOption().series[1].data.map(step => step[2]).join()")
                         .asText())
                 .isEqualTo("0,3");
-        assertThat(browser.text("#hypervolume-note")).endsWith("acc = 0.46, ms = 6.4.");
+        assertThat(browser.text("#hypervolume-note")).contains("90%", "acc = 0.46, ms = 6.4.");
 
         choose("#front-x", "size");
         choose("#front-y", "ms");
@@ -164,7 +164,9 @@ class ReportIT {
         browser.find("#front-y-log").click();
         assertThat(frontAxisType("yAxis")).isEqualTo("value");
 
-        browser.pointAt("#front", "chart.convertToPixel('grid', [80, 1])").click().perform();
+        browser.pointAt("#front", "chart.convertToPixel('grid', [80, 1])")
+                .click()
+                .perform();
         assertThat(browser.text("#detail"))
                 .contains("Trial 1", "breaks size <= 50, with size=80", "feasible\nno", "on the front\nno");
     }
@@ -191,6 +193,14 @@ class ReportIT {
         assertThat(browser.chart("#parallel", "chart.getOption().parallelAxis.map(axis => axis.name).join()")
                         .asText())
                 .isEqualTo("x,acc,ms,size");
+        browser.chart(
+                "#parallel",
+                "chart.dispatchAction({type: 'axisAreaSelect', parallelAxisId: 'metric size', intervals: [[0, 15]]})");
+        assertThat(browser.texts(IDS)).containsExactly("3");
+
+        // The axis of size goes, and its brush with it.
+        choose("#metric", "acc");
+        assertThat(browser.texts("#unbrush")).isEmpty();
         browser.find("#filter").sendKeys("front=yes");
         assertThat(browser.texts(IDS)).containsExactly("4", "0", "3");
     }
@@ -213,7 +223,9 @@ class ReportIT {
 
     @Test
     void aFinalistThatBreaksAConstraintOnFreshSeedsIsNotTheBest() throws IOException {
-        open(tradeOff(ONE_OBJECTIVE + ", 'confirm': {'top': 2, 'seeds': 2}", 1, new double[][] {{0.9, 1, 49}, {0.5, 1, 9}})
+        open(tradeOff(ONE_OBJECTIVE + ", 'confirm': {'top': 2, 'seeds': 2}", 1, new double[][] {
+                    {0.9, 1, 49}, {0.5, 1, 9}
+                })
                 .confirmation(0, 0, 2, Map.of("acc", 0.9, "size", 51.0))
                 .confirmation(0, 1, 2, Map.of("acc", 0.9, "size", 53.0))
                 .confirmation(1, 0, 2, Map.of("acc", 0.6, "size", 9.0))
@@ -225,7 +237,8 @@ class ReportIT {
 
     @Test
     void aSweepWithNothingFeasibleNamesTheNearestMiss() throws IOException {
-        open(tradeOff(TWO_OBJECTIVES, 1, new double[][] {{0.9, 1, 90}, {0.5, 2, 55}}).view());
+        open(tradeOff(TWO_OBJECTIVES, 1, new double[][] {{0.9, 1, 90}, {0.5, 2, 55}})
+                .view());
         assertThat(browser.text("#best")).startsWith("No trial meets the constraints. The nearest is trial 1");
         assertThat(browser.series("#front", "infeasible")).isEqualTo("[[1,0.9,0],[2,0.5,1]]");
         assertThat(browser.series("#by-trial", "best so far")).isEqualTo("[]");

@@ -20,8 +20,9 @@ record HypervolumeChart(String note, List<List<Number>> steps) {
                 .sorted(Comparator.comparingDouble(RankedResult::ended))
                 .toList();
         String noun = ranking.criteria().constraints().isEmpty() ? "results" : "feasible results";
-        return HypervolumeCurve.of(
-                        feasible.stream().map(each -> ranking.losses(each.trial())).toList())
+        return HypervolumeCurve.of(feasible.stream()
+                        .map(each -> ranking.losses(each.trial()))
+                        .toList())
                 .map(curve -> new HypervolumeChart(
                         note(curve, objectives, noun),
                         curve.gains().stream()
@@ -41,11 +42,11 @@ record HypervolumeChart(String note, List<List<Number>> steps) {
         // A loss is the value or its negative, so the loss of a loss is the value.
         String reference = IntStream.range(0, objectives.size())
                 .mapToObj(j -> objectives.get(j).name() + " = "
-                        + Formats.number(objectives.get(j).goal().loss(curve.reference().get(j)) + 0.0, 4))
+                        + Formats.number(
+                                objectives.get(j).goal().loss(curve.reference().get(j)) + 0.0, 4))
                 .collect(Collectors.joining(", "));
-        return "The share that the front dominates of the box from the best values to a reference point. "
-                + "The reference is just past the value that 90% of the " + noun + " reach in each objective: "
-                + reference + "."
-                + (curve.exact() ? "" : " The front is large, so the share is an estimate.");
+        return "The reference point is just past the value that 90% of the " + noun + " reach in each objective: "
+                + reference + ". 100% would be one trial with the best value of each."
+                + (curve.exact() ? "" : " The front is large, so this is an estimate.");
     }
 }

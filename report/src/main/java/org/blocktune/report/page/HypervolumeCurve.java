@@ -47,8 +47,10 @@ record HypervolumeCurve(List<Double> reference, boolean exact, List<Gain> gains)
         List<Double> reference = new ArrayList<>();
         for (int j = 0; j < objectives; j++) {
             int objective = j;
-            double[] sorted =
-                    losses.stream().mapToDouble(each -> each[objective]).sorted().toArray();
+            double[] sorted = losses.stream()
+                    .mapToDouble(each -> each[objective])
+                    .sorted()
+                    .toArray();
             double best = sorted[0];
             double width = (1 + REFERENCE_MARGIN) * (sorted[(int) (REFERENCE_QUANTILE * (sorted.length - 1))] - best);
             reference.add(best + width);

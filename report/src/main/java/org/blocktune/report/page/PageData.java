@@ -77,9 +77,16 @@ public record PageData(
             @Nullable Double value,
             List<@Nullable Object> params,
             List<@Nullable Object> metrics,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer point,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean feasible,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean front,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer point,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean feasible,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean front,
+
             @Nullable String cause,
             List<String> hosts,
             int block,
@@ -122,7 +129,8 @@ public record PageData(
                 row(metrics, best.map(TrialRecord::metrics).orElse(Map.of())),
                 List.copyOf(front),
                 history.nearestMiss()
-                        .map(miss -> new NearestMiss(miss.id(), Fronts.noneFeasible(history).orElseThrow()))
+                        .map(miss -> new NearestMiss(
+                                miss.id(), Fronts.noneFeasible(history).orElseThrow()))
                         .orElse(null),
                 objectives.size() == 1 ? null : HypervolumeChart.of(ranking, objectives, results),
                 Stream.of(
@@ -182,7 +190,8 @@ public record PageData(
                         result.ended()));
     }
 
-    private static TrialRow trial(SweepView view, TrialRecord trial, List<String> metrics, Set<Integer> front, RunningTime time) {
+    private static TrialRow trial(
+            SweepView view, TrialRecord trial, List<String> metrics, Set<Integer> front, RunningTime time) {
         Ranking ranking = view.history().ranking();
         RunningTime.AttemptSpan span = time.span(trial);
         return new TrialRow(
@@ -192,8 +201,12 @@ public record PageData(
                 row(view.history().parameters(), trial.params()),
                 row(metrics, trial.metrics()),
                 trial.repeat() == null ? null : trial.pointId(),
-                ranking.criteria().constraints().isEmpty() ? null : ranking.feasibility(trial).orElse(null),
-                !ranking.criteria().objectives().isEmpty() && ranking.counts(trial) ? front.contains(trial.pointId()) : null,
+                ranking.criteria().constraints().isEmpty()
+                        ? null
+                        : ranking.feasibility(trial).orElse(null),
+                !ranking.criteria().objectives().isEmpty() && ranking.counts(trial)
+                        ? front.contains(trial.pointId())
+                        : null,
                 view.noteOn(trial).map(TerminalEscaper::text).orElse(null),
                 trial.hosts(),
                 span.block(),

@@ -38,7 +38,7 @@ function frontAxis(side, metric, framed) {
   const better = metric.goal ? ` (${metric.goal === "minimize" ? "lower" : "higher"} is better)` : "";
   return {
     ...numberAxis(padded(values[0] ?? 0, values.at(-1) ?? 1, box.checked), values.every(Number.isInteger)),
-    name: clip(metric.name, 24) + better,
+    name: clip(metric.name, metric.goal ? 24 : 40) + better,
     nameLocation: /** @type {"middle" | "end"} */ (side === "x" ? "middle" : "end"),
     nameGap: side === "x" ? 26 : 10,
     nameTextStyle: {

@@ -49,7 +49,8 @@ class HypervolumeCurveTest {
         assertThat(curve.gains()).hasSizeBetween(20, 200);
         EvenSample.of(curve.gains(), 5)
                 .forEach(gain -> assertThat(gain.volume())
-                        .isCloseTo(Hypervolume.of(losses.subList(0, gain.index() + 1), reference) / box, within(error)));
+                        .isCloseTo(
+                                Hypervolume.of(losses.subList(0, gain.index() + 1), reference) / box, within(error)));
         assertThat(curve.gains().get(curve.gains().size() - 1).volume())
                 .isCloseTo(Hypervolume.of(losses, reference) / box, within(error));
     }
@@ -71,8 +72,9 @@ class HypervolumeCurveTest {
 
     @Test
     void anObjectiveThatNeverChangesLeavesTheOthersToDecide() {
-        List<double[]> losses =
-                IntStream.of(10, 10, 5, 0, 10).mapToObj(loss -> new double[] {loss, 3}).toList();
+        List<double[]> losses = IntStream.of(10, 10, 5, 0, 10)
+                .mapToObj(loss -> new double[] {loss, 3})
+                .toList();
 
         assertThat(curve(losses).gains())
                 .extracting(gain -> Math.round(11 * gain.volume()))

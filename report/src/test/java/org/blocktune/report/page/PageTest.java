@@ -52,11 +52,22 @@ class PageTest {
         JsonNode importances = data(FakeSweep.cube()
                         .objective("ms", Goal.MINIMIZE)
                         .constraint("size <= 0.5", "size")
-                        .measured(60, p -> Map.of("loss", p.real("x"), "ms", p.real("y"), "size", p.real("z"), "other", p.real("x"))))
+                        .measured(
+                                60,
+                                p -> Map.of(
+                                        "loss",
+                                        p.real("x"),
+                                        "ms",
+                                        p.real("y"),
+                                        "size",
+                                        p.real("z"),
+                                        "other",
+                                        p.real("x"))))
                 .get("importances");
 
         assertThat(importances)
-                .extracting(each -> each.get("metric").asText() + ": " + each.at("/shares/0/name").asText())
+                .extracting(each -> each.get("metric").asText() + ": "
+                        + each.at("/shares/0/name").asText())
                 .containsExactly("loss: x", "ms: y", "size: z");
     }
 
