@@ -141,6 +141,7 @@ public final class Coordinator {
                 sweep.metric(),
                 sweep.goal() == Goal.MAXIMIZE,
                 sweep.recorded(),
+                sweep.criteria().metrics(),
                 sweep.valueNames(),
                 request.directory().toAbsolutePath().normalize().toString(),
                 sweep.pruner() != null,

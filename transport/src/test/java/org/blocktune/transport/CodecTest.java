@@ -133,6 +133,7 @@ class CodecTest {
                             true,
                             List.of(text),
                             List.of(text),
+                            List.of(text),
                             text,
                             true,
                             run,

@@ -95,7 +95,7 @@ public final class JavaRunner implements Runner {
                 // A trial may catch the stop and return what it has so far, which is no result.
                 block.checkStopped();
                 reports.finish();
-                return block.isLeader() ? Outcome.of(value, reports.metrics(), null) : Outcome.done();
+                return block.isLeader() ? reports.outcome(value, redactor) : Outcome.done();
             } catch (Throwable thrown) { // Errors too: parameters can exhaust the memory or the stack.
                 roomForErrors = null;
                 boolean ranOutOfMemory = isOutOfMemory(thrown);

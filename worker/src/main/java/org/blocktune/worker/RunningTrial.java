@@ -49,8 +49,10 @@ record RunningTrial(
 
     @Override
     public void record(String name, double value) {
-        if (Double.isFinite(value)) {
-            reports.record(Objects.requireNonNull(name, "a metric's name"), value);
+        Objects.requireNonNull(name, "a metric's name");
+        // An earlier value must not stand in for a needed metric's last one.
+        if (Double.isFinite(value) || context.neededMetrics().contains(name)) {
+            reports.record(name, value);
         }
     }
 }

@@ -42,6 +42,9 @@ public interface Trial {
      */
     void report(long step, double value);
 
-    /** Keeps another metric in the history: the leader's last finite value under that name. */
+    /**
+     * Keeps another metric in the history: the leader's last finite value under that name. If the sweep's {@code metrics}
+     * or {@code constraints} name it, the trial fails unless the very last value is finite.
+     */
     void record(String name, double value);
 }

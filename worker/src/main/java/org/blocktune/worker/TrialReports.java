@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.blocktune.model.FileAccess;
+import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.secret.Redactor;
 import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.ReportHistory;
 import org.blocktune.worker.runner.StepValue;
@@ -46,7 +48,24 @@ final class TrialReports implements AutoCloseable {
     }
 
     synchronized Map<String, Double> metrics() {
-        return new LinkedHashMap<>(metrics);
+        Map<String, Double> finite = new LinkedHashMap<>(metrics);
+        finite.values().removeIf(value -> !Double.isFinite(value));
+        return finite;
+    }
+
+    /** The leader's outcome: a failure if the last value of a needed metric is not finite. */
+    synchronized Outcome outcome(double value, Redactor redactor) {
+        Outcome outcome = Outcome.of(value, metrics(), null);
+        for (String name : context.neededMetrics()) {
+            Double last = metrics.get(name);
+            if (outcome.value() != null && last != null && !Double.isFinite(last)) {
+                return Outcome.failed(redactor.redact("its " + name + " is " + last
+                                + ", not a finite number. `metrics` or `constraints` needs it. It recorded "
+                                + String.join(", ", metrics.keySet())))
+                        .withMetrics(outcome.metrics());
+            }
+        }
+        return outcome;
     }
 
     @Override
@@ -62,7 +81,7 @@ final class TrialReports implements AutoCloseable {
             return;
         }
         replayed = true;
-        Map<String, Double> own = metrics();
+        Map<String, Double> own = new LinkedHashMap<>(metrics);
         metrics.clear();
         try {
             history.replay(firstStep, new ReportHistory.Replay() {

@@ -8,13 +8,17 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.TerminalEscaper;
 import org.blocktune.model.attempt.Outcome;
+import org.blocktune.model.expression.ResultConstraint;
 import org.blocktune.model.objective.ObjectiveSpec;
 import org.blocktune.model.secret.Redactor;
 import org.blocktune.optimizer.Goal;
@@ -26,6 +30,7 @@ import org.blocktune.worker.output.LineSplitter;
 import org.blocktune.worker.output.MetricReader;
 import org.blocktune.worker.output.OutputLine;
 import org.blocktune.worker.output.OutputTail;
+import org.blocktune.worker.output.PrintedMetrics;
 import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.StepValue;
 import org.jspecify.annotations.Nullable;
@@ -48,26 +53,62 @@ final class LogCheck implements MetricReader.Listener, MetricFiles.Listener {
     LogCheck(Sweep sweep, ObjectiveSpec.Command command) {
         this.sweep = sweep;
         redactor = new Redactor(sweep.origin().secrets()).with(System.getenv());
-        wanted = new WantedMetrics(sweep.metric(), sweep.goal() == Goal.MAXIMIZE, command.reading(), sweep.recorded());
+        wanted = new WantedMetrics(
+                sweep.metric(),
+                sweep.goal() == Goal.MAXIMIZE,
+                command.reading(),
+                sweep.recorded(),
+                sweep.criteria().metrics(),
+                false);
     }
 
     /** Throws {@link BadInputException} if a trial with this output would give no result. */
     void print(Path log, PrintWriter out) {
         Outcome outcome = wanted.rules().files().isEmpty() ? printOutput(log, out) : printFiles(log, out);
-        if (!outcome.metrics().isEmpty()) {
+        printNeeded(outcome, out);
+        Map<String, Double> others = new LinkedHashMap<>(outcome.metrics());
+        wanted.needed().forEach(others::remove);
+        if (!others.isEmpty()) {
             out.println("It would also record:");
-            out.print(Formats.paramLines(outcome.metrics()));
+            out.print(Formats.paramLines(others));
         }
         wanted.recorded().stream()
                 .filter(name -> !outcome.metrics().containsKey(name))
                 .forEach(name -> out.println(TerminalEscaper.line("It has no " + name + ", which `record` names.")));
     }
 
+    private void printNeeded(Outcome outcome, PrintWriter out) {
+        Map<String, Double> given = new LinkedHashMap<>(outcome.metrics());
+        given.put(sweep.metric(), Objects.requireNonNull(outcome.value()));
+        for (String name : wanted.needed()) {
+            String role =
+                    sweep.criteria().objectives().containsKey(name) ? "Its objective " : "Its constrained metric ";
+            out.println(
+                    TerminalEscaper.line(role + name + "=" + Formats.exact(Objects.requireNonNull(given.get(name)))));
+        }
+        Map<String, List<ResultConstraint>> parts = sweep.criteria().constraints().stream()
+                .collect(Collectors.groupingBy(ResultConstraint::text, LinkedHashMap::new, Collectors.toList()));
+        parts.forEach(
+                (text, own) -> out.println(TerminalEscaper.line("The constraint " + text + verdict(text, own, given))));
+    }
+
+    private static String verdict(String text, List<ResultConstraint> parts, Map<String, Double> given) {
+        Set<String> metrics =
+                parts.stream().flatMap(part -> part.metrics().stream()).collect(Collectors.toSet());
+        if (!ResultConstraint.unknownNames(text, metrics).isEmpty()) {
+            return " depends on the trial's parameters too.";
+        }
+        return parts.stream().anyMatch(part -> part.violation(given::get) > 0)
+                ? " is broken, so such a trial would never be the best."
+                : " holds.";
+    }
+
     private Outcome printFiles(Path log, PrintWriter out) {
         if (!Files.exists(log)) {
             throw new BadInputException("cannot read " + log + ": no such file or folder");
         }
-        Outcome outcome = new MetricFiles(MetricPaths.of(log), wanted, Map::of, () -> false, this).outcome();
+        Outcome outcome =
+                new MetricFiles(MetricPaths.of(log), wanted, PrintedMetrics.none(), () -> false, this).outcome();
         printSteps(log, out);
         printResult(log, outcome, "", out);
         out.println(TerminalEscaper.line("  from " + outcome.line()));

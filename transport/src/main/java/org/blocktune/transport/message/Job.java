@@ -11,6 +11,7 @@ import org.blocktune.model.objective.ObjectiveSpec;
  * What all the trials of a launch share.
  *
  * @param recorded the other metrics that are kept
+ * @param needed the other objectives and the constrained metrics, without which a trial fails
  * @param parameters the names of all parameters, active or not
  * @param folder the sweep file's folder, absolute
  * @param directory the sweep's directory, absolute
@@ -26,6 +27,7 @@ public record Job(
         String metric,
         boolean maximize,
         List<String> recorded,
+        List<String> needed,
         List<String> parameters,
         String directory,
         boolean pruning,

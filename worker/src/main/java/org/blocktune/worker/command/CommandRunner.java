@@ -68,7 +68,8 @@ public final class CommandRunner implements Runner {
         config = TrialConfig.of(template).orElse(null);
         environment = new CommandEnvironment(
                 job.label(), block, memberIndex, command.start().torchrunEnv());
-        wanted = new WantedMetrics(job.metric(), job.maximize(), command.reading(), job.recorded());
+        wanted = new WantedMetrics(
+                job.metric(), job.maximize(), command.reading(), job.recorded(), job.needed(), callsFunction);
         secrets = new Redactor(job.secrets());
         ports = new RendezvousPorts(job.directory(), block.index());
     }
@@ -227,7 +228,9 @@ public final class CommandRunner implements Runner {
                     (callsFunction ? "the function gave no result: " : "the command exited with status 0 but ")
                             + read.error()
                             + torchrunHint(template.scripts().mention(TORCHRUN_VARIABLE)));
-            return jobSignalled ? Outcome.signalled(error) : read.withError(error);
+            // A script that catches TERM may exit 0 with its curve, but without a needed metric that comes at its end.
+            boolean mayBeCutShort = !wanted.needed().isEmpty() && !callsFunction && session.catchesTerm();
+            return jobSignalled || mayBeCutShort ? Outcome.signalled(error) : read.withError(error);
         }
         // Few trials are the shortest so far, so this seldom makes a block wait.
         boolean shortest = reader.latestStep() < fewestSteps || output.lineCount() < fewestLines;

@@ -14,7 +14,7 @@ import org.blocktune.worker.metricfile.MetricFiles;
 import org.blocktune.worker.metricfile.MetricPaths;
 import org.blocktune.worker.output.EarlierOutput;
 import org.blocktune.worker.output.OutputLine;
-import org.blocktune.worker.output.RecordedValues;
+import org.blocktune.worker.output.PrintedMetrics;
 import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.AttemptContext;
 import org.blocktune.worker.runner.StepValue;
@@ -36,7 +36,7 @@ final class ResultInFiles implements ResultReader, MetricFiles.Listener {
     private final AttemptContext context;
     private final Path directory;
     private final Redactor redactor;
-    private final RecordedValues printed;
+    private final PrintedMetrics printed;
     private final MetricFiles files;
     private final long started = System.nanoTime();
     /** Held by the thread that uses {@link #files}. */
@@ -54,18 +54,11 @@ final class ResultInFiles implements ResultReader, MetricFiles.Listener {
         this.context = context;
         this.redactor = redactor;
         directory = context.directory();
-        printed = new RecordedValues(wanted.recorded());
-        for (int attempt = 0; attempt < earlier.attempts() && !wanted.recorded().isEmpty(); attempt++) {
-            earlier.read(attempt, line -> {
-                if (line.ending() != OutputLine.Ending.NONE) {
-                    printed.accept(line);
-                }
-            });
-        }
+        printed = new PrintedMetrics(wanted, earlier, redactor);
         files = new MetricFiles(
                 place.paths(),
                 wanted,
-                printed::values,
+                printed,
                 () -> !succeeded && context.stop().isDone(),
                 this);
         files.begin(context.attempt(), directory, place.access(), place.shared());

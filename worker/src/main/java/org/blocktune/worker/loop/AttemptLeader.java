@@ -11,6 +11,7 @@ import java.util.function.LongSupplier;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.SavedResult;
 import org.blocktune.model.attempt.StepReport;
+import org.blocktune.model.secret.Redactor;
 import org.blocktune.storage.file.SavedResultFile;
 import org.blocktune.transport.Transport;
 import org.blocktune.transport.message.BlockPlan;
@@ -221,8 +222,19 @@ final class AttemptLeader {
             return cause.withMetrics(first.metrics());
         }
         return allComplete() && !(stopping && own.isSignalSuspected())
-                ? first
+                ? withNeededMetrics(first)
                 : Outcome.stopped().withMetrics(first.metrics());
+    }
+
+    /** A trial that a signal has cut short may lack what it gives at its end, which is no fault of its parameters. */
+    private Outcome withNeededMetrics(Outcome complete) {
+        String error = complete.requiring(job.metric(), job.needed()).error();
+        if (error == null) {
+            return complete;
+        }
+        String shown = new Redactor(job.secrets()).with(System.getenv()).redact(error);
+        return (own.isSignalSuspected() ? Outcome.signalled(shown) : Outcome.failed(shown))
+                .withMetrics(complete.metrics());
     }
 
     private Message.Result result(Outcome outcome) {

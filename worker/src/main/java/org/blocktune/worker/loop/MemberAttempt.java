@@ -1,6 +1,7 @@
 package org.blocktune.worker.loop;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.transport.message.Job;
@@ -76,6 +77,11 @@ final class MemberAttempt implements AttemptContext {
     @Override
     public boolean keepsReports() {
         return leads;
+    }
+
+    @Override
+    public List<String> neededMetrics() {
+        return job.needed();
     }
 
     boolean isSignalSuspected() {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.Readout;
@@ -15,11 +16,19 @@ import org.blocktune.worker.metricfile.FileCurve.Segment;
 import org.blocktune.worker.metricfile.FileValues.BlankRows;
 import org.blocktune.worker.output.DecimalMean;
 import org.blocktune.worker.output.Qualifiers;
+import org.blocktune.worker.output.ResultPlace;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces a curve to a trial's result. A failure's error is the second half of a sentence about the command. */
 final class FileResult {
     private static final int MOST_LISTED = 4;
+
+    /** The point that {@code reduce: best} chose, at {@code index} in the pass of index {@code pass}. */
+    record BestPoint(int pass, int index, FilePoint point) {
+        ResultPlace.BestStep step() {
+            return new ResultPlace.BestStep(point.epoch(), point.step(), -1);
+        }
+    }
 
     private final FileCurve curve;
     private final List<FileValues> files;
@@ -39,18 +48,14 @@ final class FileResult {
         List<Pass> passes = curve.passes();
         List<Segment> summaries = curve.summaries();
         boolean summedUp = passes.size() > 1 || (!rules.reduceBest() && rules.meanOfLast() == 0);
-        if (summedUp && summaries.size() > 1) {
-            return Outcome.ambiguous("several files have a final " + names.metric + ", and the values differ: "
-                    + listed(summaries.stream().map(Segment::source))
-                    + "\nNarrow objective.read to the one that is meant.");
-        } else if (summedUp && summaries.size() == 1) {
-            return of(summaries.get(0));
+        if (summedUp && !summaries.isEmpty()) {
+            return summary();
         }
         List<Outcome> outcomes = new ArrayList<>(passes.stream().map(this::of).toList());
         if (passes.size() == 1 && rules.reduceBest()) {
             summaries.forEach(summary -> outcomes.add(of(summary)));
         }
-        Restarts restarts = rules.restarts() == Restarts.AUTO && curve.namesFolds() ? Restarts.MEAN : rules.restarts();
+        Restarts restarts = restarts();
         if (passes.size() == 1 || restarts == Restarts.LAST) {
             return outcomes.stream()
                     .reduce((earlier, later) -> rules.reduceBest() && !beats(later, earlier) ? earlier : later)
@@ -59,12 +64,74 @@ final class FileResult {
         return restarts == Restarts.MEAN ? mean(outcomes) : undecided(passes);
     }
 
+    /** For a curve that has summaries. */
+    Outcome summary() {
+        List<Segment> summaries = curve.summaries();
+        return summaries.size() == 1
+                ? of(summaries.get(0))
+                : Outcome.ambiguous("several files have a final " + names.metric + ", and the values differ: "
+                        + listed(summaries.stream().map(Segment::source))
+                        + "\nNarrow objective.read to the one that is meant.");
+    }
+
+    List<Pass> passes() {
+        return curve.passes();
+    }
+
+    /** Whether the passes are folds, even if a file sums them up. */
+    boolean isAveraged() {
+        return curve.passes().size() > 1 && restarts() == Restarts.MEAN;
+    }
+
+    /** With {@code reduce: best}: that of each fold, or else the one that is the result. None if a summary is. */
+    List<BestPoint> bestPoints() {
+        List<Pass> passes = curve.passes();
+        List<BestPoint> all = new ArrayList<>();
+        for (int i = 0; rules.reduceBest() && i < passes.size(); i++) {
+            List<FilePoint> points = passes.get(i).points;
+            int index = best(points, stepEnds(points));
+            all.add(new BestPoint(i, index, points.get(index)));
+        }
+        if (isAveraged() || all.isEmpty()) {
+            return all;
+        }
+        BestPoint best = all.stream()
+                .reduce((earlier, later) ->
+                        beats(later.point().value(), earlier.point().value()) ? later : earlier)
+                .orElseThrow();
+        boolean summedUp = curve.summaries().stream()
+                .anyMatch(summary -> passes.size() > 1
+                        || beats(summary.first().value(), best.point().value()));
+        return summedUp ? List.of() : List.of(best);
+    }
+
+    /** For the needed metrics that are printed. The numbers of folds in paths do not compare with printed ones. */
+    ResultPlace place() {
+        List<BestPoint> best = bestPoints();
+        return new ResultPlace(
+                IntStream.range(0, curve.passes().size())
+                        .mapToObj(pass -> new ResultPlace.Pass(
+                                -1,
+                                List.of(),
+                                best.stream()
+                                        .filter(point -> point.pass() == pass)
+                                        .map(BestPoint::step)
+                                        .findFirst()
+                                        .orElse(null)))
+                        .toList(),
+                isAveraged());
+    }
+
+    private Restarts restarts() {
+        return rules.restarts() == Restarts.AUTO && curve.namesFolds() ? Restarts.MEAN : rules.restarts();
+    }
+
     private Outcome of(Segment summary) {
         return of(
                 summary.first(), summary.first().hasPosition() ? summary.first().counter() : null, summary.source());
     }
 
-    private Outcome of(Pass pass) {
+    Outcome of(Pass pass) {
         List<Integer> ends = stepEnds(pass.points);
         if (rules.reduceBest()) {
             return at(pass, best(pass.points, ends));
@@ -153,7 +220,7 @@ final class FileResult {
         return null;
     }
 
-    private Outcome at(Pass pass, int index) {
+    Outcome at(Pass pass, int index) {
         FilePoint point = pass.points.get(index);
         Double step = null;
         if (point.hasPosition()) {

@@ -138,7 +138,9 @@ final class FollowedFile implements FileTail.Listener {
             points.put(one, own.subList(copied, own.size()));
             replaces &= copied == 0 || !one.equals(names.metric);
         }
-        return new FileValues(name, attempt, replaces, points, current.lastNames(), current.blanks());
+        FileValues.Ending ending = current.ending();
+        return new FileValues(
+                name, attempt, replaces, points, ending.lastNames(), ending.blanks(), current.neededEndings());
     }
 
     /** How many of the first values a script has only loaded from the file and written back. */

@@ -6,10 +6,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.blocktune.model.FileAccess;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.model.attempt.Outcome;
+import org.blocktune.worker.output.NeededResults;
+import org.blocktune.worker.output.PrintedMetrics;
 import org.blocktune.worker.output.RecordedValues;
 import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.StepValue;
@@ -31,20 +33,20 @@ public final class MetricFiles {
     private final WantedNames names;
     private final TrialFiles files;
     private final FileReporter reporter;
-    private final Supplier<Map<String, Double>> printed;
+    private final PrintedMetrics printed;
     private final BooleanSupplier stopped;
     private @Nullable String pastLimit;
 
     /**
      * Until {@link #begin}, all that the files hold counts.
      *
-     * @param printed gives the recorded values that the command has printed so far
+     * @param printed the other metrics in the command's output
      * @param stopped cuts a long read short
      */
     public MetricFiles(
             MetricPaths paths,
             WantedMetrics wanted,
-            Supplier<Map<String, Double>> printed,
+            PrintedMetrics printed,
             BooleanSupplier stopped,
             Listener listener) {
         this.paths = paths;
@@ -55,9 +57,10 @@ public final class MetricFiles {
                 wanted.metric(),
                 wanted.maximize(),
                 wanted.recorded(),
+                wanted.needed(),
                 wanted.rules().step());
         files = new TrialFiles(paths, names);
-        reporter = new FileReporter(names, listener, printed);
+        reporter = new FileReporter(names, listener, printed::values);
     }
 
     /** Call it before the command starts. {@code shared} is whether other trials write to these files too. */
@@ -112,10 +115,31 @@ public final class MetricFiles {
         if (curves.isEmpty()) {
             return Outcome.failed(MissingMetric.explain(names.metric, paths, files.files()));
         }
-        Map<String, Double> recorded = new LinkedHashMap<>(printed.get());
+        Map<String, Double> recorded = new LinkedHashMap<>(printed.values());
         recorded.putAll(RecordedPoints.of(values, names, null));
-        Outcome result = new FileResult(curves.get(curves.size() - 1), values, names, wanted.rules()).outcome();
-        return RecordedValues.addTo(result, recorded, wanted.rules());
+        FileResult result = new FileResult(curves.get(curves.size() - 1), values, names, wanted.rules());
+        Outcome first = RecordedValues.addTo(result.outcome(), recorded, wanted.rules());
+        return first.value() == null || wanted.needed().isEmpty()
+                ? first
+                : NeededResults.addTo(first, wanted, name -> needed(name, values, result), this::namesSeen);
+    }
+
+    /** The files go before the output. */
+    private Outcome needed(String name, List<FileValues> values, FileResult first) {
+        boolean blank = values.stream()
+                .anyMatch(file -> !file.withEndingOf(name).blanks().isEmpty());
+        Outcome absent = Outcome.failed(
+                blank
+                        ? "its " + name + " is empty in its files, which is how NaN is often written"
+                        : "gave no " + name + " in its files or its output");
+        return NeededInFiles.outcome(wanted.alone(name), values, first)
+                .orElseGet(() -> printed.outcome(name, first.place(), absent));
+    }
+
+    private List<String> namesSeen() {
+        return Stream.concat(
+                        files.files().stream().flatMap(file -> file.namesSeen().stream()), printed.namesSeen().stream())
+                .toList();
     }
 
     private List<FileCurve> curves(List<FileValues> values) {

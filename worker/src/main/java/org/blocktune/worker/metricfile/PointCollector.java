@@ -7,9 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.blocktune.model.attempt.Split;
-import org.blocktune.worker.metricfile.FileValues.BlankRows;
 import org.blocktune.worker.metricfile.format.Row;
 import org.blocktune.worker.output.Qualifiers;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class PointCollector {
 
     private static final int MOST_OTHERS = 40;
     private static final int MOST_NAMES = 1000;
-    private static final int MOST_KINDS_OF_ROW = 64;
+
     /** Beyond this many, only the latest point and each best so far keep their other values. */
     private static final int DENSE = 5000;
 
@@ -35,8 +35,8 @@ final class PointCollector {
     private final Map<String, List<FilePoint>> points = new HashMap<>();
     private final Set<String> splitInName = new HashSet<>();
     private final Set<String> namesSeen = new LinkedHashSet<>();
-    private final Map<Set<String>, BlankRows> blanks = new HashMap<>();
-    private Set<String> lastNames = Set.of();
+    private final BlankCells blanks = new BlankCells();
+    private final Map<String, BlankCells> neededBlanks = new HashMap<>();
     private @Nullable Place place;
     private Map<String, Double> others = Map.of();
     private double best = Double.NaN;
@@ -72,6 +72,8 @@ final class PointCollector {
             String key = keyOf(name, row);
             if (key != null && name.equals(names.metric)) {
                 addMetric(row, key, here);
+            } else if (key != null && names.needed.contains(name)) {
+                addNeeded(name, row, key);
             } else if (key != null && row.numbers().containsKey(key)) {
                 add(name, row, key, placeOf(row, key), 0, Map.of());
             }
@@ -91,42 +93,40 @@ final class PointCollector {
         return namesSeen;
     }
 
-    Set<String> lastNames() {
-        return lastNames;
+    FileValues.Ending ending() {
+        return blanks.ending();
     }
 
-    List<BlankRows> blanks() {
-        return List.copyOf(blanks.values());
+    /** By needed metric, for those that the file has a cell for. */
+    Map<String, FileValues.Ending> neededEndings() {
+        Map<String, FileValues.Ending> endings = new HashMap<>();
+        neededBlanks.forEach((name, cells) -> endings.put(name, cells.ending()));
+        return endings;
     }
 
     private void addMetric(Row row, String key, Place here) {
+        OptionalInt gap = isSetting(names.metric, row, key) ? OptionalInt.empty() : blanks.add(row, key);
+        if (gap.isPresent()) {
+            thinOthers();
+            add(names.metric, row, key, here, gap.getAsInt(), others);
+        }
+    }
+
+    private void addNeeded(String name, Row row, String key) {
+        if (!isSetting(name, row, key)) {
+            neededBlanks
+                    .computeIfAbsent(name, any -> new BlankCells())
+                    .add(row, key)
+                    .ifPresent(gap -> add(name, row, key, placeOf(row, key), gap, Map.of()));
+        }
+    }
+
+    /** As in {@code "loss": "mse"}. */
+    private boolean isSetting(String name, Row row, String key) {
         String cell = row.texts().getOrDefault(key, "");
-        if (!cell.isEmpty()
+        return !cell.isEmpty()
                 && Character.isLetter(cell.charAt(0))
-                && points(names.metric).isEmpty()) {
-            return; // A setting, such as "loss": "mse".
-        }
-        Set<String> filled = new HashSet<>(row.numbers().keySet());
-        row.texts().forEach((name, text) -> {
-            if (!text.isEmpty()) {
-                filled.add(name);
-            }
-        });
-        if (!filled.contains(key)) {
-            BlankRows before = blanks.get(filled);
-            if (before != null || blanks.size() < MOST_KINDS_OF_ROW) {
-                blanks.put(filled, new BlankRows(filled, before == null ? 1 : before.count() + 1, row.line()));
-            }
-            return;
-        }
-        int gap = blanks.values().stream()
-                .filter(rows -> filled.containsAll(rows.names()))
-                .mapToInt(BlankRows::count)
-                .sum();
-        blanks.clear();
-        lastNames = filled;
-        thinOthers();
-        add(names.metric, row, key, here, gap, others);
+                && points(name).isEmpty();
     }
 
     private void thinOthers() {

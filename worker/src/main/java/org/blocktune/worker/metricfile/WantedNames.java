@@ -18,9 +18,14 @@ final class WantedNames {
     /** The metric, and then the recorded names. */
     final List<String> all;
 
+    /** Those of {@link #all} that are read as strictly as the metric. */
+    final List<String> needed;
+
     private final @Nullable String stepName;
 
-    WantedNames(String metric, boolean maximize, List<String> recorded, @Nullable String stepName) {
+    WantedNames(
+            String metric, boolean maximize, List<String> recorded, List<String> needed, @Nullable String stepName) {
+        this.needed = needed;
         this.metric = metric;
         this.maximize = maximize;
         this.stepName = stepName;

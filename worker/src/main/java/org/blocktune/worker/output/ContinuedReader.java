@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
@@ -84,13 +85,22 @@ public final class ContinuedReader {
 
     /** What the attempts give together, once the command has ended; see {@link MetricReader#outcome}. */
     public Outcome outcome() {
+        return outcome(MetricReader::outcome);
+    }
+
+    /** See {@link MetricReader#namesSeen}. */
+    List<String> namesSeen() {
+        return reader == null ? List.of() : reader.namesSeen();
+    }
+
+    Outcome outcome(Function<MetricReader, Outcome> ofJoined) {
         if (reader == null) {
             join();
         } else if (continues) {
             joinAgain();
         }
         return unreadable == null
-                ? Objects.requireNonNull(reader).outcome()
+                ? ofJoined.apply(Objects.requireNonNull(reader))
                 : Outcome.failed("the output of its earlier attempts cannot be read: " + unreadable.getMessage());
     }
 

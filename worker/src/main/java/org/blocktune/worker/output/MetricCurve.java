@@ -57,9 +57,10 @@ final class MetricCurve {
         keptPasses.add(pass);
     }
 
-    void add(MetricReading reading) {
+    /** Says whether the reading is a value, and so is now the {@link #last} point. */
+    boolean add(MetricReading reading) {
         if (isNoValue(reading)) {
-            return;
+            return false;
         }
         note(reading);
         StepCounters own = reading.counters();
@@ -90,6 +91,7 @@ final class MetricCurve {
         if (onCurve && step != null) {
             report(step, reading);
         }
+        return true;
     }
 
     ValueSource source() {

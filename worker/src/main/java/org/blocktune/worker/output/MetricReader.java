@@ -1,6 +1,9 @@
 package org.blocktune.worker.output;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,6 +36,12 @@ public final class MetricReader {
     private final CurveReporter reporter;
     private final Reduction reduction;
     private final ReadingErrors explanations;
+    private final Redactor redactor;
+    private final Map<String, MetricReader> needed = new LinkedHashMap<>();
+    /** By the rank of their source. Null unless there are needed metrics, or this reads one. */
+    private final @Nullable Map<Integer, PrintedValues> values;
+
+    private long lines;
     private @Nullable MetricReading ambiguous;
 
     public MetricReader(String metric, boolean maximize, ReadingRules rules, Redactor redactor, Listener listener) {
@@ -40,14 +49,33 @@ public final class MetricReader {
     }
 
     public MetricReader(WantedMetrics wanted, Redactor redactor, Listener listener) {
+        this(wanted, redactor, listener, true);
+    }
+
+    /** A reader of one needed metric. {@code own} is {@link WantedMetrics#alone}. */
+    static MetricReader ofNeeded(WantedMetrics own, Redactor redactor) {
+        Listener unreported = new Listener() {
+            @Override
+            public void valueRead(StepValue value, OutputLine line) {}
+
+            @Override
+            public void stepEnded() {}
+        };
+        return new MetricReader(own, redactor, unreported, false);
+    }
+
+    private MetricReader(WantedMetrics wanted, Redactor redactor, Listener listener, boolean isFirst) {
         this.wanted = wanted;
+        this.redactor = redactor;
+        wanted.needed().forEach(name -> needed.put(name, ofNeeded(wanted.alone(name), redactor)));
+        values = isFirst && needed.isEmpty() ? null : new HashMap<>();
         String metric = wanted.metric();
         ReadingRules rules = wanted.rules();
         recorded = new RecordedValues(wanted.recorded());
         linesChosen = rules.pattern() != null || Qualifiers.namesSplit(metric);
         reporter = new CurveReporter(listener, recorded::values);
         reduction = new Reduction(rules, wanted.maximize());
-        explanations = new ReadingErrors(metric, rules, redactor);
+        explanations = new ReadingErrors(metric, rules, redactor, isFirst);
         parser = new LineParser(metric, rules, headings, new LineParser.ReadingListener() {
             @Override
             public void read(MetricReading reading) {
@@ -63,26 +91,91 @@ public final class MetricReader {
 
     public void accept(OutputLine line) {
         if (ambiguous == null) {
+            lines++;
             recorded.accept(line);
             parser.accept(line);
+            if (!needed.isEmpty()) {
+                needed.values().forEach(reader -> reader.accept(line));
+            }
         }
     }
 
     /** Whether a line could be read in two ways, so that the rest of the output cannot give a result. */
     public boolean isAmbiguous() {
-        return ambiguous != null;
+        return ambiguous != null
+                || (!needed.isEmpty() && needed.values().stream().anyMatch(MetricReader::isAmbiguous));
     }
 
     /** What the output so far gives. A failure's error is the second half of a sentence about the command. */
     public Outcome outcome() {
-        return RecordedValues.addTo(metricOutcome(), recorded.values(), wanted.rules());
+        // Reading stops at a line that can be read in two ways, so the first metric may be yet to come.
+        for (MetricReader reader : needed.values()) {
+            if (ambiguous == null && reader.isAmbiguous()) {
+                return reader.outcome();
+            }
+        }
+        Outcome first = RecordedValues.addTo(metricOutcome(), recorded.values(), wanted.rules());
+        if (needed.isEmpty() || first.value() == null) {
+            return first;
+        }
+        ResultPlace place = place(result().orElseThrow());
+        Outcome all = NeededResults.addTo(
+                first,
+                wanted,
+                name -> Objects.requireNonNullElse(
+                        Objects.requireNonNull(needed.get(name)).neededOutcome(place),
+                        Outcome.failed("printed no " + name)),
+                () -> needed.values().stream()
+                        .flatMap(reader -> reader.namesSeen().stream())
+                        .toList());
+        return all.error() == null ? all : all.withError(redactor.redact(all.error()));
+    }
+
+    /** For the reader of a needed metric. Null if it was never printed. */
+    @Nullable
+    Outcome neededOutcome(ResultPlace place) {
+        return result().isEmpty() ? null : new NeededInOutput(this, wanted, place).outcome();
+    }
+
+    /** The names that had numbers, while the metric had none. */
+    List<String> namesSeen() {
+        return List.copyOf(parser.namesSeen());
+    }
+
+    PrintedValues valuesOf(MetricCurve curve) {
+        return Objects.requireNonNull(values).computeIfAbsent(curve.source().rank(), rank -> new PrintedValues());
+    }
+
+    private ResultPlace place(Reduction.Reduced result) {
+        MetricCurve curve = result.curve();
+        boolean averaged = reduction.hasFolds(curve);
+        List<ResultPlace.Pass> passes = new ArrayList<>();
+        for (CurvePass pass : curve.keptPasses()) {
+            StepSequence steps = curve.counted(pass);
+            CurvePoint best = pass.best(steps);
+            boolean isSummary = best.step() == null && steps.size() > 0;
+            boolean counts = averaged
+                    || (result instanceof Reduction.Single single
+                            && single.value().point().equals(best)
+                            && !isSummary);
+            int number = passes.size() + 1 == curve.keptPasses().size() ? (int) curve.passes() - 1 : passes.size();
+            passes.add(valuesOf(curve)
+                    .pass(
+                            number,
+                            pass.last().reading().fold(),
+                            !wanted.rules().reduceBest() || !counts ? null : isSummary ? steps.best() : best));
+        }
+        return new ResultPlace(passes, averaged);
     }
 
     private Outcome metricOutcome() {
         if (ambiguous != null) {
             return Outcome.ambiguous(explanations.twoNumbers(ambiguous));
         }
-        Reduction.Reduced result = result().orElse(null);
+        return outcome(result().orElse(null));
+    }
+
+    Outcome outcome(Reduction.@Nullable Reduced result) {
         if (result instanceof Reduction.Single single) {
             return outcome(single.value(), single.curve());
         } else if (result instanceof Reduction.Mean mean) {
@@ -108,7 +201,13 @@ public final class MetricReader {
     }
 
     private Optional<Reduction.Reduced> result() {
-        return reduction.of(Arrays.stream(curves).filter(Objects::nonNull).toList());
+        return result(wanted.rules());
+    }
+
+    /** What the same values come to by other rules. */
+    Optional<Reduction.Reduced> result(ReadingRules rules) {
+        return new Reduction(rules, wanted.maximize())
+                .of(Arrays.stream(curves).filter(Objects::nonNull).toList());
     }
 
     private void add(MetricReading reading) {
@@ -121,7 +220,9 @@ public final class MetricReader {
             curve = new MetricCurve(reading, wanted, headings::announcePhase, reporter);
             curves[source.rank()] = curve;
         }
-        curve.add(reading);
+        if (curve.add(reading) && values != null) {
+            valuesOf(curve).add(curve.last(), lines, curve.passes() - 1);
+        }
         // Other lines often outrank a bar, a training value or a looser form, and those matter only if none does.
         if (reading.value().kind() == ParsedValue.Kind.TWO_NUMBERS
                 && source.form() == ValueSource.Form.PAIR

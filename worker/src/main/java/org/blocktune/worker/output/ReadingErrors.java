@@ -5,7 +5,7 @@ import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.blocktune.model.secret.Redactor;
 
 /** Says why a command's output gives no result, and what to change. */
-record ReadingErrors(String metric, ReadingRules rules, Redactor redactor) {
+record ReadingErrors(String metric, ReadingRules rules, Redactor redactor, boolean isFirst) {
     private static final String NUMBER = "[-+.\\deE]+";
 
     String missing(Set<String> namesSeen) {
@@ -34,7 +34,10 @@ record ReadingErrors(String metric, ReadingRules rules, Redactor redactor) {
 
     String twoNumbers(MetricReading reading) {
         String line = "this line has two numbers for " + metric + ", and either may be meant: " + quote(reading);
-        if (rules.pattern() != null) {
+        if (!isFirst) {
+            return line
+                    + "\nPrint only the one that is meant after that name. objective.pattern is for the first metric alone.";
+        } else if (rules.pattern() != null) {
             return line + "\nNarrow the group in objective.pattern to one of them.";
         }
         String name = (Character.isLetterOrDigit(metric.charAt(0)) ? "\\b" : "")

@@ -10,7 +10,9 @@ import org.blocktune.model.objective.ObjectiveSpec.Restarts;
 
 /** The third stage for the result: chooses a curve, and reduces it to one value. */
 final class Reduction {
-    sealed interface Reduced {}
+    sealed interface Reduced {
+        MetricCurve curve();
+    }
 
     /** One pass's value, which may be unreadable. {@code curve} is the one that its point is on, or sums up. */
     record Single(PassValue value, MetricCurve curve) implements Reduced {
@@ -85,7 +87,7 @@ final class Reduction {
         if (endsInSummary(curve)) {
             return new Single(curve.last(), curve);
         }
-        Restarts restarts = rules.restarts() == Restarts.AUTO ? shownBy(curve) : rules.restarts();
+        Restarts restarts = restartsOf(curve);
         if (restarts == Restarts.LAST && rules.reduceBest()) {
             return new Single(
                     values.stream()
@@ -99,6 +101,15 @@ final class Reduction {
         return restarts == Restarts.MEAN && curve.passes() <= MetricCurve.MOST_PASSES
                 ? mean(values, curve)
                 : new Undecided(curve);
+    }
+
+    /** Whether the curve's passes are folds, even if a line sums them up. */
+    boolean hasFolds(MetricCurve curve) {
+        return curve.passes() > 1 && curve.passes() <= MetricCurve.MOST_PASSES && restartsOf(curve) == Restarts.MEAN;
+    }
+
+    private Restarts restartsOf(MetricCurve curve) {
+        return rules.restarts() == Restarts.AUTO ? shownBy(curve) : rules.restarts();
     }
 
     private PassValue valueOf(CurvePass pass, MetricCurve curve) {

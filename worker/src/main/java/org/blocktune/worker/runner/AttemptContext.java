@@ -3,6 +3,7 @@ package org.blocktune.worker.runner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.blocktune.model.attempt.Attempt;
 import org.blocktune.storage.file.TrialDirectory;
@@ -40,6 +41,11 @@ public interface AttemptContext {
     /** Whether this rank's reports belong to a sweep, so that a later attempt may need them. */
     default boolean keepsReports() {
         return false;
+    }
+
+    /** The other objectives and the constrained metrics. */
+    default List<String> neededMetrics() {
+        return List.of();
     }
 
     /** This rank's count of collectives. A command has no use for it. */

@@ -82,6 +82,7 @@ class CommandRunnerTest {
                 "loss",
                 false,
                 List.of(),
+                List.of(),
                 List.of("x"),
                 folder.toString(),
                 true,

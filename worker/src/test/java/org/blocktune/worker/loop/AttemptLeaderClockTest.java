@@ -37,6 +37,7 @@ class AttemptLeaderClockTest {
                 false,
                 List.of(),
                 List.of(),
+                List.of(),
                 path,
                 false,
                 60_000,

@@ -48,6 +48,7 @@ class WorkerTest {
                 false,
                 List.of(),
                 List.of(),
+                List.of(),
                 folder,
                 false,
                 0,

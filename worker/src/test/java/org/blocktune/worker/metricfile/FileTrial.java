@@ -16,6 +16,7 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.StepReport;
 import org.blocktune.model.objective.ObjectiveSpec.ReadingRules;
 import org.blocktune.model.objective.ObjectiveSpec.Restarts;
+import org.blocktune.worker.output.PrintedMetrics;
 import org.blocktune.worker.output.WantedMetrics;
 import org.blocktune.worker.runner.StepTracker;
 import org.blocktune.worker.runner.StepValue;
@@ -26,6 +27,8 @@ final class FileTrial implements MetricFiles.Listener {
     List<String> patterns = List.of("{trial_dir}");
     String metric = "loss";
     List<String> recorded = List.of();
+    List<String> needed = List.of();
+    PrintedMetrics printed = PrintedMetrics.none();
     String step;
     boolean best;
     int meanOfLast;
@@ -52,9 +55,8 @@ final class FileTrial implements MetricFiles.Listener {
         files = new MetricFiles(
                 new MetricPaths(
                         patterns, text -> text.replace("{trial_dir}", directory.toString()), directory, directory),
-                new WantedMetrics(
-                        metric, false, new ReadingRules(patterns, step, null, best, meanOfLast, restarts), recorded),
-                Map::of,
+                wanted(),
+                printed,
                 () -> false,
                 this);
         try {
@@ -64,6 +66,16 @@ final class FileTrial implements MetricFiles.Listener {
             throw new UncheckedIOException(e);
         }
         return this;
+    }
+
+    WantedMetrics wanted() {
+        return new WantedMetrics(
+                metric,
+                false,
+                new ReadingRules(patterns, step, null, best, meanOfLast, restarts),
+                recorded,
+                needed,
+                false);
     }
 
     FileTrial write(String name, String text) {
