@@ -168,6 +168,20 @@ class OptunaStorageTest extends ImportCase {
         }
     }
 
+    @Test
+    void tunesFourOfFiveObjectivesUnderTheNamesThatAreGiven() {
+        Path journal = write("five.log", """
+        {"op_code":0,"study_name":"s","directions":[1,2,1,1,2]}
+        {"op_code":4,"study_id":0,"state":1,"values":[1,2,3,4,5],"params":{"x":0.5},"distributions":{"x":\
+        "{\\"name\\":\\"FloatDistribution\\",\\"attributes\\":{\\"low\\":0.0,\\"high\\":1.0,\\"log\\":false,\\"step\\":null}}"}}
+        """);
+        imported(journal, "--metric", "a,b");
+        assertThat(writtenText()).contains("metrics: {a: minimize, b: maximize, value_2: minimize, value_3: minimize}");
+        assertListed("does not tune value_4");
+        assertThat(warmStart().get(0).metrics()).isEqualTo(Map.of("b", 2.0, "value_2", 3.0, "value_3", 4.0));
+        assertThat(refusal(journal, "--metric", "a,a")).contains("a different name for each");
+    }
+
     private Path database() throws IOException {
         return Files.copy(
                 FIXTURES.resolve("studies.db"),

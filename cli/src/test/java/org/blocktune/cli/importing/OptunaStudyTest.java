@@ -95,13 +95,19 @@ class OptunaStudyTest extends ImportCase {
     }
 
     @Test
-    void tunesOneOfSeveralObjectivesAndLeavesOutWhatBrokeAConstraint() {
-        assertThat(imported(storage, "--study", "tradeoff").goal()).isEqualTo(Goal.MAXIMIZE);
-        assertListed(
-                "2 objectives", "constraints_func has no counterpart", "1 trial that broke a constraint (number 1)");
+    void tunesAllObjectivesAndLeavesOutWhatBrokeAConstraint() {
+        Sweep sweep = imported(storage, "--study", "tradeoff");
+        assertThat(sweep.goal()).isEqualTo(Goal.MAXIMIZE);
+        assertThat(sweep.criteria().objectives()).isEqualTo(Map.of("latency", Goal.MINIMIZE));
+        assertThat(warmStart())
+                .hasSize(4)
+                .allMatch(result -> result.metrics().get("latency")
+                        == 100 * (Double) result.params().get("x"));
+        assertListed("constraints_func has no counterpart", "1 trial that broke a constraint (number 1)");
         assertThat(imported(storage, "--study", "tradeoff", "--metric", "latency")
                         .goal())
                 .isEqualTo(Goal.MINIMIZE);
+        assertThat(writtenText()).contains("metrics: {latency: minimize, accuracy: maximize}");
         assertThat(warmStart())
                 .hasSize(4)
                 .allMatch(result ->

@@ -26,7 +26,7 @@ public final class ImportDraft {
     private static final List<List<String>> LAYOUT = List.of(
             List.of("label"),
             List.of("objective"),
-            List.of("metric", "goal", "target", "record"),
+            List.of("metric", "goal", "metrics", "target", "record"),
             List.of("space", "constraints"),
             List.of("warm_start", "first"),
             List.of("optimizer", "trials", "pruning", "seed"));

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.blocktune.cli.importing.draft.ImportDraft;
 import org.blocktune.cli.importing.draft.ImportRequest;
 import org.blocktune.cli.importing.optuna.Study.State;
@@ -58,19 +59,29 @@ public final class OptunaImport {
             draft.setLabel(study.name);
         }
         StudyMetrics metrics = StudyMetrics.of(study, request, draft);
-        draft.set("metric", metrics.name());
-        draft.set("goal", Formats.goal(metrics.goal()));
+        writeMetrics(metrics);
         List<ParameterLine> lines = StudySpace.write(study, draft);
         Space space = draft.parse().sweep().space();
         StudyResults results = new StudyResults(study, metrics, space, draft);
         results.writeWarmStart(request.besideOutput("-optuna.json"));
         results.writeFirst();
-        writeCommand(space, lines, metrics.name());
+        writeCommand(space, lines, metrics);
         attributes(metrics);
         draft.set("optimizer", "bayesian", "A study does not store its sampler, its pruner or its budget.");
         draft.set("trials", 100);
         listPruning();
         return draft;
+    }
+
+    private void writeMetrics(StudyMetrics metrics) {
+        if (metrics.tuned().size() == 1) {
+            draft.set("metric", metrics.name());
+            draft.set("goal", Formats.goal(metrics.goal()));
+        } else {
+            Map<String, String> goals = new LinkedHashMap<>();
+            metrics.tuned().forEach((name, goal) -> goals.put(name, Formats.goal(goal)));
+            draft.set("metrics", goals);
+        }
     }
 
     private void requireParameters() {
@@ -90,8 +101,9 @@ public final class OptunaImport {
         }
     }
 
-    private void writeCommand(Space space, List<ParameterLine> lines, String metric) {
-        String task = "A script must take the parameters as arguments, and print its result, as in " + metric + "=0.31";
+    private void writeCommand(Space space, List<ParameterLine> lines, StudyMetrics metrics) {
+        String task = "A script must take the parameters as arguments, and print its result, as in "
+                + metrics.tuned().keySet().stream().map(name -> name + "=0.31").collect(Collectors.joining(" "));
         if (request.command().isEmpty()) {
             draft.setNoCommand(
                     "An Optuna study has no command.",
@@ -111,10 +123,12 @@ public final class OptunaImport {
         Map<String, Boolean> isNumber = new LinkedHashMap<>();
         study.trials.forEach(trial -> trial.userAttributes.forEach(
                 (name, value) -> isNumber.merge(name, value.isNumber(), Boolean::logicalOr)));
-        if (isNumber.remove(metrics.name()) != null) {
-            draft.differs("Left out: the user attribute " + metrics.name() + ", which has the metric's name.");
+        for (String name : metrics.names()) {
+            if (isNumber.remove(name) != null) {
+                draft.differs("Left out: the user attribute " + name + ", which has the metric's name.");
+            }
         }
-        List<String> numbers = new ArrayList<>(metrics.others());
+        List<String> numbers = new ArrayList<>(metrics.untuned());
         List<String> others = new ArrayList<>();
         isNumber.forEach((name, number) -> (number ? numbers : others).add(name));
         List<String> recorded = numbers.stream()
@@ -127,7 +141,7 @@ public final class OptunaImport {
         }
         if (isNumber.containsValue(true)) {
             draft.summarize("The trials' user attributes that are numbers are kept with the results, as metrics: "
-                    + ImportDraft.some(numbers.subList(metrics.others().size(), numbers.size())) + ".");
+                    + ImportDraft.some(numbers.subList(metrics.untuned().size(), numbers.size())) + ".");
         }
         if (!others.isEmpty()) {
             draft.differs(

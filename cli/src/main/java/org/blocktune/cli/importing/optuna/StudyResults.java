@@ -40,11 +40,16 @@ final class StudyResults {
     /** Writes the complete trials to a file of this name, as a sweep's history. */
     void writeWarmStart(String file) {
         List<Trial> results = new ArrayList<>(study.inState(State.COMPLETE));
-        leaveOut(results, trial -> !Double.isFinite(value(trial, metrics.index())), "with an infinite value");
+        leaveOut(
+                results,
+                trial -> metrics.tuned().keySet().stream()
+                        .anyMatch(name ->
+                                !Double.isFinite(value(trial, metrics.names().indexOf(name)))),
+                "with an infinite value");
         leaveOut(results, trial -> trial.params.isEmpty(), "with no parameters");
         if (study.trials.stream().anyMatch(trial -> trial.systemAttributes.containsKey("constraints"))) {
             draft.differs("The sampler's constraints_func has no counterpart: the study stores its values, and not its"
-                    + " rule. Write a rule on parameters under constraints.");
+                    + " rule. Write the rule, on parameters or on metrics, under constraints.");
             leaveOut(results, StudyResults::breaksConstraint, "that broke a constraint");
         }
         list(
@@ -79,8 +84,9 @@ final class StudyResults {
                                 ? other
                                 : one)
                 .orElseThrow();
-        draft.summarize("Wrote " + file + ": the search goes on from " + used + ". Its best was trial " + best.number
-                + ", with " + metrics.name() + " " + Formats.number(value(best, metrics.index())) + ".");
+        draft.summarize("Wrote " + file + ": the search goes on from " + used + ". Its best "
+                + (metrics.tuned().size() > 1 ? "in the first objective " : "") + "was trial " + best.number + ", with "
+                + metrics.name() + " " + Formats.number(value(best, metrics.index())) + ".");
     }
 
     /** An enqueued trial keeps its values in an attribute until it runs. */
