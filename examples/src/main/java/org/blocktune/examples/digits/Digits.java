@@ -23,15 +23,15 @@ public final class Digits implements Objective {
     /** A rank keeps its objective for the whole sweep, so it reads the data once. */
     private final Dataset data = Dataset.load();
 
-    private record Args(int epochs, boolean decay) {
+    private record Args(int epochs, boolean decay, boolean timed) {
         static Args of(Params args) {
-            return new Args(args.count("epochs", 27), args.flag("decay", true));
+            return new Args(args.count("epochs", 27), args.flag("decay", true), args.flag("timed", false));
         }
     }
 
     /** Blocktune calls this before any trial, so that a wrong or misspelt argument refuses the sweep. */
     public static void checkArgs(Params args) {
-        args.allowOnly("epochs", "decay");
+        args.allowOnly("epochs", "decay", "timed");
         Args.of(args);
     }
 
@@ -52,6 +52,10 @@ public final class Digits implements Objective {
         // `momentum` has a `when` condition, so it is absent for the other solvers.
         Solver solver = Solver.named(params.text("solver"), gradient.length, params.real("momentum", 0));
 
+        // Recorded before the first report, so that pruning can compare networks of a like size.
+        trial.record("weights", gradient.length);
+
+        long began = System.nanoTime();
         List<Image> images = new ArrayList<>(data.training());
         double error = Double.NaN;
         for (int epoch = 1; epoch <= epochs; epoch++) {
@@ -68,6 +72,9 @@ public final class Digits implements Objective {
             }
             error = error(model, data.validation(), block);
             trial.report(epoch, error); // If the trial is pruned, this ends it on every rank.
+        }
+        if (args.timed()) {
+            trial.record("train_seconds", (System.nanoTime() - began) / 1e9);
         }
         trial.record("test_error", error(model, data.test(), block));
         return error;

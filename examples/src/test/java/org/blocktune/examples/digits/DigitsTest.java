@@ -64,6 +64,17 @@ class DigitsTest {
     }
 
     @Test
+    void recordsItsSizeAndItsTime() {
+        Result result = LocalTrials.of(Digits::new)
+                .args(Map.of("epochs", 1, "timed", true))
+                .run(PARAMS, folder);
+
+        assertThat(result.metrics())
+                .containsEntry("weights", (64 + 1) * 24 + (24 + 1) * 10.0)
+                .containsKey("train_seconds");
+    }
+
+    @Test
     void refusesToTrainForNoEpochs() {
         assertThatIllegalStateException().isThrownBy(() -> train(1, 1, 0)).withMessageContaining("epochs");
     }
