@@ -1,6 +1,5 @@
 package org.blocktune.worker.output;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -118,7 +117,12 @@ public final class MetricReader {
         if (needed.isEmpty() || first.value() == null) {
             return first;
         }
-        ResultPlace place = place(result().orElseThrow());
+        Reduction.Reduced result = result().orElseThrow();
+        ResultPlace place = valuesOf(result.curve())
+                .place(
+                        result,
+                        reduction.hasFolds(result.curve()),
+                        wanted.rules().reduceBest());
         Outcome all = NeededResults.addTo(
                 first,
                 wanted,
@@ -144,28 +148,6 @@ public final class MetricReader {
 
     PrintedValues valuesOf(MetricCurve curve) {
         return Objects.requireNonNull(values).computeIfAbsent(curve.source().rank(), rank -> new PrintedValues());
-    }
-
-    private ResultPlace place(Reduction.Reduced result) {
-        MetricCurve curve = result.curve();
-        boolean averaged = reduction.hasFolds(curve);
-        List<ResultPlace.Pass> passes = new ArrayList<>();
-        for (CurvePass pass : curve.keptPasses()) {
-            StepSequence steps = curve.counted(pass);
-            CurvePoint best = pass.best(steps);
-            boolean isSummary = best.step() == null && steps.size() > 0;
-            boolean counts = averaged
-                    || (result instanceof Reduction.Single single
-                            && single.value().point().equals(best)
-                            && !isSummary);
-            int number = passes.size() + 1 == curve.keptPasses().size() ? (int) curve.passes() - 1 : passes.size();
-            passes.add(valuesOf(curve)
-                    .pass(
-                            number,
-                            pass.last().reading().fold(),
-                            !wanted.rules().reduceBest() || !counts ? null : isSummary ? steps.best() : best));
-        }
-        return new ResultPlace(passes, averaged);
     }
 
     private Outcome metricOutcome() {

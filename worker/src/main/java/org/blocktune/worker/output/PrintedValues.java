@@ -28,8 +28,44 @@ final class PrintedValues {
         return values;
     }
 
-    /** Describes one pass of the first metric's curve. */
-    ResultPlace.Pass pass(int pass, int fold, @Nullable CurvePoint best) {
+    /** For the first metric's curve: where its result is from. */
+    ResultPlace place(Reduction.Reduced result, boolean averaged, boolean reduceBest) {
+        MetricCurve curve = result.curve();
+        List<CurvePass> kept = curve.keptPasses();
+        CurvePoint chosen =
+                result instanceof Reduction.Single single ? single.value().point() : null;
+        if (reduceBest && !averaged && chosen != null && looksBack(curve)) {
+            CurvePoint best = kept.get(0).best(curve.counted(kept.get(0)));
+            return new ResultPlace(
+                    List.of(pass(0, -1, Objects.equals(best.step(), chosen.step()) ? best : chosen)), false);
+        }
+        List<ResultPlace.Pass> passes = new ArrayList<>();
+        for (int i = 0; i < kept.size(); i++) {
+            StepSequence steps = curve.counted(kept.get(i));
+            CurvePoint best = kept.get(i).best(steps);
+            boolean isSummary = best.step() == null
+                    && steps.size() > 0
+                    && best.reading().counters().isEmpty();
+            boolean counts = reduceBest && (averaged || (best.equals(chosen) && !isSummary));
+            passes.add(pass(
+                    i + 1 == kept.size() ? (int) curve.passes() - 1 : i,
+                    kept.get(i).last().reading().fold(),
+                    !counts ? null : isSummary ? steps.best() : best));
+        }
+        return new ResultPlace(passes, averaged);
+    }
+
+    /** Whether the second pass is only a line that prints the first step again, as the best one. */
+    private static boolean looksBack(MetricCurve curve) {
+        List<CurvePass> kept = curve.keptPasses();
+        return kept.size() == 2
+                && !kept.get(1).isPhase
+                && curve.counted(kept.get(0)).size() > 1
+                && curve.counted(kept.get(1)).size() == 1
+                && kept.get(1).last().step() != null;
+    }
+
+    private ResultPlace.Pass pass(int pass, int fold, @Nullable CurvePoint best) {
         List<PrintedValue> own =
                 values.stream().filter(value -> value.pass() == pass).toList();
         boolean hasSteps = own.stream().anyMatch(value -> !Double.isNaN(value.counted()));

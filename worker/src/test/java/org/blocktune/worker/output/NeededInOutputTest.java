@@ -37,6 +37,13 @@ class NeededInOutputTest {
             best      | epoch=1 loss=1 / epoch=2 loss=3 ms=7                                                | 7
             best      | epoch=1 loss=3 ms=9 / epoch=2 loss=2 ms=8 / final loss=1 / final ms=7               | 7
             best      | epoch=1 loss=2 ms=9 / epoch=2 loss=1 ms=7 / Phase 2 / epoch=1 loss=3 ms=5 / epoch=2 loss=4 ms=4 | 7
+            best      | Epoch 1/3 / 5/5 - 1s - loss: 2 / ms=9 / Epoch 2/3 / 5/5 - 1s - loss: 1 / ms=7 / Epoch 3/3 / 5/5 - 1s - loss: 3 / ms=8 | 7
+            best      | {"loss": 1, "epoch": 0.5} / {"ms": 7, "epoch": 0.5} / {"loss": 2, "epoch": 1.0} / {"ms": 8, "epoch": 1.0} | 7
+            best      | epoch=1 val loss=1 / epoch=1 train ms=9 / epoch=1 val ms=7 / epoch=2 val loss=2 / epoch=2 val ms=8 | 7
+            best      | epoch=1 step=10 loss=2 / epoch=1 ms=9 / epoch=2 step=20 loss=1 / epoch=2 ms=7 / epoch=3 step=30 loss=3 / epoch=3 ms=8 | 7
+            best      | epoch=1 loss=2 ms=9 / epoch=2 loss=1 ms=7 / epoch=3 loss=3 ms=8 / Best epoch: 2, loss: 1 | 7
+            best      | epoch=1 loss=2 ms=9 / epoch=2 loss=1 ms=7 / epoch=3 loss=3 ms=8 / epoch=2 loss=1    | 7
+            best      | epoch=1 loss=1 ms=7 / epoch=2 loss=2 ms=9 / epoch=3 loss=3 ms=8 / epoch=1 loss=1    | 7
             mean      | epoch=1 loss=2 ms=1 / epoch=2 loss=1 ms=6 / epoch=3 loss=3 ms=8                     | 7
             mean      | step=1 loss=2 / ms=1 / step=2 loss=1 / ms=6 / step=3 loss=3 / ms=8                  | 7
             mean      | ms=99 / epoch=1 loss=2 / epoch=2 loss=1 / final ms=7                                | 7
