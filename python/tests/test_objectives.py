@@ -44,6 +44,38 @@ def test_the_front_from_the_call_to_the_command_line_and_under_another_constrain
     ] * 3
 
 
+def test_each_metric_is_reported_or_returned_and_belongs_to_the_step_that_counts(project):
+    train = project.module(
+        "train",
+        """
+        import blocktune
+
+        def objective(kind):
+            if kind == "number":
+                blocktune.report(acc=0.5, size=1)
+                return 9
+            for step, loss, acc in [(1, 3, 0.1), (2, 1, 0.7), (3, 2, 0.9)]:
+                blocktune.report(step=step, loss=loss, acc=acc)
+            return {"loss": loss, "acc": acc, "size" if kind == "curve" else "sise": 2}
+        """,
+    )
+
+    sweep = blocktune.run(
+        {"function": train.objective, "reduce": "best"},
+        {"kind": ["curve", "number", "slip"]},
+        metrics=["loss", "acc"],
+        constraints=["size < 5"],
+        optimizer="grid",
+    )
+
+    curve, number, slip = sweep.trials
+    assert (curve.value, curve.metrics) == (1, {"acc": 0.7, "size": 2})
+    assert (number.value, number.metrics) == (9, {"acc": 0.5, "size": 1})
+    assert slip.state == "failed"
+    assert "no finite size" in slip.error
+    assert "sise" in slip.error
+
+
 def test_the_sampler_finds_a_front_under_a_constraint(project):
     def objective(trial):
         x, y = trial.suggest_float("x", 0, 1), trial.suggest_float("y", -1, 1)

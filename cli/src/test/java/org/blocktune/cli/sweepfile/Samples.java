@@ -1,5 +1,6 @@
 package org.blocktune.cli.sweepfile;
 
+import org.blocktune.model.sweep.Criteria;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -78,6 +79,7 @@ final class Samples {
                 .usingRecursiveComparison()
                 .ignoringFields("search.optimizer", "pruner", "origin")
                 .withEqualsForType(ObjectNode::equals, ObjectNode.class)
+.withEqualsForType(Criteria::equals, Criteria.class)
                 .isEqualTo(file.sweep());
     }
 }

@@ -89,10 +89,13 @@ final class ResultOfFunction implements ResultReader {
         Map<String, Double> metrics = new LinkedHashMap<>(reported.metrics());
         metrics.remove("step");
         metrics.putAll(others);
-        metrics.values().removeIf(other -> !Double.isFinite(other));
-
         boolean hasCurve = reported.kind() == Outcome.Kind.COMPLETE;
         boolean reducesCurve = wanted.rules().reduceBest() || wanted.rules().meanOfLast() > 0;
+        if (hasCurve && reducesCurve) {
+            // What was reported with the steps that count goes before what is returned at the end.
+            wanted.needed().forEach(name -> metrics.computeIfPresent(name, (same, last) -> reported.metrics().getOrDefault(name, last)));
+        }
+        metrics.values().removeIf(other -> !Double.isFinite(other));
         if (value != null && !(hasCurve && reducesCurve)) {
             return Outcome.of(
                     value,
