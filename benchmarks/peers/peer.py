@@ -5,6 +5,8 @@
 
 Importing PyTorch takes seconds, so one process serves many searches. Each begins with a line
 {"space": {...}, "seed": 0}, where the space is written as in a sweep file, parents before their children.
+For Optuna it may also give the numbers of "objectives" and "constraints". A result is then told as
+{"tell": 0, "values": [...], "constraints": [...]}, where a constraint is met at 0 or less.
 """
 
 import json
@@ -19,14 +21,21 @@ import optuna
 Json = dict[str, Any]
 
 
-def sampler(name: str, seed: int, conditional: bool) -> Any:
+def amounts(trial: Any) -> list[float]:
+    return list(trial.user_attrs["constraints"])
+
+
+def sampler(name: str, seed: int, conditional: bool, constrained: bool) -> Any:
     samplers = optuna.samplers
+    common: Json = {"seed": seed, "constraints_func": amounts if constrained else None}
     if name == "optuna-gp":
-        return samplers.GPSampler(seed=seed)
+        return samplers.GPSampler(**common)
     if name == "optuna-tpe":
-        return samplers.TPESampler(seed=seed, multivariate=True, group=conditional, constant_liar=True)
+        return samplers.TPESampler(multivariate=True, group=conditional, constant_liar=True, **common)
     if name == "optuna-ga":
-        return samplers.NSGAIISampler(seed=seed, population_size=20)
+        return samplers.NSGAIISampler(population_size=20, **common)
+    if name == "optuna-ga50":
+        return samplers.NSGAIISampler(population_size=50, **common)
     if name == "optuna-random":
         return samplers.RandomSampler(seed)
     raise SystemExit(f"no peer is called {name}")
@@ -44,11 +53,15 @@ def pruner(name: str) -> Any:
 
 
 class Optuna:
-    def __init__(self, name: str, space: dict[str, Json], seed: int) -> None:
+    def __init__(self, name: str, space: dict[str, Json], seed: int, objectives: int, constraints: int) -> None:
         conditional = any(parameter.get("when") for parameter in space.values())
         self.space = space
         search, _, pruning = name.partition("+")
-        self.study = optuna.create_study(sampler=sampler(search, seed, conditional), pruner=pruner(pruning))
+        self.study = optuna.create_study(
+            sampler=sampler(search, seed, conditional, constraints > 0),
+            pruner=pruner(pruning),
+            directions=["minimize"] * objectives,
+        )
         self.trials: list[optuna.Trial] = []
 
     def ask(self) -> Json:
@@ -73,6 +86,11 @@ class Optuna:
 
     def tell(self, number: int, value: float | None) -> Json:
         self.study.tell(number, math.nan if value is None else value)
+        return {"told": number}
+
+    def tell_several(self, number: int, values: list[float], constraints: list[float]) -> Json:
+        self.trials[number].set_user_attr("constraints", constraints)
+        self.study.tell(number, values)
         return {"told": number}
 
 
@@ -120,7 +138,8 @@ def main() -> None:
         answer: Json
         if "space" in request:
             name, space, seed = sys.argv[1], request["space"], request["seed"]
-            search = CmaEs(space, seed) if name == "cma-es" else Optuna(name, space, seed)
+            counts = request.get("objectives", 1), request.get("constraints", 0)
+            search = CmaEs(space, seed) if name == "cma-es" else Optuna(name, space, seed, *counts)
             answer = {"seed": seed}
         elif search is None:
             answer = {"error": "send a space first"}
@@ -128,6 +147,8 @@ def main() -> None:
             answer = search.ask()
         elif "report" in request and isinstance(search, Optuna):
             answer = search.report(request["report"], request["step"], request["value"])
+        elif "values" in request and isinstance(search, Optuna):
+            answer = search.tell_several(request["tell"], request["values"], request["constraints"])
         else:
             answer = search.tell(request["tell"], request["value"])
         print(json.dumps(answer), flush=True)

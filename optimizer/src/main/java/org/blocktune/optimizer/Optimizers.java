@@ -42,9 +42,15 @@ public final class Optimizers {
      * improvement times the chance of being feasible.
      */
     public static Optimizer bayesian(Space space, Objectives objectives, long seed) {
-        return new StrategyOptimizer("bayesian", space, objectives, seed, observations -> ResultReader.isScalar(objectives)
-                ? BayesianSearch.ofLoss(observations)
-                : BayesianSearch.ofFront(observations, objectives.goals().size(), objectives.constraints()));
+        return new StrategyOptimizer(
+                "bayesian",
+                space,
+                objectives,
+                seed,
+                observations -> ResultReader.isScalar(objectives)
+                        ? BayesianSearch.ofLoss(observations)
+                        : BayesianSearch.ofFront(
+                                observations, objectives.goals().size(), objectives.constraints()));
     }
 
     /** A steady-state genetic search, for large budgets of cheap trials. {@code population} is at least 2. */
@@ -58,7 +64,13 @@ public final class Optimizers {
             throw new IllegalArgumentException("population is " + population + ". Give 2 or more.");
         }
         return new StrategyOptimizer(
-                "genetic", space, objectives, seed, observations -> ResultReader.isScalar(objectives) ? GeneticSearch.ofLoss(observations, population) : GeneticSearch.ofFront(observations, population));
+                "genetic",
+                space,
+                objectives,
+                seed,
+                observations -> ResultReader.isScalar(objectives)
+                        ? GeneticSearch.ofLoss(observations, population)
+                        : GeneticSearch.ofFront(observations, population));
     }
 
     /** Independent draws, uniform on each parameter's scale. */
@@ -79,8 +91,7 @@ public final class Optimizers {
      */
     public static Optimizer grid(Space space, int points) {
         Grid grid = new Grid(space, points).checkSize();
-        return new StrategyOptimizer(
-                "grid", space, null, 0, observations -> new GridSearch(observations, grid));
+        return new StrategyOptimizer("grid", space, null, 0, observations -> new GridSearch(observations, grid));
     }
 
     /** Tells whether a result from another search lies near enough to this space for {@link Optimizer#observe} to use it. */

@@ -54,7 +54,9 @@ record ResultReader(@Nullable Objectives objectives) {
         Outcome outcome = new Outcome(new double[goals.size()], new double[objectives.constraints()]);
         Arrays.setAll(
                 outcome.losses(),
-                j -> j < values.length && Double.isFinite(values[j]) ? goals.get(j).loss(values[j]) : Double.NaN);
+                j -> j < values.length && Double.isFinite(values[j])
+                        ? goals.get(j).loss(values[j])
+                        : Double.NaN);
         Arrays.setAll(outcome.constraints(), c -> c < amounts.length ? amounts[c] : Double.NaN);
         return outcome;
     }

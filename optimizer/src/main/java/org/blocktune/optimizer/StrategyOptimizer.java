@@ -30,7 +30,12 @@ final class StrategyOptimizer implements Optimizer {
     private final List<Double> fingerprint;
 
     /** {@code objectives} is null for a strategy that learns nothing from results. */
-    StrategyOptimizer(String type, Space space, @Nullable Objectives objectives, long seed, Function<Observations, Strategy> strategy) {
+    StrategyOptimizer(
+            String type,
+            Space space,
+            @Nullable Objectives objectives,
+            long seed,
+            Function<Observations, Strategy> strategy) {
         this.type = type;
         this.reader = new ResultReader(objectives);
         this.goal = reader.firstGoal();
@@ -79,7 +84,13 @@ final class StrategyOptimizer implements Optimizer {
         // A value that is not finite ranks last, however far the trial came.
         boolean ranked = Double.isFinite(step) && Double.isFinite(value);
         observations.add(
-                point, Kind.PRUNED, goal.loss(value), ranked ? step : -Double.MAX_VALUE, curve(reports), reader.outcome(soFar), false);
+                point,
+                Kind.PRUNED,
+                goal.loss(value),
+                ranked ? step : -Double.MAX_VALUE,
+                curve(reports),
+                reader.outcome(soFar),
+                false);
     }
 
     @Override
@@ -96,7 +107,8 @@ final class StrategyOptimizer implements Optimizer {
         if (reader.isFailure(result)) {
             observations.add(point, Kind.FAILED, Double.NaN, 0, curve, warmStart);
         } else {
-            observations.add(point, Kind.COMPLETE, goal.loss(result.values()[0]), 0, curve, reader.outcome(result), warmStart);
+            observations.add(
+                    point, Kind.COMPLETE, goal.loss(result.values()[0]), 0, curve, reader.outcome(result), warmStart);
         }
     }
 
@@ -118,7 +130,9 @@ final class StrategyOptimizer implements Optimizer {
 
     @Override
     public void restore(OptimizerState state) {
-        if (state.type().equals(type) && fingerprint.equals(state.numbers().get(SPACE)) && reader.fingerprint().equals(state.numbers().getOrDefault(OBJECTIVES, List.of()))) {
+        if (state.type().equals(type)
+                && fingerprint.equals(state.numbers().get(SPACE))
+                && reader.fingerprint().equals(state.numbers().getOrDefault(OBJECTIVES, List.of()))) {
             strategy.restore(state.numbers());
         }
     }

@@ -24,8 +24,8 @@ class HypervolumeTest {
             @ForAll @IntRange(max = 30) int count,
             @ForAll long seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        List<double[]> points = Stream.generate(
-                        () -> random.ints(objectives, 0, SIDE + 2).asDoubleStream().toArray())
+        List<double[]> points = Stream.generate(() ->
+                        random.ints(objectives, 0, SIDE + 2).asDoubleStream().toArray())
                 .limit(count)
                 .toList();
         double[] reference = new double[objectives];

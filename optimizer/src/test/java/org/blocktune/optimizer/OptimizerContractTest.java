@@ -1,7 +1,10 @@
 package org.blocktune.optimizer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.blocktune.optimizer.SearchFixtures.MIXED;
+import static org.blocktune.optimizer.SearchFixtures.TRADE;
 import static org.blocktune.optimizer.SearchFixtures.run;
 import static org.blocktune.optimizer.space.Parameter.choice;
 import static org.blocktune.optimizer.space.Parameter.integer;
@@ -9,16 +12,14 @@ import static org.blocktune.optimizer.space.Parameter.real;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.blocktune.optimizer.space.Parameter;
 import org.blocktune.optimizer.space.Point;
 import org.blocktune.optimizer.space.Space;
@@ -41,9 +42,17 @@ record OptimizerContractTest(String type) {
             .where(point -> point.integer("width") % point.integer("layers") == 0 && point.real("dropout") < 0.035);
 
     private Optimizer create(Space space, Goal goal, long seed) {
+        return create(space, Objectives.of(goal), seed);
+    }
+
+    private Optimizer create(Space space, Objectives objectives) {
+        return create(space, objectives, 1);
+    }
+
+    private Optimizer create(Space space, Objectives objectives, long seed) {
         return switch (type) {
-            case "bayesian" -> Optimizers.bayesian(space, goal, seed);
-            case "genetic" -> Optimizers.genetic(space, goal, seed, 8);
+            case "bayesian" -> Optimizers.bayesian(space, objectives, seed);
+            case "genetic" -> Optimizers.genetic(space, objectives, seed, 8);
             case "random" -> Optimizers.random(space, seed);
             case "sobol" -> Optimizers.sobol(space, seed);
             default -> Optimizers.grid(space, 5);
@@ -267,43 +276,9 @@ record OptimizerContractTest(String type) {
         }
     }
 
-    /** A result ends any one of its point's trials, and a withdrawal ends the latest. */
     @Test
     void aRebuiltOptimizerAgreesWithALiveOneWhenPointsRepeat() {
-        Optimizer live = create(MIXED);
-        List<Consumer<Optimizer>> results = new ArrayList<>();
-        List<Point> running = new ArrayList<>();
-        Set<Point> told = new LinkedHashSet<>();
-        Random random = new Random(7);
-        for (int round = 0; round < 50; round++) {
-            Optimizer rebuilt = create(MIXED);
-            results.forEach(result -> result.accept(rebuilt));
-            running.forEach(rebuilt::start);
-            rebuilt.restore(live.state());
-            Point point = live.ask().orElseThrow();
-            assertThat(rebuilt.ask()).as("round %d", round).contains(point);
-            assertThat(point).isNotIn(running).isNotIn(told);
-            running.add(point);
-
-            List<Point> repeatable = told.isEmpty() || random.nextBoolean() ? running : List.copyOf(told);
-            Point repeat = repeatable.get(random.nextInt(repeatable.size()));
-            live.start(repeat);
-            running.add(repeat);
-
-            while (running.size() > 5) {
-                int index = random.nextInt(running.size());
-                Point ended = running.get(index);
-                if (random.nextInt(5) == 0) {
-                    running.remove(running.lastIndexOf(ended));
-                    live.withdraw(ended);
-                } else {
-                    running.remove(index);
-                    told.add(ended);
-                    results.add(ending(MIXED, ended, random.nextInt(10), true));
-                    results.get(results.size() - 1).accept(live);
-                }
-            }
-        }
+        resumed(MIXED).assertResumesExactlyWhenPointsRepeat();
     }
 
     @Test
@@ -431,53 +406,85 @@ record OptimizerContractTest(String type) {
         assertResumesExactly(space, 1, 340, cut -> cut % 37 == 0 || cut == 288 || cut == 289);
     }
 
-    /** At each cut, an optimizer that is rebuilt from the events must suggest what the original does, from then on. */
     private void assertResumesExactly(Space space, int blocks, int trials, IntPredicate isCut) {
-        Optimizer original = create(space);
-        Optimizer rebuilt = create(space);
-        List<Consumer<Optimizer>> events = new ArrayList<>();
-        List<Point> running = new ArrayList<>();
-        Map<Point, Reports> reported = new HashMap<>();
-        Random random = new Random(5);
-        for (int trial = 0; trial < trials; trial++) {
-            if (isCut.test(trial)) {
-                rebuilt = create(space);
-                for (Consumer<Optimizer> event : events) {
-                    event.accept(rebuilt);
-                }
-                running.forEach(rebuilt::start);
-                reported.forEach(rebuilt::report);
-                rebuilt.restore(original.state());
-            }
-            Point point = original.ask().orElseThrow();
-            assertThat(rebuilt.ask()).as("trial %d", trial).contains(point);
-            assertThat(rebuilt.state()).isEqualTo(original.state());
-            running.add(point);
-            reported.put(point, Reports.of(1, random.nextDouble()));
-            original.report(point, reported.get(point));
-            rebuilt.report(point, reported.get(point));
-            if (running.size() == blocks) {
-                OptimizerState before = original.state();
-                Point ended = running.remove(random.nextInt(blocks));
-                reported.remove(ended);
-                // The first pruned trial changes the Bayesian model, so it comes late, and both models are tested.
-                boolean prunes = trial >= Math.max(trials / 2, trials - 60);
-                Consumer<Optimizer> event = ending(space, ended, random.nextInt(10), prunes);
-                events.add(event);
-                event.accept(original);
-                event.accept(rebuilt);
-                assertThat(original.state()).isEqualTo(before);
-            }
+        resumed(space).assertResumesExactly(blocks, trials, isCut);
+    }
+
+    private ResumedSearch resumed(Space space) {
+        boolean mixed = space.names().equals(MIXED.names());
+        return new ResumedSearch(
+                () -> create(space),
+                point -> Evaluation.of(mixed ? SearchFixtures.mixedLoss(point) : SearchFixtures.bowl(point)));
+    }
+
+    @Test
+    void resumesExactlyWithSeveralObjectivesAndAConstraint() {
+        Space space = MIXED.withDefaults(Map.of("dropout", 0.1));
+        new ResumedSearch(() -> create(space, TRADE), SearchFixtures::mixedTrade)
+                .assertResumesExactly(3, 26, cut -> cut % 5 == 0);
+    }
+
+    /** The results are more than the Bayesian search holds. */
+    @Test
+    void resumesExactlyAfterManyResultsOfSeveralObjectives() {
+        Space space = SearchFixtures.box(2);
+        List<Point> earlier = Optimizers.sobol(space, 3).ask(221);
+        Supplier<Optimizer> warm = () -> {
+            Optimizer optimizer = create(space, TRADE);
+            earlier.forEach(point -> optimizer.observe(point, SearchFixtures.boxTrade(point)));
+            return optimizer;
+        };
+        new ResumedSearch(warm, SearchFixtures::boxTrade).assertResumesExactly(1, 6, cut -> cut == 2 || cut == 5);
+    }
+
+    @Test
+    void findsEveryPointWhateverTheObjectivesAndConstraintsAre() {
+        double max = Double.MAX_VALUE;
+        double infinity = Double.POSITIVE_INFINITY;
+        double[][] values = {
+            {7}, {0.1, 0.2, 1e300, 0.3}, {max, -max, 0}, {0, Double.MIN_VALUE, 1e-310}, {3, 1, 4, 1, 5, Double.NaN}
+        };
+        double[][] amounts = {
+            {0}, {1}, {1, -1}, {0, 0, 2}, {infinity, -infinity, -1}, {max, -max, Double.MIN_VALUE}, {1, 2, 3}
+        };
+        Space space = Space.of(integer("a", 1, 4), choice("b", "x", "y", "z"));
+        for (int round = 0; round < 2 * amounts.length; round++) {
+            int first = round;
+            int goals = 1 + round % Objectives.MAX_GOALS;
+            int[] told = {0};
+            Optimizer optimizer = create(space, new Objectives(Collections.nCopies(goals, Goal.MINIMIZE), 1));
+            assertThat(SearchFixtures.evaluate(optimizer, 2, 100, point -> {
+                        int trial = told[0]++;
+                        return Evaluation.of(IntStream.range(first, first + goals)
+                                        .mapToDouble(j ->
+                                                values[j % values.length][trial % values[j % values.length].length])
+                                        .toArray())
+                                .withConstraints(amounts[first / 2][trial % amounts[first / 2].length]);
+                    }))
+                    .hasSize(12)
+                    .doesNotHaveDuplicates();
         }
     }
 
-    private static Consumer<Optimizer> ending(Space space, Point point, int draw, boolean prunes) {
-        double loss =
-                space.names().equals(MIXED.names()) ? SearchFixtures.mixedLoss(point) : SearchFixtures.bowl(point);
-        return switch (draw == 0 || prunes ? draw : -1) {
-            case 0 -> optimizer -> optimizer.tell(point, Double.NaN);
-            case 1, 2, 3 -> optimizer -> optimizer.tellPruned(point, Reports.of(3, loss + 1));
-            default -> optimizer -> optimizer.tell(point, loss);
-        };
+    @Test
+    void aLoneNanIsAFailureAndOnlyASearchThatLearnsRefusesAWrongLength() {
+        Optimizer optimizer = create(SIX, TRADE);
+        List<Point> points = optimizer.ask(3);
+        optimizer.tell(points.get(0), Double.NaN);
+        optimizer.tellPruned(points.get(1), Evaluation.of(Double.NaN, 2), Reports.of(1, 1));
+        Point last = points.get(2);
+        List<ThrowingCallable> wrong = List.of(
+                () -> optimizer.tell(last, 1),
+                () -> optimizer.tell(last, Evaluation.of()),
+                () -> optimizer.observe(last, Evaluation.of(1, 2)),
+                () -> optimizer.tellPruned(last, Evaluation.of(1, 2, 3), Reports.NONE));
+        if (type.equals("bayesian") || type.equals("genetic")) {
+            wrong.forEach(call -> assertThatIllegalArgumentException()
+                    .isThrownBy(call)
+                    .withMessageContaining("2 objective(s) and 1 constraint(s)"));
+        } else {
+            wrong.forEach(call -> assertThatCode(call).doesNotThrowAnyException());
+        }
+        assertThat(optimizer.ask(100)).hasSize(3);
     }
 }

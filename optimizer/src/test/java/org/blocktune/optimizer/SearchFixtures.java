@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.space.Point;
@@ -25,7 +26,21 @@ final class SearchFixtures {
             choice("solver", "adam", "sgd", 3L),
             real("momentum", 0.1, 0.9).withStep(0.2).when("solver", "sgd"));
 
+    static final Objectives TRADE = Objectives.of(Goal.MINIMIZE, Goal.MAXIMIZE).withConstraints(1);
+
     private SearchFixtures() {}
+
+    /** A result of {@link #TRADE} in {@link #MIXED}. */
+    static Evaluation mixedTrade(Point point) {
+        return Evaluation.of(mixedLoss(point), -point.real("width")).withConstraints(point.real("layers") - 8);
+    }
+
+    /** A result of {@link #TRADE} in a box. Its front is where x1 is 0.3, and x0 is at least 0.2. */
+    static Evaluation boxTrade(Point point) {
+        double x0 = point.real("x0");
+        return Evaluation.of(x0, Math.sqrt(x0) - 4 * Math.pow(point.real("x1") - 0.3, 2))
+                .withConstraints(0.2 - x0);
+    }
 
     static double mixedLoss(Point point) {
         return Math.pow(Math.log10(point.real("lr")) + 2, 2)
@@ -50,11 +65,16 @@ final class SearchFixtures {
 
     /** Runs trials, {@code blocks} at once, until the budget or the space is used up, and gives their points. */
     static List<Point> run(Optimizer optimizer, int blocks, int trials, ToDoubleFunction<Point> value) {
+        return evaluate(optimizer, blocks, trials, point -> Evaluation.of(value.applyAsDouble(point)));
+    }
+
+    /** The same, for several objectives or constraints on results. */
+    static List<Point> evaluate(Optimizer optimizer, int blocks, int trials, Function<Point, Evaluation> result) {
         List<Point> points = new ArrayList<>(optimizer.ask(Math.min(blocks, trials)));
         Deque<Point> running = new ArrayDeque<>(points);
         while (!running.isEmpty()) {
             Point done = running.remove();
-            optimizer.tell(done, value.applyAsDouble(done));
+            optimizer.tell(done, result.apply(done));
             List<Point> next = optimizer.ask(points.size() < trials ? 1 : 0);
             points.addAll(next);
             running.addAll(next);

@@ -22,7 +22,7 @@ final class NearestRow implements Function<Point, double[]> {
     private final boolean usesUp;
     private final double[] penalties;
 
-    private NearestRow(List<Column> columns, List<double[]> losses, boolean usesUp) {
+    NearestRow(List<Column> columns, List<double[]> losses, boolean usesUp) {
         this.columns = columns;
         this.losses = losses;
         this.usesUp = usesUp;

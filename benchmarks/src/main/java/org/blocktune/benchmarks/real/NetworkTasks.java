@@ -31,9 +31,9 @@ final class NetworkTasks {
             List.of(new DataSet("12", "12", 0, 0.15382525), new DataSet("40984", "40984", 0.00373524, 0.19748065));
 
     private static final int FIRST_EPOCH = 2;
-    private static final int LAST_EPOCH = 52;
+    static final int LAST_EPOCH = 52;
 
-    private static final Space LCBENCH = Space.of(
+    static final Space LCBENCH = Space.of(
             integer("batch_size", 16, 512).logScale(),
             real("learning_rate", 1e-4, 0.1).logScale(),
             real("momentum", 0.1, 0.99),
@@ -75,7 +75,7 @@ final class NetworkTasks {
                         Stream.of(FASHION, DIONIS, VEHICLE).map(data -> lcbench(network, data, FIRST_EPOCH)));
     }
 
-    private static Stream<Network> network(Path folder, String name) {
+    static Stream<Network> network(Path folder, String name) {
         return Stream.of(folder.resolve(name)).filter(Files::isDirectory).map(Network::new);
     }
 
@@ -93,7 +93,7 @@ final class NetworkTasks {
         return new Task("boosters-" + data.name(), BOOSTERS, () -> losses, data.best(), data.median(), 1);
     }
 
-    private static List<Map<String, Object>> rows(Point point, List<Map<String, Object>> others) {
+    static List<Map<String, Object>> rows(Point point, List<Map<String, Object>> others) {
         return others.stream()
                 .map(other -> {
                     Map<String, Object> row = new HashMap<>(point.values());

@@ -8,23 +8,36 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.benchmarks.search.Regrets;
 
 /** The runs of one suite, by searcher and task. A row is: suite, task, searcher, seed, and the regret at each quarter. */
-final class Results {
+public final class Results {
     /** Keeps a task that a searcher always solves from swamping a geometric mean. */
     private static final double FLOOR = 1e-4;
 
     private final String suite;
+    private final ToDoubleFunction<double[]> score;
     private final Map<String, Map<String, List<Double>>> runs = new LinkedHashMap<>();
 
-    Results(String suite) {
-        this.suite = suite;
+    /** A run counts by its regret at half the budget and at all of it. */
+    public Results(String suite) {
+        this(suite, regrets -> (regrets[1] + regrets[3]) / 2);
     }
 
-    void read(Path rows) throws IOException {
+    private Results(String suite, ToDoubleFunction<double[]> score) {
+        this.suite = suite;
+        this.score = score;
+    }
+
+    /** A run counts by its last regret. */
+    public static Results atTheEnd(String suite) {
+        return new Results(suite, regrets -> regrets[3]);
+    }
+
+    public void read(Path rows) throws IOException {
         for (String row : Files.readAllLines(rows)) {
             String[] cells = row.split("\t", -1);
             if (cells[0].equals(suite)) {
@@ -40,12 +53,12 @@ final class Results {
     }
 
     /** Drops a searcher's recorded runs, so that new ones take their place. */
-    void forget(String searcher) {
+    public void forget(String searcher) {
         runs.remove(searcher);
     }
 
     /** Keeps a run, and gives its row. */
-    String add(String searcher, String task, int seed, double[] regrets) {
+    public String add(String searcher, String task, int seed, double[] regrets) {
         keep(searcher, task, regrets);
         return String.join("\t", suite, task, searcher, Integer.toString(seed))
                 + Arrays.stream(regrets)
@@ -53,15 +66,14 @@ final class Results {
                         .collect(Collectors.joining());
     }
 
-    /** A run counts by its regret at half the budget and at all of it. */
     private void keep(String searcher, String task, double[] regrets) {
         runs.computeIfAbsent(searcher, any -> new LinkedHashMap<>())
                 .computeIfAbsent(task, any -> new ArrayList<>())
-                .add((regrets[1] + regrets[3]) / 2);
+                .add(score.applyAsDouble(regrets));
     }
 
     /** The cells of each searcher on these tasks, and how {@code ours} compares with it on those that it has run. */
-    String table(List<String> tasks, String ours) {
+    public String table(List<String> tasks, String ours) {
         StringBuilder table = new StringBuilder("| " + suite + " | " + String.join(" | ", tasks) + " | seeds | " + ours
                 + " over it |\n" + "|---".repeat(tasks.size() + 3) + "|\n");
         runs.forEach((searcher, byTask) -> {

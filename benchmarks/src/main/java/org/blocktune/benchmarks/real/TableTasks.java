@@ -46,7 +46,7 @@ final class TableTasks {
                 each(folder.resolve("nmt_curves"), "nmt", TableTasks::translation));
     }
 
-    private static Stream<Task> each(Path folder, String family, BiFunction<String, Table, Task> toTask) {
+    static <T> Stream<T> each(Path folder, String family, BiFunction<String, Table, T> toTask) {
         if (!Files.isDirectory(folder)) {
             return Stream.empty();
         }

@@ -61,7 +61,7 @@ public final class ClassicProblems {
     private ClassicProblems() {}
 
     /** Hartmann's function of the first six parameters. Any others have no effect. */
-    static Problem hartmann(String name, int dimensions, int trials) {
+    public static Problem hartmann(String name, int dimensions, int trials) {
         return Problem.ofVector(name, trials, HARTMANN_MINIMUM, ClassicProblems::hartmann, box(dimensions, 0, 1));
     }
 

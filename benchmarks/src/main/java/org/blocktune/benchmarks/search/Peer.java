@@ -11,6 +11,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.blocktune.model.Json;
+import org.blocktune.optimizer.Evaluation;
+import org.blocktune.optimizer.Goal;
+import org.blocktune.optimizer.Objectives;
 import org.blocktune.optimizer.space.ChoiceParameter;
 import org.blocktune.optimizer.space.IntParameter;
 import org.blocktune.optimizer.space.Parameter;
@@ -19,7 +22,7 @@ import org.blocktune.optimizer.space.RealParameter;
 import org.blocktune.optimizer.space.Space;
 
 /** Another tuner, on one thread, in a Python process that speaks the protocol of {@code blocktune ask-tell}. */
-public final class Peer implements Searcher, AutoCloseable {
+public final class Peer implements Searcher, FrontSearcher, AutoCloseable {
     public static final Path FOLDER = Path.of(System.getProperty("blocktune.root", "."), "benchmarks", "peers");
 
     private final Process process;
@@ -37,6 +40,11 @@ public final class Peer implements Searcher, AutoCloseable {
 
     /** Drops the search so far, and begins one of this space. */
     public Peer begin(Space space, long seed) {
+        return begin(space, Objectives.of(Goal.MINIMIZE), seed);
+    }
+
+    /** The same, for several objectives or constraints on results. A peer minimizes each objective. */
+    public Peer begin(Space space, Objectives objectives, long seed) {
         Map<String, Object> described = new LinkedHashMap<>();
         for (Parameter parameter : space.parameters()) {
             Map<String, Object> keys = new HashMap<>(Map.of("when", parameter.conditions()));
@@ -60,7 +68,15 @@ public final class Peer implements Searcher, AutoCloseable {
             }
             described.put(parameter.name(), keys);
         }
-        call(Map.of("space", described, "seed", seed));
+        call(Map.of(
+                "space",
+                described,
+                "seed",
+                seed,
+                "objectives",
+                objectives.goals().size(),
+                "constraints",
+                objectives.constraints()));
         return this;
     }
 
@@ -80,6 +96,11 @@ public final class Peer implements Searcher, AutoCloseable {
     }
 
     @Override
+    public void tell(NumberedPoint suggestion, Evaluation result) {
+        call(Map.of("tell", suggestion.id(), "values", result.values(), "constraints", result.constraints()));
+    }
+
+    @Override
     public boolean report(NumberedPoint suggestion, int step, double value) {
         return call(Map.of("report", suggestion.id(), "step", step, "value", value))
                 .get("stop")
@@ -87,7 +108,7 @@ public final class Peer implements Searcher, AutoCloseable {
     }
 
     /** The seconds of CPU that the peer has used. */
-    double cpuSeconds() {
+    public double cpuSeconds() {
         return process.info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
     }
 

@@ -38,7 +38,8 @@ final class FailureModel {
         classifier = failures.isEmpty() ? null : classify(choice, bestFirst.apply(succeeded), failures);
     }
 
-    private static FailureClassifier classify(boolean[] choice, List<Observation> ranked, List<Observation> failures) {
+    /** {@code ranked} are the successes, best first. */
+    static FailureClassifier classify(boolean[] choice, List<Observation> ranked, List<Observation> failures) {
         List<double[]> points = new ArrayList<>();
         for (int i = 0; i < ranked.size(); i += i < SUCCESSES ? 1 : ranked.size() / SUCCESSES) {
             points.add(ranked.get(i).x());

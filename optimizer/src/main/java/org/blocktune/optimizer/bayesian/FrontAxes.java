@@ -22,7 +22,7 @@ final class FrontAxes {
      * The weight of losses that are worse than a typical point's. A front's far ends are long, and few people would choose
      * from them, so a short search should begin with its middle.
      */
-    private static final double OUTER_WEIGHT = Double.parseDouble(System.getProperty("outer", "0.1"));
+    private static final double OUTER_WEIGHT = 0.1;
 
     private static final int KNOTS = 8;
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.blocktune.optimizer.gp.FailureClassifier;
 import org.blocktune.optimizer.gp.Normal;
 import org.blocktune.optimizer.gp.Posterior.Prediction;
 import org.blocktune.optimizer.pareto.HypervolumeImprovement;
@@ -23,6 +24,7 @@ final class FrontSelector {
     private final Acquisition acquisition;
     private final List<MetricFit> objectives;
     private final List<MetricFit> constraints;
+    private final @Nullable FailureClassifier completion;
     private final List<double[]> starts = new ArrayList<>();
 
     /** Null while no point is feasible. */
@@ -33,6 +35,7 @@ final class FrontSelector {
         this.observations = observations;
         this.random = random;
         acquisition = new Acquisition(observations, failures);
+        completion = fit.completion();
         List<double[]> pending = acquisition.pending();
         objectives = fit.objectives().stream()
                 .map(metric -> metric.withPending(pending))
@@ -68,8 +71,13 @@ final class FrontSelector {
         for (MetricFit constraint : constraints) {
             Prediction prediction = constraint.posterior().predict(points);
             for (int i = 0; i < logs.length; i++) {
-                logs[i] += Normal.logCdf((constraint.limit() - prediction.means()[i]) / prediction.deviations()[i]);
+                logs[i] += Normal.logCdf((constraint.limit() - prediction.means()[i])
+                        / prediction.deviations()[i]);
             }
+        }
+        if (completion != null) {
+            double[] logProbabilities = completion.logProbabilities(points);
+            Arrays.setAll(logs, i -> logs[i] + logProbabilities[i]);
         }
         return logs;
     }
@@ -84,7 +92,8 @@ final class FrontSelector {
         Arrays.setAll(logs, i -> {
             for (int j = 0; j < means.length; j++) {
                 means[j] = predictions.get(j).means()[i];
-                deviations[j] = objectives.get(j).deviationScale() * predictions.get(j).deviations()[i];
+                deviations[j] =
+                        objectives.get(j).deviationScale() * predictions.get(j).deviations()[i];
             }
             return expected.logExpected(means, deviations);
         });

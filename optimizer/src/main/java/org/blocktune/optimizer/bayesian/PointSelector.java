@@ -54,7 +54,8 @@ final class PointSelector {
         double improvement = Math.exp(best.score()) / CONVERGED_IMPROVEMENT;
         boolean explore = random.nextDouble() < ALTERNATIVE_SHARE / (1 + improvement * improvement);
         // A long search explores less often: it has trials enough, and searching the regions is costly.
-        explore &= candidates == Acquisition.MAX_CANDIDATES || random.nextInt(Acquisition.MAX_CANDIDATES) < 4 * candidates;
+        explore &=
+                candidates == Acquisition.MAX_CANDIDATES || random.nextInt(Acquisition.MAX_CANDIDATES) < 4 * candidates;
         return explore ? alternative(best.score()).orElse(best.x()) : best.x();
     }
 
@@ -91,7 +92,8 @@ final class PointSelector {
         return new AcquisitionOptimizer(
                         observations,
                         random,
-                        points -> acquisition.score(points, logImprovements(points, region.threshold()), region.contains()))
+                        points -> acquisition.score(
+                                points, logImprovements(points, region.threshold()), region.contains()))
                 .maximize(region.starts(), count, region.global());
     }
 
@@ -100,7 +102,8 @@ final class PointSelector {
         double[] logs = new double[points.size()];
         for (int i = 0; i < logs.length; i++) {
             double deviation = deviationScale * prediction.deviations()[i];
-            logs[i] = Math.log(deviation) + Normal.logExpectedImprovement((threshold - prediction.means()[i]) / deviation);
+            logs[i] = Math.log(deviation)
+                    + Normal.logExpectedImprovement((threshold - prediction.means()[i]) / deviation);
         }
         return logs;
     }

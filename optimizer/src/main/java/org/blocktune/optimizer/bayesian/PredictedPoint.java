@@ -14,8 +14,10 @@ import org.blocktune.optimizer.search.Outcome;
  */
 record PredictedPoint(double[] x, Outcome outcome) {
     static List<PredictedPoint> of(List<double[]> points, List<MetricFit> objectives, List<MetricFit> constraints) {
-        List<double[]> losses = objectives.stream().map(fit -> fit.means(points)).toList();
-        List<double[]> amounts = constraints.stream().map(fit -> fit.means(points)).toList();
+        List<double[]> losses =
+                objectives.stream().map(fit -> fit.means(points)).toList();
+        List<double[]> amounts =
+                constraints.stream().map(fit -> fit.means(points)).toList();
         List<PredictedPoint> predicted = new ArrayList<>();
         for (int i = 0; i < points.size(); i++) {
             int point = i;
@@ -24,7 +26,8 @@ record PredictedPoint(double[] x, Outcome outcome) {
                     new Outcome(
                             losses.stream().mapToDouble(means -> means[point]).toArray(),
                             IntStream.range(0, amounts.size())
-                                    .mapToDouble(c -> amounts.get(c)[point] - constraints.get(c).limit())
+                                    .mapToDouble(c -> amounts.get(c)[point]
+                                            - constraints.get(c).limit())
                                     .toArray())));
         }
         return predicted;

@@ -16,10 +16,11 @@ import org.blocktune.optimizer.search.Observation;
  */
 final class TrainingSet {
     private static final double BEST_SHARE = 0.6;
-    private static final int FAILURES = 64;
+    static final int FAILURES = 64;
 
     /** Results from other ranges, and refused ones, go last, so that they cannot crowd out the ones that matter. */
-    private static final Comparator<Observation> REACHABLE_FIRST = Comparator.comparing(result -> !result.inside() || !result.allowed());
+    private static final Comparator<Observation> REACHABLE_FIRST =
+            Comparator.comparing(result -> !result.inside() || !result.allowed());
 
     private final boolean[] choice;
     private final int capacity;
@@ -56,8 +57,11 @@ final class TrainingSet {
         Set<Observation> dropped = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Observation> failures = kept.stream().filter(Observation::failed).toList();
         dropped.addAll(failures.subList(0, Math.max(0, failures.size() - FAILURES)));
-        List<Observation> ranked =
-                bestFirst.apply(kept.stream().filter(result -> !result.failed()).toList()).stream().sorted(REACHABLE_FIRST).toList();
+        List<Observation> ranked = bestFirst
+                .apply(kept.stream().filter(result -> !result.failed()).toList())
+                .stream()
+                .sorted(REACHABLE_FIRST)
+                .toList();
         if (ranked.size() > capacity) {
             int best = (int) (BEST_SHARE * capacity);
             Inputs inputs =

@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -150,7 +149,7 @@ public final class GeneticSearch implements Strategy {
         if (anyNew) {
             List<Observation> ranked = survivors.members();
             // A member's genotype is kept, as a large population would be slow to build for each result.
-            Map<Observation, Genotype<DoubleGene>> genotypes = new IdentityHashMap<>();
+            IdentityHashMap<Observation, Genotype<DoubleGene>> genotypes = new IdentityHashMap<>();
             population.forEach(member -> genotypes.put(member.fitness().result(), member.genotype()));
             population = IntStream.range(0, ranked.size())
                     .mapToObj(place -> Phenotype.of(

@@ -58,14 +58,17 @@ public final class HypervolumeImprovement {
             weights[j] = new double[at.length];
             Arrays.setAll(weights[j], k -> k == 0 ? 0 : axis.weight().applyAsDouble(at[k - 1], at[k]));
             for (int b = 0; b < boxes.size(); b++) {
-                bounds[2 * (b * objectives + j)] = Arrays.binarySearch(at, boxes.get(b).lower()[j]);
-                bounds[2 * (b * objectives + j) + 1] = Arrays.binarySearch(at, boxes.get(b).upper()[j]);
+                bounds[2 * (b * objectives + j)] =
+                        Arrays.binarySearch(at, boxes.get(b).lower()[j]);
+                bounds[2 * (b * objectives + j) + 1] =
+                        Arrays.binarySearch(at, boxes.get(b).upper()[j]);
             }
         }
     }
 
     private static double[] knots(List<double[]> front, int j, Axis axis) {
-        DoubleStream inner = DoubleStream.concat(front.stream().mapToDouble(point -> point[j]), Arrays.stream(axis.knots()))
+        DoubleStream inner = DoubleStream.concat(
+                        front.stream().mapToDouble(point -> point[j]), Arrays.stream(axis.knots()))
                 .filter(knot -> knot < axis.reference());
         return DoubleStream.concat(inner, DoubleStream.of(Double.NEGATIVE_INFINITY, axis.reference()))
                 .distinct()

@@ -15,7 +15,14 @@ import java.util.List;
  * @param outcome all its objectives and constraints, of which {@code loss} is the first
  */
 public record Observation(
-        double[] x, boolean inside, boolean allowed, Kind kind, double loss, double step, LearningCurve curve, Outcome outcome) {
+        double[] x,
+        boolean inside,
+        boolean allowed,
+        Kind kind,
+        double loss,
+        double step,
+        LearningCurve curve,
+        Outcome outcome) {
     /** Complete trials by loss; then pruned ones, those that came further first; then failed ones. */
     public static final Comparator<Observation> BEST_FIRST = Comparator.comparing(Observation::kind)
             .thenComparingDouble(result -> -result.step())

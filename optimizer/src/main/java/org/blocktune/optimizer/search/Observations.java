@@ -167,7 +167,13 @@ public class Observations {
 
     /** The same, with several objectives or constraints on results. */
     public void add(
-            Point point, Observation.Kind kind, double loss, double step, LearningCurve curve, Outcome outcome, boolean warmStart) {
+            Point point,
+            Observation.Kind kind,
+            double loss,
+            double step,
+            LearningCurve curve,
+            Outcome outcome,
+            boolean warmStart) {
         PointKey key = key(point);
         if (!warmStart) {
             markTold(key);
@@ -176,7 +182,8 @@ public class Observations {
         if (inside || isNear(key.x())) {
             double finiteOrWorst = Double.isFinite(loss) ? loss : Double.POSITIVE_INFINITY;
             anyPruned |= kind == Observation.Kind.PRUNED;
-            results.add(new Observation(key.x(), inside, isAllowed(point, key.x()), kind, finiteOrWorst, step, curve, outcome));
+            results.add(new Observation(
+                    key.x(), inside, isAllowed(point, key.x()), kind, finiteOrWorst, step, curve, outcome));
         }
     }
 

@@ -7,6 +7,9 @@ public final class Outliers {
     /** Values are kept up to this many times the width of their bulk from it. */
     private static final double FENCE = 10;
 
+    /** Met amounts within this share of the lowest are made equal. A model's warp would zoom in on them, and lose sight of 0. */
+    private static final double RESOLUTION = 1e-4;
+
     /** Sums and differences of values up to this size stay finite. */
     private static final double HUGE = 1e300;
 
@@ -34,8 +37,8 @@ public final class Outliers {
      * widened to hold 0, so no amount changes sides. An infinite amount becomes the furthest finite one on its side.
      */
     public static double[] clipAmounts(double[] amounts) {
-        double[] sorted =
-                finiteSorted(Arrays.stream(amounts).filter(amount -> amount != 0).toArray());
+        double[] sorted = finiteSorted(
+                Arrays.stream(amounts).filter(amount -> amount != 0).toArray());
         if (sorted.length == 0) {
             return Arrays.stream(amounts).map(amount -> amount > 0 ? 1 : -1).toArray();
         }
@@ -50,7 +53,8 @@ public final class Outliers {
         // A model would give an amount of 0 an even chance. Where none is below 0, it may stand for any room to spare.
         double nearest = Arrays.stream(sorted).map(Math::abs).min().orElseThrow();
         double met = sorted[0] < 0 ? -nearest / 2 : lowest;
-        return clip(Arrays.stream(amounts).map(amount -> amount == 0 ? met : amount).toArray(), lowest, highest);
+        return clip(
+                Arrays.stream(amounts).map(amount -> amount == 0 ? met : amount).toArray(), lowest * (1 - RESOLUTION), highest);
     }
 
     private static double[] finiteSorted(double[] values) {

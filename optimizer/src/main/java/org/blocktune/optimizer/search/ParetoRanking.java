@@ -118,7 +118,10 @@ public final class ParetoRanking {
             for (int i = 0; i < amounts.length; i++) {
                 double own = amounts[i];
                 if (own > 0) {
-                    violations[i] += 1 + Arrays.stream(amounts).filter(other -> other < own).count();
+                    violations[i] += 1
+                            + Arrays.stream(amounts)
+                                    .filter(other -> other < own)
+                                    .count();
                 }
             }
         }
