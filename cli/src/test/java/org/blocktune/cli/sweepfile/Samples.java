@@ -1,6 +1,5 @@
 package org.blocktune.cli.sweepfile;
 
-import org.blocktune.model.sweep.Criteria;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +13,7 @@ import java.util.stream.Stream;
 import org.blocktune.coordinator.Sweep;
 import org.blocktune.model.Json;
 import org.blocktune.model.sweep.CodeVersions;
+import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.SweepSettings;
 
 final class Samples {
@@ -79,7 +79,7 @@ final class Samples {
                 .usingRecursiveComparison()
                 .ignoringFields("search.optimizer", "pruner", "origin")
                 .withEqualsForType(ObjectNode::equals, ObjectNode.class)
-.withEqualsForType(Criteria::equals, Criteria.class)
+                .withEqualsForType(Criteria::equals, Criteria.class)
                 .isEqualTo(file.sweep());
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.blocktune.optimizer.gp.FailureClassifier;
 import org.blocktune.optimizer.gp.Normal;
 import org.blocktune.optimizer.gp.Posterior.Prediction;
 import org.blocktune.optimizer.pareto.HypervolumeImprovement;
@@ -23,6 +24,7 @@ final class FrontSelector {
     private final Acquisition acquisition;
     private final List<MetricFit> objectives;
     private final List<MetricFit> constraints;
+    private final @Nullable FailureClassifier completion;
     private final List<double[]> starts = new ArrayList<>();
 
     /** Null while no point is feasible. */
@@ -33,6 +35,7 @@ final class FrontSelector {
         this.observations = observations;
         this.random = random;
         acquisition = new Acquisition(observations, failures);
+        completion = fit.completion();
         List<double[]> pending = acquisition.pending();
         objectives = fit.objectives().stream()
                 .map(metric -> metric.withPending(pending))
@@ -71,6 +74,10 @@ final class FrontSelector {
                 logs[i] += Normal.logCdf((constraint.limit() - prediction.means()[i])
                         / prediction.deviations()[i]);
             }
+        }
+        if (completion != null) {
+            double[] logProbabilities = completion.logProbabilities(points);
+            Arrays.setAll(logs, i -> logs[i] + logProbabilities[i]);
         }
         return logs;
     }

@@ -16,7 +16,7 @@ import org.blocktune.optimizer.search.Observation;
  */
 final class TrainingSet {
     private static final double BEST_SHARE = 0.6;
-    private static final int FAILURES = 64;
+    static final int FAILURES = 64;
 
     /** Results from other ranges, and refused ones, go last, so that they cannot crowd out the ones that matter. */
     private static final Comparator<Observation> REACHABLE_FIRST =

@@ -7,6 +7,9 @@ public final class Outliers {
     /** Values are kept up to this many times the width of their bulk from it. */
     private static final double FENCE = 10;
 
+    /** Met amounts within this share of the lowest are made equal. A model's warp would zoom in on them, and lose sight of 0. */
+    private static final double RESOLUTION = 1e-4;
+
     /** Sums and differences of values up to this size stay finite. */
     private static final double HUGE = 1e300;
 
@@ -51,7 +54,9 @@ public final class Outliers {
         double nearest = Arrays.stream(sorted).map(Math::abs).min().orElseThrow();
         double met = sorted[0] < 0 ? -nearest / 2 : lowest;
         return clip(
-                Arrays.stream(amounts).map(amount -> amount == 0 ? met : amount).toArray(), lowest, highest);
+                Arrays.stream(amounts).map(amount -> amount == 0 ? met : amount).toArray(),
+                lowest * (1 - RESOLUTION),
+                highest);
     }
 
     private static double[] finiteSorted(double[] values) {

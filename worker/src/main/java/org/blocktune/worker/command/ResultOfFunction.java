@@ -93,7 +93,9 @@ final class ResultOfFunction implements ResultReader {
         boolean reducesCurve = wanted.rules().reduceBest() || wanted.rules().meanOfLast() > 0;
         if (hasCurve && reducesCurve) {
             // What was reported with the steps that count goes before what is returned at the end.
-            wanted.needed().forEach(name -> metrics.computeIfPresent(name, (same, last) -> reported.metrics().getOrDefault(name, last)));
+            wanted.needed()
+                    .forEach(name -> metrics.computeIfPresent(
+                            name, (same, last) -> reported.metrics().getOrDefault(name, last)));
         }
         metrics.values().removeIf(other -> !Double.isFinite(other));
         if (value != null && !(hasCurve && reducesCurve)) {
