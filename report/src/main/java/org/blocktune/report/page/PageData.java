@@ -204,7 +204,7 @@ public record PageData(
                 ranking.criteria().constraints().isEmpty()
                         ? null
                         : ranking.feasibility(trial).orElse(null),
-                !ranking.criteria().objectives().isEmpty() && ranking.counts(trial)
+                (!ranking.criteria().objectives().isEmpty() && ranking.counts(trial))
                         ? front.contains(trial.pointId())
                         : null,
                 view.noteOn(trial).map(TerminalEscaper::text).orElse(null),
