@@ -50,6 +50,9 @@ def main(folder: str, target: str) -> None:
 
 def _takes_one_dict(function: Callable[..., object], values: dict[str, Any]) -> bool:
     """A function gets one dict if it needs exactly one argument, and that is not named after a parameter."""
+    code = getattr(function, "__code__", None)
+    if code and not values.keys().isdisjoint(code.co_varnames[: code.co_argcount]):
+        return False  # The usual case is spared the import of inspect, which takes half as long as Python's own start.
     from inspect import Parameter, signature
 
     arguments = list(signature(function).parameters.values())
