@@ -70,7 +70,7 @@ public final class Optimizers {
                 seed,
                 observations -> ResultReader.isScalar(objectives)
                         ? GeneticSearch.ofLoss(observations, population)
-                        : GeneticSearch.ofFront(observations, population));
+                        : GeneticSearch.ofFront(observations, population, objectives.goals().size()));
     }
 
     /** Independent draws, uniform on each parameter's scale. */

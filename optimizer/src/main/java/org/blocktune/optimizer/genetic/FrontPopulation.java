@@ -15,7 +15,6 @@ final class FrontPopulation implements Population {
     private final int size;
     private final List<Observation> newcomers = new ArrayList<>();
     private List<Observation> members = List.of();
-    private int leaders;
 
     FrontPopulation(int size) {
         this.size = size;
@@ -36,26 +35,10 @@ final class FrontPopulation implements Population {
                 .sorted(Comparator.comparing(member -> !member.allowed()))
                 .limit(size)
                 .toList();
-        leaders = 1;
-        while (leaders < members.size() && isLeader(members.get(leaders))) {
-            leaders++;
-        }
-    }
-
-    private boolean isLeader(Observation member) {
-        return member.allowed()
-                && member.kind() == Observation.Kind.COMPLETE
-                && member.outcome().broken() == 0
-                && members.subList(0, leaders).stream().noneMatch(leader -> leader.beats(member));
     }
 
     @Override
     public List<Observation> members() {
         return members;
-    }
-
-    @Override
-    public int leaders() {
-        return leaders;
     }
 }

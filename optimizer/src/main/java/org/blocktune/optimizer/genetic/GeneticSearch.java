@@ -42,6 +42,9 @@ public final class GeneticSearch implements Strategy {
     /** How far past its parents a blend may lie, in gaps between them. */
     private static final double BLEND_EXTENSION = 0.25;
 
+    /** With several objectives, the share of children that are blends. More would draw a front in towards its middle. */
+    private static final double FRONT_BLEND_SHARE = 0.15;
+
     /** Suggestions come from the {@link InitialDesign} until this share of the population has results. */
     private static final double INITIAL_SHARE = 0.5;
 
@@ -62,6 +65,7 @@ public final class GeneticSearch implements Strategy {
     private final Observations observations;
     private final UnitCube cube;
     private final int size;
+    private final int objectives;
     private final SobolSearch sobol;
     private final InitialDesign design;
     private final Population survivors;
@@ -80,15 +84,16 @@ public final class GeneticSearch implements Strategy {
 
     /** For one objective, and no constraints on results. */
     public static GeneticSearch ofLoss(Observations observations, int size) {
-        return new GeneticSearch(observations, size, new LossPopulation(size));
+        return new GeneticSearch(observations, size, 1, new LossPopulation(size));
     }
 
-    /** For results that each have an outcome. */
-    public static GeneticSearch ofFront(Observations observations, int size) {
-        return new GeneticSearch(observations, size, new FrontPopulation(size));
+    /** For results that each have an outcome of so many objectives. */
+    public static GeneticSearch ofFront(Observations observations, int size, int objectives) {
+        return new GeneticSearch(observations, size, objectives, new FrontPopulation(size));
     }
 
-    private GeneticSearch(Observations observations, int size, Population survivors) {
+    private GeneticSearch(Observations observations, int size, int objectives, Population survivors) {
+        this.objectives = objectives;
         this.survivors = survivors;
         this.observations = observations;
         this.size = size;
@@ -106,10 +111,9 @@ public final class GeneticSearch implements Strategy {
         if (random.nextDouble() < SOBOL_SHARE) {
             return sobol.next(random);
         }
-        Mutation mutation = new Mutation(cube, members, survivors.leaders(), random);
+        Mutation mutation = new Mutation(cube, members, random);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            double[] child = RandomRegistry.with(random, same -> cross());
-            child = observations.region().repair(cube.snap(mutation.apply(child, attempt > 0), random), random);
+            double[] child = observations.region().repair(cube.snap(breed(mutation, attempt > 0, random), random), random);
             if (isLikelyToFail(child)) {
                 continue;
             }
@@ -119,6 +123,12 @@ public final class GeneticSearch implements Strategy {
             }
         }
         return sobol.next(random);
+    }
+
+    private double[] breed(Mutation mutation, boolean jump, SplittableRandom random) {
+        boolean blend = objectives == 1 || random.nextDouble() < FRONT_BLEND_SHARE;
+        double[] child = RandomRegistry.with(random, same -> cross(blend));
+        return objectives == 1 ? mutation.apply(child, jump) : mutation.applyOnFront(child, blend, jump);
     }
 
     private boolean isLikelyToFail(double[] child) {
@@ -172,8 +182,8 @@ public final class GeneticSearch implements Strategy {
                 .toList()));
     }
 
-    /** Blends two parents' numbers. An unordered choice, or a number that one parent lacks, comes whole from one of them. */
-    private double[] cross() {
+    /** Each gene comes whole from one of two parents. With {@code blend}, the numbers that both have are blended. */
+    private double[] cross(boolean blend) {
         ISeq<Phenotype<DoubleGene, Fitness>> parents = parentSelector.select(population, 2, Optimize.MINIMUM);
         double[] first = coordinates(parents.get(0));
         double[] second = coordinates(parents.get(1));
@@ -182,7 +192,7 @@ public final class GeneticSearch implements Strategy {
         for (int j = 0; j < child.length; j++) {
             if (Double.isNaN(first[j]) || Double.isNaN(second[j])) {
                 child[j] = Double.isNaN(first[j]) ? second[j] : first[j];
-            } else if (cube.isUnordered(j)) {
+            } else if (!blend || cube.isUnordered(j)) {
                 child[j] = swapped[j];
             }
         }

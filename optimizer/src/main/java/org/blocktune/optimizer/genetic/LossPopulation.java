@@ -33,9 +33,4 @@ final class LossPopulation implements Population {
     public List<Observation> members() {
         return members;
     }
-
-    @Override
-    public int leaders() {
-        return 1;
-    }
 }

@@ -10,7 +10,4 @@ interface Population {
 
     /** Best first. One that the space's constraints refuse is behind all others, as no child might ever beat it. */
     List<Observation> members();
-
-    /** How many of the first members are equally good. */
-    int leaders();
 }
