@@ -70,7 +70,8 @@ public final class Optimizers {
                 seed,
                 observations -> ResultReader.isScalar(objectives)
                         ? GeneticSearch.ofLoss(observations, population)
-                        : GeneticSearch.ofFront(observations, population, objectives.goals().size()));
+                        : GeneticSearch.ofFront(
+                                observations, population, objectives.goals().size()));
     }
 
     /** Independent draws, uniform on each parameter's scale. */

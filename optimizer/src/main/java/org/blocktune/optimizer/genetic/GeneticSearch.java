@@ -113,7 +113,8 @@ public final class GeneticSearch implements Strategy {
         }
         Mutation mutation = new Mutation(cube, members, random);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            double[] child = observations.region().repair(cube.snap(breed(mutation, attempt > 0, random), random), random);
+            double[] child =
+                    observations.region().repair(cube.snap(breed(mutation, attempt > 0, random), random), random);
             if (isLikelyToFail(child)) {
                 continue;
             }

@@ -54,7 +54,9 @@ public final class Outliers {
         double nearest = Arrays.stream(sorted).map(Math::abs).min().orElseThrow();
         double met = sorted[0] < 0 ? -nearest / 2 : lowest;
         return clip(
-                Arrays.stream(amounts).map(amount -> amount == 0 ? met : amount).toArray(), lowest * (1 - RESOLUTION), highest);
+                Arrays.stream(amounts).map(amount -> amount == 0 ? met : amount).toArray(),
+                lowest * (1 - RESOLUTION),
+                highest);
     }
 
     private static double[] finiteSorted(double[] values) {

@@ -17,7 +17,8 @@ class OutliersTest {
         for (double far : new double[] {1e3, Double.MAX_VALUE}) {
             assertThat(Outliers.clipLosses(new double[] {far, 1, 2, 3, 4, -far}))
                     .containsExactly(23, 1, 2, 3, 4, -19);
-            assertThat(Outliers.clipAmounts(new double[] {far, -1, 1, 2, -far})).containsExactly(new double[] {32, -1, 1, 2, -31}, within(0.01));
+            assertThat(Outliers.clipAmounts(new double[] {far, -1, 1, 2, -far}))
+                    .containsExactly(new double[] {32, -1, 1, 2, -31}, within(0.01));
         }
     }
 
