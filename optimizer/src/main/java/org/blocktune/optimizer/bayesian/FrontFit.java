@@ -56,7 +56,7 @@ record FrontFit(
             boolean counts = observations.cube().allows(point.x()) && isFeasible(succeeded.get(i), point, constraints);
             (counts ? feasible : infeasible).add(point);
         }
-        if (feasible.isEmpty() ? constraints.isEmpty() : objectives.isEmpty()) {
+        if (succeeded.isEmpty() || (feasible.isEmpty() ? constraints.isEmpty() : objectives.isEmpty())) {
             return null;
         }
         List<double[]> nearestMisses = infeasible.stream()
