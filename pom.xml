@@ -80,11 +80,13 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${coverage.agent} -XX:+UseSerialGC</argLine>
+            <!-- Every other module waits for the tests of optimizer and of storage, and some of those wait out a lease. -->
+            <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <blocktune.root>${root}</blocktune.root>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -98,6 +100,8 @@
             <environmentVariables><BLOCKTUNE_JAVA_OPTS>${coverage.agent} -XX:TieredStopAtLevel=1</BLOCKTUNE_JAVA_OPTS></environmentVariables>
             <!-- These tests mostly wait for other processes, so several classes run at once. -->
             <forkCount>3</forkCount>
+            <!-- The longest classes are in the packages run and launch, and must not come last. -->
+            <runOrder>reversealphabetical</runOrder>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables><blocktune.root>${root}</blocktune.root></systemPropertyVariables>
           </configuration>

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.util.List;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a new metric, command, parameter, grid or first point means for the trials so far. */
+@Tag("slow")
 class ChangedSettingsIT extends ProjectCase {
     @Test
     void anOldTrialCountsOnlyByItsValueOfTheNewMetric() throws IOException {

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Only results of the same code are ranked together. */
+@Tag("slow")
 class EditedCodeIT extends ProjectCase {
     private static final String FIRST = "first: [{x: 3}, {x: 2}]";
     private static final String RANDOM = "optimizer: random";

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A sweep stays with its own project, wherever that is moved or copied. */
+@Tag("slow")
 class OtherFolderIT extends ProjectCase {
     private void project(String name, String objective) throws IOException {
         write(name + "/s.yaml", objective, upTo(1000), "optimizer: random", "trials: 1", "gpus_per_rank: 0");

@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** However a command's trial ends, all that it started ends with it. */
+@Tag("slow")
 class CommandEndingsIT {
     /**
      * Takes a lock that stands for the rank's GPU, and fails if anything of an earlier trial still holds it. Then starts

@@ -13,12 +13,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** With a stand-in nvidia-smi that lists two cards, whatever the batch system says. */
+@Tag("slow")
 class GpusIT {
     @TempDir
     Path folder;

@@ -9,6 +9,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A script gets what its trial records, or the sweep is refused. */
+@Tag("slow")
 class ArgumentsIT extends UserFolder {
     private static final String BETAS = "space: {solver: [adam, sgd], m: {values: [0.9], when: {solver: [adam]}}}";
 

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** No model, result or text is lost or damaged. */
+@Tag("slow")
 class LossesIT extends UserFolder {
     private static final String RESUMING = """
             cd "$BLOCKTUNE_TRIAL_DIR"

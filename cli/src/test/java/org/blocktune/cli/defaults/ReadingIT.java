@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The number that a sweep reads is the one that the script means. */
+@Tag("slow")
 class ReadingIT extends UserFolder {
     static Stream<Arguments> outputs() {
         String bar = "\r 90%|█████████ | 9/10 [00:01<00:00,  8.00it/s, loss=0.877]";

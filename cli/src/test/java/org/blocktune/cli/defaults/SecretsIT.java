@@ -13,9 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A secret stays in the sweep file, and in the log of a trial that prints it. */
+@Tag("slow")
 class SecretsIT extends UserFolder {
     private static final String SCRIPT = """
             echo "$HF_TOKEN $3" | sha256sum >>used

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.blocktune.cli.Cli;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Sweeps of real commands are stopped at seeded bytes of their output, by TERM or by KILL of every process, and end as
  * their undisturbed twins do. {@code -Dinterruption.seeds=20} runs more of them.
  */
+@Tag("slow")
 class RandomStopsIT {
     private static final int TRIALS = 6;
     private static final int STOPS = 3;

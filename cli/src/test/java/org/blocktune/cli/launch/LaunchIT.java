@@ -10,11 +10,13 @@ import java.util.Map;
 import org.blocktune.cli.Cli;
 import org.blocktune.cli.Mpi;
 import org.blocktune.model.host.ThisHost;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Launches that need only the system's Open MPI. */
+@Tag("slow")
 class LaunchIT extends LaunchCase {
     @Test
     void doctorStartsARealJob() {
