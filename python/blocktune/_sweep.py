@@ -61,7 +61,7 @@ class Best:
 class Sweep:
     """A sweep as it was when it was loaded. `best` is None until a trial has succeeded and is feasible.
 
-    `front` has the feasible points that no other beats in every objective, from the best in the first one.
+    `front` has the feasible points that no other dominates, from the best in the first objective.
 
     `json` is all that `blocktune status --json` says.
     """

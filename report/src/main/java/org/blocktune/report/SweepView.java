@@ -126,7 +126,9 @@ public record SweepView(
         }
         Criteria criteria = history.ranking().criteria();
         if (history.ranking().isComparable(trial)) {
-            return trial.state() == TrialState.COMPLETE ? Fronts.broken(criteria, trial) : Optional.empty();
+            return trial.state() == TrialState.COMPLETE && !trial.isPartOfMean()
+                    ? Fronts.broken(criteria, trial)
+                    : Optional.empty();
         } else if (trial.state() == TrialState.RUNNING
                 || (trial.state() == TrialState.PRUNED && !trial.steps().isEmpty() && trial.value() == null)) {
             return Optional.empty();

@@ -171,7 +171,8 @@ public final class ConsoleListener implements SweepListener {
                 writer.inColour(Colour.YELLOW, state) + "  " + result(trial) + Formats.atStep(trial.readout());
             default ->
                 state + "  " + result(trial)
-                        + (sweep.criteria().broken(trial).isEmpty()
+                        + (trial.isPartOfMean()
+                                        || sweep.criteria().broken(trial).isEmpty()
                                 ? ""
                                 : " " + writer.inColour(Colour.YELLOW, "(infeasible)"));
         };

@@ -46,9 +46,7 @@ public final class BestCommand implements Callable<Integer> {
             description = "A line for a shell that runs it again, with its variables and its seed, in a new folder.")
     private boolean command;
 
-    @Option(
-            names = "--front",
-            description = "Every trial that no other beats in all the objectives, from the best in the first.")
+    @Option(names = "--front", description = "Every trial on the Pareto front, from the best in the first objective.")
     private boolean front;
 
     @Option(

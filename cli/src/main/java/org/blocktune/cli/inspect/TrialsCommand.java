@@ -1,11 +1,13 @@
 package org.blocktune.cli.inspect;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.blocktune.model.BadInputException;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.model.sweep.TrialState;
@@ -72,11 +74,11 @@ public final class TrialsCommand implements Callable<Integer> {
                 .toList();
         PrintWriter out = new PrintWriter(new BufferedWriter(spec.commandLine().getOut()));
         if (json) {
+            Function<TrialRecord, ObjectNode> entries = HistoryJson.trials(view.history());
             JsonOutput.print(
                     out,
                     trials.stream()
-                            .map(trial -> HistoryJson.trial(
-                                            trial, view.history().ranking())
+                            .map(trial -> entries.apply(trial)
                                     .put("state", view.stateOf(trial).word()))
                             .iterator());
         } else if (csv) {

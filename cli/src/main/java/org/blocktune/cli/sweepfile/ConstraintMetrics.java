@@ -54,10 +54,9 @@ record ConstraintMetrics(Space space, List<String> values, List<String> declared
     }
 
     private boolean isOneName(String joined) {
-        List<String> parts = List.of(joined.split("[/-]"));
-        return !declared.contains(parts.get(0))
-                && parts.stream().noneMatch(values::contains)
-                && values.stream().noneMatch(joined::contains);
+        String parts = "/" + joined.replace('-', '/') + "/";
+        return declared.stream().noneMatch(metric -> parts.startsWith("/" + metric + "/"))
+                && values.stream().noneMatch(value -> parts.contains("/" + value.replace('-', '/') + "/"));
     }
 
     private Optional<String> slip(String name) {

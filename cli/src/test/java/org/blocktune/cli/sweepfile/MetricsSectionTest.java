@@ -50,6 +50,7 @@ class MetricsSectionTest {
         size/batch-size < 2 ; size
         size/1e6 < 2 ; size
         loss < 2 ; loss
+        train/bandwidth < 2 ; train/bandwidth
         batch-size/width < 2 ; ''
         """)
     void aNameThatTheSpaceLacksIsAMetric(String constraint, String metrics) throws IOException {
@@ -71,7 +72,7 @@ class MetricsSectionTest {
         metrics: {a: up} | minimize
         metric: [loss, acc] | For several, write metrics:
         constraints: [size <] | not a whole expression
-        constraints: [size <= 50MB] | '50MB'
+        constraints: [size <= 50MB] | Write a number with no unit
         constraints: [size + 1] | not true or false
         constraints: [size < solver] | needs numbers
         constraints: [widht < 2] | Did you mean 'width'? If it is a metric, list it in `record`

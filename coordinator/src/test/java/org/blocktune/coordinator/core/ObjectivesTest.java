@@ -9,6 +9,7 @@ import org.blocktune.model.attempt.Outcome;
 import org.blocktune.model.attempt.Step;
 import org.blocktune.model.attempt.StepReport;
 import org.blocktune.model.expression.SpaceRules;
+import org.blocktune.model.sweep.Feasibility;
 import org.blocktune.model.sweep.SearchPlan;
 import org.blocktune.model.sweep.StopReason;
 import org.blocktune.model.sweep.TrialRecord;
@@ -136,6 +137,9 @@ class ObjectivesTest {
         sweep.launch(1, 4);
         results(1, 40, 1, 70, 2, 55, 2, 45);
 
+        assertThat(sweep.history().trials())
+                .map(new Feasibility(sweep.history())::canWin)
+                .containsExactly(false, false, true, true);
         assertThat(best()).isEqualTo(2);
     }
 
@@ -152,6 +156,22 @@ class ObjectivesTest {
         assertThat(sweep.reason).isEqualTo(StopReason.BUDGET);
         assertThat(best()).isEqualTo(1);
         assertThat(front()).containsExactly(1, 2);
+    }
+
+    @Test
+    void theConfirmedWinnerLeadsTheFrontAndStaysTheBestUnderACondition() {
+        require("size <= 50", "size");
+        sweep.plan = new SearchPlan(1, new SearchPlan.Confirm(3, 2), null, null, 1);
+        sweep.launch(1, 4);
+        results(1, 10, 2, 20, 3, 30, 4, 40);
+        results(1, 99, 5, 20, 3, 30, 1, 99, 5, 20, 3, 30);
+
+        assertThat(best()).isEqualTo(2);
+        assertThat(front()).containsExactly(2);
+        assertThat(sweep.history().where("size != 20").best().orElseThrow().id())
+                .isEqualTo(2);
+        assertThat(sweep.history().where("size < 25").best().orElseThrow().value())
+                .isEqualTo(5);
     }
 
     @Test

@@ -127,15 +127,15 @@ final class Expression {
     }
 
     /**
-     * By how much a condition is false, and 0 or less where it is true or has no value. For a comparison of numbers that
+     * By how much a condition is false, and 0 or less where it is true. For a comparison of numbers that
      * is the difference of its sides, which a search can follow. A condition with no such measure gives 1 or -1.
      */
-    double violation(Function<String, @Nullable Object> valueOf) {
+    double violation(Function<String, @Nullable Object> valueOf, boolean holdsWithNoValue) {
         Object value = evaluate(valueOf);
         if (value != null && !(value instanceof Boolean)) {
             throw notACondition("", value);
         }
-        boolean holds = !Boolean.FALSE.equals(value);
+        boolean holds = value == null ? holdsWithNoValue : value.equals(true);
         double distance = value == null ? Double.NaN : distance(valueOf);
         if (Double.isNaN(distance)) {
             return holds ? -1 : 1;

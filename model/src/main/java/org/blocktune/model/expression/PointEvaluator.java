@@ -52,7 +52,7 @@ public final class PointEvaluator {
                 if (Collections.disjoint(part.names(), rules.metrics())) {
                     constraints.add(new Entry(whole.key(), whole.text(), part));
                 } else {
-                    resultConstraints.add(new ResultConstraint(whole.key(), whole.text(), part, rules.metrics()));
+                    resultConstraints.add(new ResultConstraint(whole.key(), whole.text(), part, rules.metrics(), true));
                 }
             }
         }
@@ -113,10 +113,12 @@ public final class PointEvaluator {
         return Collections.unmodifiableList(resultConstraints);
     }
 
-    /** The names that derived values and the constraints on points use. */
+    /** The names that expressions use, but for metrics. */
     public Set<String> inputs() {
-        return Stream.concat(derived.values().stream(), constraints.stream())
-                .flatMap(entry -> entry.expression().names().stream())
+        return Stream.concat(
+                        Stream.concat(derived.values().stream(), constraints.stream())
+                                .flatMap(entry -> entry.expression().names().stream()),
+                        resultConstraints.stream().flatMap(ResultConstraint::values))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 

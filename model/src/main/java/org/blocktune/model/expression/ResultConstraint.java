@@ -14,8 +14,13 @@ public final class ResultConstraint {
     private final Expression expression;
     private final List<String> metrics;
 
+    /** A sweep's constraint holds where it needs an inactive parameter. A reader's condition does not. */
+    private final boolean holdsWithNoValue;
+
     /** {@code metrics} are the names that stand for metrics, whether it uses them or not. */
-    ResultConstraint(String key, String text, Expression expression, Collection<String> metrics) {
+    ResultConstraint(
+            String key, String text, Expression expression, Collection<String> metrics, boolean holdsWithNoValue) {
+        this.holdsWithNoValue = holdsWithNoValue;
         this.key = key;
         this.text = text;
         this.expression = expression;
@@ -36,7 +41,7 @@ public final class ResultConstraint {
                     "no trial has a metric or a parameter '" + unknown + "'. " + Translation.advice(unknown, names));
         });
         return Expression.of(text, names).conjuncts().stream()
-                .map(part -> new ResultConstraint("", text, part, others))
+                .map(part -> new ResultConstraint("", text, part, others, false))
                 .toList();
     }
 
@@ -54,6 +59,11 @@ public final class ResultConstraint {
         return text;
     }
 
+    /** The parameters, constants and derived values that it uses. */
+    Stream<String> values() {
+        return expression.names().stream().filter(name -> !metrics.contains(name));
+    }
+
     /** The metrics that it uses. */
     public List<String> metrics() {
         return metrics;
@@ -62,7 +72,7 @@ public final class ResultConstraint {
     /**
      * By how much it is broken: 0 or less where it holds. It is infinite where it cannot be computed, as for a division by zero.
      *
-     * @param valueOf gives each metric and each value; null for an inactive parameter, with which the constraint holds
+     * @param valueOf gives each metric and each value; null for an inactive parameter
      */
     public double violation(Function<String, @Nullable Object> valueOf) {
         try {
@@ -75,7 +85,7 @@ public final class ResultConstraint {
     /** The same, but it throws {@link ExpressionException} where it cannot be computed. */
     public double check(Function<String, @Nullable Object> valueOf) {
         try {
-            return expression.violation(valueOf);
+            return expression.violation(valueOf, holdsWithNoValue);
         } catch (ExpressionException e) {
             throw e.key().isEmpty() ? new ExpressionException(key, String.valueOf(e.getMessage())) : e;
         }

@@ -205,6 +205,9 @@ final class Translation {
     }
 
     static String advice(String unknown, Collection<String> names) {
+        if (unknown.matches("\\d.*")) {
+            return "Write a number with no unit.";
+        }
         return Spelling.nearest(unknown, names)
                 .map(near -> "Did you mean '" + near + "'?")
                 .orElse("Put a text in quotes, or name one of " + String.join(", ", names) + ".");

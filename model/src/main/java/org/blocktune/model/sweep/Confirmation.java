@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.blocktune.optimizer.space.Space;
 
@@ -131,14 +130,13 @@ public final class Confirmation {
 
     private Finalists runFinal(List<TrialRecord> points, int seeds) {
         Map<Integer, List<TrialRecord>> ended = collect(points, Repeat.Purpose.CONFIRM, seeds, seeds);
-        Map<Boolean, List<Finalists.Finalist>> feasible = standing(points, ended).stream()
-                .collect(Collectors.partitioningBy(finalist -> ranking.isFeasible(finalist.confirmed())));
         return new Finalists(
-                feasible.getOrDefault(true, List.of()),
-                ended.values().stream().flatMap(each -> failure(each).stream()).toList(),
-                feasible.getOrDefault(false, List.of()).stream()
-                        .map(Finalists.Finalist::confirmed)
-                        .toList());
+                        standing(points, ended),
+                        ended.values().stream()
+                                .flatMap(each -> failure(each).stream())
+                                .toList(),
+                        List.of())
+                .feasibleUnder(ranking);
     }
 
     /** By point, its first {@code count} runs, for the points that need no more. The missing runs become due. */

@@ -16,15 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What a result is judged by beside the first metric: the other objectives, and the constraints on metrics. Thread-safe. */
 public final class Criteria {
-    public static final Criteria NONE = new Criteria(Map.of(), List.of(), null);
+    public static final Criteria NONE = new Criteria(Map.of(), List.of(), null, null);
 
     private final Map<String, Goal> objectives;
     private final List<ResultConstraint> constraints;
     private final @Nullable PointEvaluator evaluator;
     private final List<String> metrics;
 
+    /** The sweep's own, where these have a reader's conditions too. */
+    private final @Nullable Criteria unfiltered;
+
     private Criteria(
-            Map<String, Goal> objectives, List<ResultConstraint> constraints, @Nullable PointEvaluator evaluator) {
+            Map<String, Goal> objectives,
+            List<ResultConstraint> constraints,
+            @Nullable PointEvaluator evaluator,
+            @Nullable Criteria unfiltered) {
+        this.unfiltered = unfiltered;
         this.objectives = objectives;
         this.constraints = constraints;
         this.evaluator = evaluator;
@@ -35,13 +42,17 @@ public final class Criteria {
     }
 
     public static Criteria of(Map<String, Goal> otherObjectives, PointEvaluator evaluator) {
-        return new Criteria(otherObjectives, evaluator.resultConstraints(), evaluator);
+        return new Criteria(otherObjectives, evaluator.resultConstraints(), evaluator, null);
     }
 
     /** With more constraints. {@code values} computes the constants and derived values that they may use. */
     Criteria and(List<ResultConstraint> more, @Nullable PointEvaluator values) {
         return new Criteria(
-                objectives, Stream.concat(constraints.stream(), more.stream()).toList(), values);
+                objectives, Stream.concat(constraints.stream(), more.stream()).toList(), values, unfiltered());
+    }
+
+    Criteria unfiltered() {
+        return unfiltered == null ? this : unfiltered;
     }
 
     /** Whether the first metric alone decides. */

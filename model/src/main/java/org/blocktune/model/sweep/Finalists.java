@@ -2,6 +2,7 @@ package org.blocktune.model.sweep;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.StatUtils;
 
@@ -24,6 +25,20 @@ public record Finalists(List<Finalist> ranked, List<TrialRecord> failed, List<Tr
      * @param values of those runs, by seed
      */
     public record Finalist(TrialRecord searched, TrialRecord confirmed, double[] values) {}
+
+    /** Without the finalists that break one of the ranking's constraints. */
+    Finalists feasibleUnder(Ranking ranking) {
+        Stream<TrialRecord> onlyOnFreshSeeds = ranked.stream()
+                .filter(finalist -> ranking.isFeasible(finalist.searched()))
+                .map(Finalist::confirmed)
+                .filter(mean -> !ranking.criteria().broken(mean).isEmpty());
+        return new Finalists(
+                ranked.stream()
+                        .filter(finalist -> ranking.isFeasible(finalist.confirmed()))
+                        .toList(),
+                failed,
+                Stream.concat(infeasible.stream(), onlyOnFreshSeeds).toList());
+    }
 
     /** The variance is pooled over the finalists, since the few runs of one say little about it. */
     public Estimate estimate(Finalist finalist) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.blocktune.model.expression.ExpressionException;
 import org.blocktune.model.expression.ResultConstraint;
 import org.blocktune.optimizer.Goal;
@@ -63,9 +64,20 @@ public record History(
         return winner().map(Finalists.Finalist::confirmed).or(this::searchBest);
     }
 
-    /** The feasible points that no other beats in every objective, from the best. Each is its result in the search. */
+    /** The feasible points that no other dominates, from the best. */
     public List<TrialRecord> front() {
-        return Candidates.front(latestResults(), ranking);
+        List<TrialRecord> front = Candidates.front(latestResults(), ranking);
+        TrialRecord winner = winner().map(Finalists.Finalist::confirmed).orElse(null);
+        if (winner == null) {
+            return front;
+        }
+        // The others keep their values from the search, which cannot put them before a winner on fresh seeds.
+        return Stream.concat(
+                        Stream.of(winner),
+                        front.stream()
+                                .filter(point -> point.id() != winner.id()
+                                        && !ranking.criteria().objectives().isEmpty()))
+                .toList();
     }
 
     /** Where results count but none is feasible, the one that comes nearest. */
@@ -123,7 +135,10 @@ public record History(
 
     /** Empty until {@code confirm} has run to its end. */
     public Optional<Finalists> finalists() {
-        return Confirmation.of(trials, launches, ranking).flatMap(Confirmation::finalists);
+        // A condition of `where` chooses among the finalists that have run. It must not call for others.
+        return Confirmation.of(trials, launches, ranking.with(ranking.criteria().unfiltered()))
+                .flatMap(Confirmation::finalists)
+                .map(finalists -> finalists.feasibleUnder(ranking));
     }
 
     /** The search's results, one for each point; see {@link PointResults}. */

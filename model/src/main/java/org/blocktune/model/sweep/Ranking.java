@@ -79,13 +79,6 @@ public record Ranking(
                         .allMatch(amount -> amount <= 0);
     }
 
-    /** The same, for users. Empty where one metric alone decides, and unless the trial is complete, with every metric. */
-    public Optional<Boolean> feasibility(TrialRecord trial) {
-        return criteria.isEmpty() || trial.state() != TrialState.COMPLETE || !hasResult(trial)
-                ? Optional.empty()
-                : Optional.of(isFeasible(trial));
-    }
-
     /** Whether a point's result can be the best, or on the front. */
     public boolean canWin(TrialRecord result) {
         return counts(result) && isFeasible(result);

@@ -78,6 +78,11 @@ public record TrialRecord(
         return repeat != null && repeat.purpose() != Repeat.Purpose.SEARCH;
     }
 
+    /** Whether it is one of its point's {@code repeats} in the search. */
+    public boolean isPartOfMean() {
+        return repeat != null && !confirms();
+    }
+
     /** The time of all its attempts that have ended. */
     public double totalSeconds() {
         return seconds() + earlier.stream().mapToDouble(Span::seconds).sum();

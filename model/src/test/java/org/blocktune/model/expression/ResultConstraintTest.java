@@ -24,7 +24,7 @@ class ResultConstraintTest {
         size <= 50 or width == 4 ; -1
         not (size > 50) ; 1
         size == 50 ; 1
-        size < momentum ; -1
+        size < momentum ; 1
         size / (width - 4) < 1 ; Infinity
         """)
     void aViolationIsPositiveExactlyWhereTheConditionIsFalse(String text, double violation) {
@@ -40,12 +40,18 @@ class ResultConstraintTest {
         PointEvaluator evaluator = new PointEvaluator(
                 List.of(Parameter.integer("width", 1, 9)),
                 new SpaceRules(
-                        Map.of(), Map.of(), Map.of(), List.of("width < 5 and size <= 10 * width"), List.of("size")));
+                        Map.of(),
+                        Map.of("cap", 10L),
+                        Map.of(),
+                        List.of("width < 5 and size <= cap * width"),
+                        List.of("size")));
 
         assertThat(evaluator.brokenConstraint(Map.of("width", 4L))).isEmpty();
         assertThat(evaluator.brokenConstraint(Map.of("width", 5L))).hasValue(0);
+        assertThat(evaluator.inputs()).containsExactly("width", "cap");
         assertThat(evaluator.resultConstraints())
                 .singleElement()
-                .satisfies(part -> assertThat(part.violation(VALUES::get)).isEqualTo(20));
+                .satisfies(part -> assertThat(part.violation(name -> VALUES.getOrDefault(name, 10L)))
+                        .isEqualTo(20));
     }
 }

@@ -13,6 +13,7 @@ import org.blocktune.model.sweep.Criteria;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
+import org.blocktune.model.sweep.TrialState;
 import org.blocktune.optimizer.Goal;
 
 /** Describes several objectives, the Pareto front, and broken constraints. The texts are safe for a terminal. */
@@ -44,9 +45,8 @@ public final class Fronts {
             return List.of();
         }
         int shown = Math.min(front.size(), MOST_LINES);
-        List<String> lines =
-                new ArrayList<>(List.of(Formats.count(front.size(), "trial") + " that no other beats in every objective"
-                        + (shown < front.size() ? "; `best --front` lists them all:" : ":")));
+        List<String> lines = new ArrayList<>(List.of(Formats.count(front.size(), "trial") + " that no other dominates"
+                + (shown < front.size() ? "; `best --front` lists them all:" : ":")));
         IntStream.range(0, shown)
                 .mapToObj(i -> front.get(i * (front.size() - 1) / Math.max(1, shown - 1)))
                 .forEach(trial -> lines.add("  " + line(history.ranking(), trial)));
@@ -74,12 +74,16 @@ public final class Fronts {
                         + (values.isEmpty() ? "" : ", with " + values(values)));
     }
 
-    /** Where results count but none is feasible, two sentences that name the nearest miss. */
+    /** Where results count but none is feasible, sentences that name the nearest miss. */
     public static Optional<String> noneFeasible(History history) {
+        int pruned = history.count(TrialState.PRUNED);
         return history.nearestMiss()
                 .map(miss -> "No trial meets the constraints. The nearest is trial " + miss.id() + " ("
                         + TerminalEscaper.line(Formats.params(miss.params())) + "), which "
-                        + broken(history.ranking().criteria(), miss).orElseThrow() + ".");
+                        + broken(history.ranking().criteria(), miss).orElseThrow() + "."
+                        + (pruned == 0
+                                ? ""
+                                : " " + Formats.count(pruned, "pruned trial") + " did not finish, and may meet them."));
     }
 
     private static String values(Map<String, Double> values) {

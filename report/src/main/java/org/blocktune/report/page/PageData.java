@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.blocktune.model.Json;
 import org.blocktune.model.TerminalEscaper;
+import org.blocktune.model.sweep.Feasibility;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
@@ -111,6 +112,7 @@ public record PageData(
         List<String> metrics = otherMetrics(view);
         List<ObjectiveAxis> objectives = ObjectiveAxis.of(ranking);
         List<RankedResult> results = RankedResult.of(history, time);
+        Feasibility feasibility = new Feasibility(history);
         Set<Integer> front = objectives.size() == 1
                 ? Set.of()
                 : history.front().stream().map(TrialRecord::id).collect(Collectors.toCollection(LinkedHashSet::new));
@@ -162,7 +164,7 @@ public record PageData(
                         .flatMap(result -> mean(ranking, result, metrics).stream())
                         .toList(),
                 history.trials().stream()
-                        .map(trial -> trial(view, trial, metrics, front, time))
+                        .map(trial -> trial(view, trial, metrics, front, feasibility, time))
                         .toList());
     }
 
@@ -191,7 +193,12 @@ public record PageData(
     }
 
     private static TrialRow trial(
-            SweepView view, TrialRecord trial, List<String> metrics, Set<Integer> front, RunningTime time) {
+            SweepView view,
+            TrialRecord trial,
+            List<String> metrics,
+            Set<Integer> front,
+            Feasibility feasibility,
+            RunningTime time) {
         Ranking ranking = view.history().ranking();
         RunningTime.AttemptSpan span = time.span(trial);
         return new TrialRow(
@@ -203,7 +210,7 @@ public record PageData(
                 trial.repeat() == null ? null : trial.pointId(),
                 ranking.criteria().constraints().isEmpty()
                         ? null
-                        : ranking.feasibility(trial).orElse(null),
+                        : feasibility.of(trial).orElse(null),
                 (!ranking.criteria().objectives().isEmpty() && ranking.counts(trial))
                         ? front.contains(trial.pointId())
                         : null,

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.blocktune.model.BadInputException;
+import org.blocktune.model.sweep.Feasibility;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.Repeat;
@@ -67,10 +68,11 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
                     trial -> ranking.counts(trial) ? front.contains(trial.pointId()) : null));
         }
         if (!ranking.criteria().constraints().isEmpty()) {
+            Feasibility feasibility = new Feasibility(history);
             columns.add(new TrialColumn(
                     free("feasible", "trial.", taken),
                     false,
-                    trial -> ranking.feasibility(trial).orElse(null)));
+                    trial -> feasibility.of(trial).orElse(null)));
         }
         for (String name : history.parameters()) {
             columns.add(new TrialColumn(
@@ -126,7 +128,7 @@ public record TrialColumn(String name, boolean minor, Cell cell) {
         }
         // No pruned trial, result of earlier code or infeasible result outranks one that can win.
         Set<Integer> canWin = history.trials().stream()
-                .filter(history.ranking()::canWin)
+                .filter(new Feasibility(history)::canWin)
                 .map(TrialRecord::id)
                 .collect(Collectors.toSet());
         return Comparator.comparing((TrialRecord trial) -> !canWin.contains(trial.id()))

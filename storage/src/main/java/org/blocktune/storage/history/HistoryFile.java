@@ -23,6 +23,7 @@ import org.blocktune.model.sweep.BlockRecord;
 import org.blocktune.model.sweep.CodeVersions;
 import org.blocktune.model.sweep.Curve;
 import org.blocktune.model.sweep.Estimate;
+import org.blocktune.model.sweep.Feasibility;
 import org.blocktune.model.sweep.History;
 import org.blocktune.model.sweep.Launch;
 import org.blocktune.model.sweep.Ranking;
@@ -166,7 +167,7 @@ record HistoryFile(
 
         record AttemptEntry(int block, @Nullable String started, double seconds) {}
 
-        static TrialEntry of(TrialRecord trial, Ranking ranking) {
+        static TrialEntry of(TrialRecord trial, Ranking ranking, Feasibility feasibility) {
             Optional<Repeat> run = Optional.ofNullable(trial.repeat());
             return new TrialEntry(
                     trial.id(),
@@ -198,7 +199,7 @@ record HistoryFile(
                     trial.launch(),
                     trial.code(),
                     ranking.counts(trial),
-                    ranking.feasibility(trial).orElse(null));
+                    feasibility.of(trial).orElse(null));
         }
 
         TrialRecord toRecord(String metric) {
@@ -283,6 +284,7 @@ record HistoryFile(
     /** The entries of {@code trials} and {@code tell} are made as they are written, so a large sweep is never copied. */
     static HistoryFile of(History history) {
         Usage usage = history.usage();
+        Feasibility feasibility = new Feasibility(history);
         return new HistoryFile(
                 HistoryFile.FORMAT,
                 history.label(),
@@ -306,9 +308,9 @@ record HistoryFile(
                 SweepLayout.snapshotName(history.label()),
                 history.loaded(),
                 () -> history.trials().stream()
-                        .map(trial -> TrialEntry.of(trial, history.ranking()))
+                        .map(trial -> TrialEntry.of(trial, history.ranking(), feasibility))
                         .iterator(),
-                () -> tell(history).iterator());
+                () -> tell(history, feasibility).iterator());
     }
 
     /** The launches that the entries stand for; none if the file does not say what they ran. */
@@ -347,12 +349,12 @@ record HistoryFile(
         return entries;
     }
 
-    private static Stream<TellEntry> tell(History history) {
+    private static Stream<TellEntry> tell(History history, Feasibility feasibility) {
         AtomicReference<@Nullable TrialRecord> best = new AtomicReference<>();
         return history.batches().stream().map(ids -> {
             List<TrialRecord> batch = ids.stream().map(history.trials()::get).toList();
             TrialRecord bestSoFar = Stream.concat(
-                            Stream.ofNullable(best.get()), batch.stream().filter(history.ranking()::isFeasible))
+                            Stream.ofNullable(best.get()), batch.stream().filter(feasibility::canWin))
                     .min(history.ranking().bestFirst())
                     .orElse(null);
             best.set(bestSoFar);

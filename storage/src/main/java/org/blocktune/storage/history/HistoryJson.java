@@ -11,9 +11,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.blocktune.model.Json;
+import org.blocktune.model.sweep.Feasibility;
 import org.blocktune.model.sweep.History;
-import org.blocktune.model.sweep.Ranking;
 import org.blocktune.model.sweep.TrialRecord;
 import org.blocktune.storage.history.HistoryFile.TrialEntry;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +54,12 @@ public final class HistoryJson {
 
     /** The front's points, each with the keys that {@link #best} begins with. */
     public static List<ObjectNode> front(History history) {
+        Function<TrialRecord, ObjectNode> entries = trials(history);
         return history.front().stream()
                 .map(point -> {
                     ObjectNode entry = Json.MAPPER.createObjectNode().put("trial", point.id());
                     return entry.<ObjectNode>setAll(
-                            trial(point, history.ranking()).retain("value", "params", "metrics", "step", "seed"));
+                            entries.apply(point).retain("value", "params", "metrics", "step", "seed"));
                 })
                 .toList();
     }
@@ -72,7 +74,9 @@ public final class HistoryJson {
         return words;
     }
 
-    public static ObjectNode trial(TrialRecord trial, Ranking ranking) {
-        return Json.MAPPER.valueToTree(TrialEntry.of(trial, ranking));
+    /** Gives a trial's entry in the history. */
+    public static Function<TrialRecord, ObjectNode> trials(History history) {
+        Feasibility feasibility = new Feasibility(history);
+        return trial -> Json.MAPPER.valueToTree(TrialEntry.of(trial, history.ranking(), feasibility));
     }
 }
