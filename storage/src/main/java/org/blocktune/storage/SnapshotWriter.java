@@ -2,6 +2,7 @@ package org.blocktune.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ref.SoftReference;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -49,14 +50,7 @@ final class SnapshotWriter {
         writingNanos = CompletableFuture.supplyAsync(
                 () -> {
                     long start = System.nanoTime();
-                    try {
-                        write(snapshot);
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    } catch (OutOfMemoryError filledByATrial) {
-                        // Under --local, Java trials share this heap. The journal has everything, and a later write
-                        // follows.
-                    }
+                    writeUnlessHeapRunsOut(snapshot);
                     // The first write mostly loads classes, which says nothing of the next.
                     return spent == 0 ? 1 : spent + System.nanoTime() - start;
                 },
@@ -83,6 +77,26 @@ final class SnapshotWriter {
                 throw Objects.requireNonNull(disk.getCause());
             }
             throw e;
+        }
+    }
+
+    /**
+     * Under {@code --local}, a Java trial may fill the heap that this thread shares. Such a write is skipped: the journal has
+     * everything, and a later write follows. Libraries wrap the {@link OutOfMemoryError} in all kinds of errors, so the sign
+     * is a soft reference, which the JVM clears before it throws one.
+     */
+    private void writeUnlessHeapRunsOut(Snapshot snapshot) {
+        SoftReference<Object> heapHasRoom = new SoftReference<>(new Object());
+        try {
+            write(snapshot);
+        } catch (IOException e) {
+            if (heapHasRoom.get() != null) {
+                throw new UncheckedIOException(e);
+            }
+        } catch (RuntimeException | Error e) {
+            if (heapHasRoom.get() != null) {
+                throw e;
+            }
         }
     }
 

@@ -21,6 +21,11 @@ public final class HeapReserve {
 
     private static volatile @Nullable SoftReference<byte[]> reserve;
 
+    static {
+        // The first use of a class allocates, so the waiting must not be the first use.
+        LockSupport.parkNanos(0);
+    }
+
     private HeapReserve() {}
 
     /** Call before and after each Java trial. */
@@ -36,13 +41,19 @@ public final class HeapReserve {
 
     /** Call on waking, before allocating anything. Returns at once unless the heap is about to be exhausted. */
     public static void awaitRoom() {
-        for (int pauses = 0; isSpent(); pauses++) {
-            if (pauses == MOST_PAUSES) {
+        for (int pauses = 0; isSpent() || isNearlyFull(); pauses++) {
+            if (pauses >= MOST_PAUSES) {
                 reserve = null;
             } else {
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
         }
+    }
+
+    /** A trial uses up the freed reserve in milliseconds, so a turn must not begin just before it is freed either. */
+    private static boolean isNearlyFull() {
+        Runtime runtime = Runtime.getRuntime();
+        return reserve != null && runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() < 3L * BYTES;
     }
 
     private static boolean isSpent() {
