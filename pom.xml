@@ -34,6 +34,8 @@
     <it.tags>!system &amp; !slow</it.tags>
     <!-- scripts/coverage sets this to the option that loads JaCoCo. -->
     <coverage.agent/>
+    <!-- Only tests that compute much earn back the work of the optimizing compiler, which is level 4. -->
+    <test.compiler.level>1</test.compiler.level>
     <smile.version>3.1.1</smile.version>
     <jna.version>5.19.1</jna.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF -Xep:InvalidParam:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:AnnotatedPackages=org.blocktune -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.(Spec|Mixin|Parameters|Option)</errorprone>
@@ -79,7 +81,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${coverage.agent} -XX:+UseSerialGC</argLine>
+            <argLine>${coverage.agent} -XX:+UseSerialGC -XX:TieredStopAtLevel=${test.compiler.level}</argLine>
             <!-- Every other module waits for the tests of optimizer and of storage, and some of those wait out a lease. -->
             <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

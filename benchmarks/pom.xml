@@ -6,6 +6,7 @@
   <description>The source of every figure in the docs.</description>
 
   <properties>
+    <test.compiler.level>4</test.compiler.level>
     <jmh.version>1.37</jmh.version>
   </properties>
 

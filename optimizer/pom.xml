@@ -5,6 +5,8 @@
   <artifactId>blocktune-optimizer</artifactId>
   <description>Search spaces, ask/tell optimizers, pruning rules and parameter importance.</description>
 
+  <properties><test.compiler.level>4</test.compiler.level></properties>
+
   <dependencies>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-math3</artifactId><version>3.6.1</version></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId></dependency>
